@@ -1,0 +1,70 @@
+// Package contract holds what a server lists: the content of a *_mcp.gen.json
+// file, and the common form of every source that lint, diff and import read.
+package contract
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// Format is the version of the contract file.
+const Format = 1
+
+// Contract lists a server's tools, prompts and resources.
+type Contract struct {
+	Tools             []Entry
+	Prompts           []Entry
+	Resources         []Entry
+	ResourceTemplates []Entry
+}
+
+// Entry is one item as MCP lists it. A generated tool has its exact schemas,
+// and an "aliases" key if it answers to other names.
+type Entry struct {
+	JSON *jsontree.Value
+
+	// The rest is known only for what was read from Go source or a config.
+
+	Pos diag.Position
+	// Places maps a JSON pointer into the entry, such as
+	// "/inputSchema/properties/limit", to the field that it came from.
+	Places map[string]diag.Position
+	// Profiles are those that were generated: exact, portable and any others.
+	Profiles []string
+	// Silenced are the lint rules turned off in the source.
+	Silenced []string
+}
+
+// Name returns the entry's name.
+func (e Entry) Name() string { return e.JSON.Get("name").Text() }
+
+// Add appends the entries of other.
+func (c *Contract) Add(other *Contract) {
+	c.Tools = append(c.Tools, other.Tools...)
+	c.Prompts = append(c.Prompts, other.Prompts...)
+	c.Resources = append(c.Resources, other.Resources...)
+	c.ResourceTemplates = append(c.ResourceTemplates, other.ResourceTemplates...)
+}
+
+// File returns the content of a contract file.
+func (c *Contract) File() []byte {
+	return jsontree.NewObject().
+		Set("format", jsontree.NewInt(Format)).
+		Set("tools", sortedByName(c.Tools)).
+		Set("prompts", sortedByName(c.Prompts)).
+		Set("resources", sortedByName(c.Resources)).
+		Set("resourceTemplates", sortedByName(c.ResourceTemplates)).
+		Indented()
+}
+
+func sortedByName(entries []Entry) *jsontree.Value {
+	byName := func(a, b Entry) int { return cmp.Compare(a.Name(), b.Name()) }
+	list := jsontree.NewArray()
+	for _, entry := range slices.SortedStableFunc(slices.Values(entries), byName) {
+		list.Append(entry.JSON)
+	}
+	return list
+}

@@ -1,0 +1,42 @@
+package diag
+
+import "strings"
+
+// Closest returns the candidate that word most likely misspells, or "" if none is near.
+func Closest(word string, candidates []string) string {
+	typed := []rune(strings.ToLower(word))
+	best, bestDistance := "", min(len(typed)/3+1, 3)+1
+	for _, candidate := range candidates {
+		wanted := []rune(strings.ToLower(candidate))
+		if gap := len(typed) - len(wanted); gap >= bestDistance || -gap >= bestDistance {
+			continue
+		}
+		if d := editDistance(typed, wanted); d < bestDistance {
+			best, bestDistance = candidate, d
+		}
+	}
+	return best
+}
+
+// editDistance counts a swap of two neighbours as one edit, as typists make it.
+func editDistance(a, b []rune) int {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range previous {
+		previous[j] = j
+	}
+	for i := range a {
+		row[0] = i + 1
+		for j := range b {
+			replace := previous[j]
+			if a[i] != b[j] {
+				replace++
+			}
+			row[j+1] = min(replace, previous[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+		older, previous, row = previous, row, older
+	}
+	return previous[len(b)]
+}

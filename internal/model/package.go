@@ -1,0 +1,122 @@
+// Package model describes what a package or a config offers over MCP, as plain
+// positioned data. Parsing fills it in, and every later stage only reads it.
+package model
+
+import (
+	"time"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// Package is one Go package with directives, or a TOML config on its own.
+type Package struct {
+	Name string
+	Path string // import path
+	Dir  string
+	Pos  diag.Position // of //mcp:package, else of the package clause
+
+	// Identifiers are the names that generated code must stay clear of: those
+	// declared at package level, in test files and files of other builds too.
+	// Generated files do not count.
+	Identifiers []string
+
+	Strict   bool     // no lenient decoding
+	Profiles []string // generated besides exact and portable
+	Silenced []string // lint rules turned off for the whole package
+
+	Routers []*Router // in source order
+	Forms   []*Form
+
+	ConfigFile string        // absolute path given by //mcp:config, or ""
+	ConfigPos  diag.Position // of that directive
+	Config     *Config       // ConfigFile, once it is loaded
+}
+
+// Router is what one receiver type offers, or the package's functions, or a config.
+type Router struct {
+	Receiver  string // type name; "" for functions and configs
+	Pos       diag.Position
+	Tools     []*Tool
+	Prompts   []*Prompt
+	Resources []*Resource
+}
+
+// Info is what tools, prompts and resources have in common.
+type Info struct {
+	Name        string
+	Title       string
+	Description string
+	Group       string
+	Pos         diag.Position
+}
+
+// Tool is one callable tool.
+type Tool struct {
+	Info
+	Aliases  []string
+	Scopes   []string
+	Timeout  time.Duration
+	Hints    Hints
+	UI       string          // resource URI, listed as _meta.ui.resourceUri
+	Meta     *jsontree.Value // an object, or nil
+	Icons    *jsontree.Value // an array, or nil
+	Silenced []string        // lint rules turned off for this tool
+	// TextOutput sends a ResultValue as JSON text alone, with no output schema.
+	TextOutput bool
+	Handler    Handler
+}
+
+// Hints are a tool's annotations. A nil hint is not listed.
+type Hints struct {
+	ReadOnly, Destructive, Idempotent, OpenWorld *bool
+}
+
+// Prompt is one prompt. The fields of its Handler.Args are all scalars.
+type Prompt struct {
+	Info
+	Handler Handler
+}
+
+// Resource is a fixed resource or a template.
+type Resource struct {
+	Info
+	URI      string
+	Template bool // URI has variables, each a field of Handler.Args
+	MIME     string
+	// File is embedded with go:embed in place of a handler. It is
+	// slash-separated, and relative to the package's folder.
+	File    string
+	Handler Handler
+}
+
+// Form is a struct marked //mcp:form.
+type Form struct {
+	Type *Type
+	Pos  diag.Position
+}
+
+// Handler is the signature of the function behind a tool, prompt or resource.
+// A declared tool has only Args.
+type Handler struct {
+	Func        string // the Go name
+	Context     bool   // takes a context.Context first
+	Args        *Type  // nil if it takes none; never a Pointer
+	ArgsPointer bool   // takes *Args
+	Result      ResultKind
+	Value       *Type // the result's type under ResultValue, Pointer included
+	Error       bool  // returns an error last
+}
+
+// ResultKind tells how a handler's result reaches the client.
+type ResultKind uint8
+
+// The kinds of result.
+const (
+	ResultNone     ResultKind = iota // only an error, or nothing
+	ResultText                       // string
+	ResultContent                    // *runtime.Result, from a tool
+	ResultMessages                   // []runtime.Message, from a prompt
+	ResultBytes                      // []byte, from a resource
+	ResultValue                      // any other type, as JSON
+)
