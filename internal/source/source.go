@@ -1,0 +1,125 @@
+// Package source reads what a server lists from any kind of SOURCE: Go
+// packages, a JSON file, a TOML config, a URL or a command.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/diag"
+)
+
+// DefaultTimeout is how long a server has to start and send its lists.
+const DefaultTimeout = 60 * time.Second
+
+// Spec names a source. What its Args and its Command list is joined.
+type Spec struct {
+	Args    []string // package patterns, JSON files, TOML configs, URLs, or "-" for Stdin
+	Command []string // a stdio server and its arguments
+
+	Dir     string        // where paths start and the command runs; "" is the current folder
+	Stdin   io.Reader     // nil is os.Stdin
+	Timeout time.Duration // for each server; 0 is DefaultTimeout
+	Header  http.Header   // sent to URLs
+}
+
+// Mistakes is the error for a source whose files have mistakes at known places.
+type Mistakes diag.List
+
+func (m Mistakes) Error() string { return strings.TrimSuffix(diag.List(m).String(), "\n") }
+
+// Read returns what the source lists, with schemas exactly as it gives them.
+func Read(ctx context.Context, spec Spec) (*contract.Contract, error) {
+	if len(spec.Args)+len(spec.Command) == 0 {
+		return nil, errors.New("no SOURCE: name Go packages, a JSON file, a TOML config, a URL, or -- and a command")
+	}
+	joined := &contract.Contract{}
+	for _, read := range spec.readers() {
+		part, err := read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		joined.Add(part)
+	}
+	return joined, nil
+}
+
+type reader func(context.Context) (*contract.Contract, error)
+
+func (s Spec) readers() []reader {
+	var readers []reader
+	var patterns []string
+	for _, arg := range s.Args {
+		if read := s.readerOf(arg); read != nil {
+			readers = append(readers, func(ctx context.Context) (*contract.Contract, error) { return read(ctx, arg) })
+		} else {
+			patterns = append(patterns, arg)
+		}
+	}
+	if len(patterns) > 0 {
+		readers = append(readers, func(ctx context.Context) (*contract.Contract, error) { return s.readPackages(ctx, patterns) })
+	}
+	if len(s.Command) > 0 {
+		readers = append(readers, s.readCommand)
+	}
+	return readers
+}
+
+// readerOf tells the kind of an argument. It is nil for a package pattern,
+// since those are loaded together.
+func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Contract, error) {
+	lower := strings.ToLower(arg)
+	info, err := os.Stat(s.path(arg))
+	switch {
+	case arg == "-":
+		return s.readStdin
+	case strings.HasPrefix(lower, "http://"), strings.HasPrefix(lower, "https://"):
+		return s.readURL
+	case err == nil && info.IsDir(), strings.HasSuffix(lower, ".go"):
+		return nil
+	case strings.HasSuffix(lower, ".toml"):
+		return s.readConfig
+	case err == nil, strings.HasSuffix(lower, ".json"):
+		return s.readFile
+	}
+	return nil
+}
+
+func (s Spec) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.Dir, name)
+}
+
+func (s Spec) readStdin(context.Context, string) (*contract.Contract, error) {
+	if s.Stdin == nil {
+		return readJSON("stdin", os.Stdin)
+	}
+	return readJSON("stdin", s.Stdin)
+}
+
+func (s Spec) readFile(_ context.Context, name string) (*contract.Contract, error) {
+	file, err := os.Open(s.path(name))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readJSON(name, file)
+}
+
+func readJSON(name string, r io.Reader) (*contract.Contract, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return ParseJSON(name, data)
+}
