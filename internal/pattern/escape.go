@@ -3,7 +3,6 @@ package pattern
 import (
 	"errors"
 	"fmt"
-	"regexp/syntax"
 	"strconv"
 	"strings"
 	"unicode"
@@ -103,48 +102,4 @@ func (t *translator) joinSurrogates(high rune) rune {
 	}
 	t.rest = ahead.rest
 	return joined
-}
-
-// property translates what follows \p or \P.
-func (t *translator) property(letter rune) (member, error) {
-	if !t.take("{") {
-		return member{}, fmt.Errorf(`\%c needs braces in ECMA-262, as in \%[1]c{L}`, letter)
-	}
-	name, rest, closed := strings.Cut(t.rest, "}")
-	if !closed {
-		return member{}, fmt.Errorf(`\%c{ is never closed; close it with }`, letter)
-	}
-	t.rest = rest
-	if unicode.Scripts[name] != nil {
-		return member{}, fmt.Errorf(`ECMA-262 has no \%c{%s}; write \%[1]c{Script=%[2]s}`, letter, name)
-	}
-	set := fmt.Sprintf(`\%c{%s}`, letter, goProperty(name))
-	if _, err := syntax.Parse(set, syntax.Perl); err != nil {
-		return member{}, fmt.Errorf(`\%c{%s} is not a property that both Go and ECMA-262 have; `+
-			`use a general category such as \p{Lu}, a script such as \p{Script=Greek}, or list the characters`, letter, name)
-	}
-	return member{set: set}, nil
-}
-
-// goProperty returns Go's name for a property, or "".
-func goProperty(name string) string {
-	key, value, hasKey := strings.Cut(name, "=")
-	switch {
-	case name == "Any" || name == "ASCII" || name == "Assigned":
-		return name
-	case !hasKey:
-		return category(name)
-	case key == "General_Category" || key == "gc":
-		return category(value)
-	case (key == "Script" || key == "sc") && unicode.Scripts[value] != nil:
-		return value
-	}
-	return ""
-}
-
-func category(name string) string {
-	if unicode.Categories[name] != nil {
-		return name
-	}
-	return unicode.CategoryAliases[name]
 }
