@@ -1,0 +1,146 @@
+package projection
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// linkedKeywords are the groups whose members change one another's meaning.
+var linkedKeywords = [][]string{
+	{"properties", "patternProperties", "additionalProperties"},
+	{"prefixItems", "items", "additionalItems"},
+	{"contains", "minContains", "maxContains"},
+	{"if", "then", "else"},
+}
+
+// mergeAllOf folds the members of each allOf into their parent, as far as that keeps the meaning.
+func mergeAllOf(d *document) {
+	if NewResolver(d.root).Scoped {
+		return
+	}
+	walkUp(&Node{Schema: d.root}, func(n *Node) { foldAllOf(n.Schema) })
+}
+
+func foldAllOf(schema *jsontree.Value) {
+	var left []*jsontree.Value
+	for pending := take(schema, "allOf").Get("allOf").Items(); len(pending) > 0; pending = pending[1:] {
+		member := pending[0]
+		if !hasAny(member, "unevaluatedItems", "unevaluatedProperties") {
+			pending = append(pending, take(member, "allOf").Get("allOf").Items()...)
+			merge(schema, member)
+		}
+		if member.IsFalse() || len(member.Members()) > 0 {
+			left = append(left, member)
+		}
+	}
+	if len(left) > 0 {
+		schema.Set("allOf", jsontree.NewArray(left...))
+	}
+}
+
+// merge moves keywords between two schemas that both hold. What cannot move stays in from.
+func merge(into, from *jsontree.Value) {
+	var stuck []string
+	for _, group := range linkedKeywords {
+		if hasAny(into, group...) {
+			stuck = append(stuck, group...)
+		}
+	}
+	if !hasAny(into, "patternProperties", "additionalProperties") && !hasAny(from, "patternProperties", "additionalProperties") &&
+		into.Has("properties") && from.Has("properties") {
+		into.Set("properties", mergeProperties(into.Get("properties"), take(from, "properties").Get("properties")))
+	}
+	for _, m := range slices.Clone(from.Members()) {
+		mine := into.Get(m.Key)
+		switch {
+		case slices.Contains(stuck, m.Key):
+			continue
+		case mine == nil:
+			into.Set(m.Key, m.Value)
+		case m.Key == "required":
+			into.Set(m.Key, jsontree.NewArray(distinct(slices.Concat(mine.Items(), m.Value.Items()))...))
+		case m.Key == "type" && len(sharedTypes(into, from)) > 0:
+			setTypes(into, sharedTypes(into, from))
+		case Constrains(m.Key) && !mine.Equal(m.Value):
+			continue
+		}
+		from.Delete(m.Key)
+	}
+}
+
+func mergeProperties(a, b *jsontree.Value) *jsontree.Value {
+	merged, known := slices.Clone(a.Members()), byKey(a)
+	for _, m := range b.Members() {
+		switch mine := known[m.Key]; {
+		case mine == nil:
+			merged = append(merged, m)
+		case mine.IsTrue():
+			*mine = *m.Value
+		case mine.Kind() == jsontree.Object:
+			conjoin(mine, m.Value)
+			foldAllOf(mine)
+		}
+	}
+	return jsontree.NewObject(merged...)
+}
+
+// sharedTypes returns the types that both schemas allow.
+func sharedTypes(a, b *jsontree.Value) []string {
+	allows := func(schema *jsontree.Value, name string) bool {
+		return HasType(schema, name) || name == "integer" && HasType(schema, "number")
+	}
+	var shared []string
+	for _, name := range slices.Concat(Types(a), Types(b)) {
+		if allows(a, name) && allows(b, name) && !slices.Contains(shared, name) {
+			shared = append(shared, name)
+		}
+	}
+	return shared
+}
+
+func setTypes(schema *jsontree.Value, names []string) {
+	if len(names) == 1 {
+		schema.Set("type", jsontree.NewString(names[0]))
+	} else {
+		schema.Set("type", jsontree.NewStrings(names...))
+	}
+}
+
+// absorbAllOf removes an allOf that could not be merged. The properties that it
+// declares stay declared, and its other keywords go into the description.
+func absorbAllOf(n *Node) {
+	s := n.Schema
+	for _, member := range take(s, "allOf").Get("allOf").Items() {
+		if member.Has("properties") {
+			s.Set("properties", mergeProperties(s.Get("properties"), take(member, "properties").Get("properties")))
+		}
+		note(s, facts(member)...)
+	}
+}
+
+// bareAnyOf moves the constraints beside each anyOf into its branches.
+func bareAnyOf(d *document) {
+	Walk(d.root, func(n *Node) {
+		s := n.Schema
+		branches, beside := s.Get("anyOf").Items(), constraints(s)
+		if beside.Delete("anyOf"); len(branches) == 0 || len(beside.Members()) == 0 {
+			return
+		}
+		s.Delete(keys(beside)...)
+		for _, branch := range branches {
+			shared := d.copy(beside)
+			if shared == nil {
+				d.fallback = because(n, "its alternatives are too large to write out")
+				return
+			}
+			if branch.IsTrue() {
+				*branch = *shared
+			} else if branch.Kind() == jsontree.Object {
+				conjoin(branch, shared)
+				walkUp(&Node{Schema: branch}, func(n *Node) { foldAllOf(n.Schema) })
+				Walk(branch, absorbAllOf)
+			}
+		}
+	})
+}

@@ -1,0 +1,233 @@
+package projection
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// objectProperty respells a boolean property schema as an object that means the same.
+func objectProperty(n *Node) {
+	switch {
+	case n.Keyword != "properties":
+	case n.Schema.IsTrue():
+		*n.Schema = *jsontree.NewObject()
+	case n.Schema.IsFalse():
+		*n.Schema = *object("not", jsontree.NewObject())
+	}
+}
+
+// dropDialect removes $schema: some validators refuse each dialect's name.
+func dropDialect(n *Node) { n.Schema.Delete("$schema") }
+
+// dropUnevaluated removes the keywords whose meaning would change with every other rewrite.
+func dropUnevaluated(n *Node) { demote(n.Schema, "unevaluatedItems", "unevaluatedProperties") }
+
+// dropForbiddenProperties stops declaring a property whose schema is false.
+func dropForbiddenProperties(n *Node) {
+	var kept []jsontree.Member
+	var forbidden []string
+	for _, m := range n.Schema.Get("properties").Members() {
+		if m.Value.IsFalse() {
+			forbidden = append(forbidden, "never give "+m.Key)
+		} else {
+			kept = append(kept, m)
+		}
+	}
+	if len(forbidden) > 0 {
+		note(n.Schema.Set("properties", jsontree.NewObject(kept...)), forbidden...)
+	}
+}
+
+func constToEnum(n *Node) {
+	if value := n.Schema.Get("const"); value != nil {
+		n.Schema.Delete("enum")
+		rename(n.Schema, "const", "enum")
+		n.Schema.Set("enum", jsontree.NewArray(value))
+	}
+}
+
+// oneOfToAnyOf uses the union that more hosts know, and lets other rules widen its branches.
+func oneOfToAnyOf(n *Node) {
+	branches := n.Schema.Get("oneOf").Items()
+	if len(branches) == 0 {
+		return
+	}
+	if !differInType(branches) && discriminator(branches) == "" {
+		note(n.Schema, "exactly one alternative must match")
+	}
+	relaxOneOf(n.Schema)
+}
+
+func differInType(branches []*jsontree.Value) bool {
+	seen := map[string]bool{}
+	for _, branch := range branches {
+		name := branch.Get("type").Text()
+		if name == "integer" {
+			name = "number"
+		}
+		if name == "" || seen[name] {
+			return false
+		}
+		seen[name] = true
+	}
+	return true
+}
+
+var anyBranches = jsontree.MustParse(
+	`[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]`)
+
+// IsAny reports whether a schema is the portable spelling of "any JSON value".
+func IsAny(schema *jsontree.Value) bool {
+	return schema.Get("anyOf").Equal(anyBranches) && len(constraints(schema).Members()) == 1
+}
+
+// InsideAny reports whether the node is a part of the portable spelling of "any JSON value".
+func (n *Node) InsideAny() bool {
+	if n.Keyword == "items" {
+		n = n.Parent
+	}
+	return n.Keyword == "anyOf" && n.Parent.Schema.Get("anyOf").Equal(anyBranches)
+}
+
+// explicitTypes lists the types of a value that names none: hosts take it for a string.
+func explicitTypes(n *Node) {
+	s := n.Schema
+	if !n.DescribesValue() || s.IsFalse() || IsTyped(s) || n.InsideAny() {
+		return
+	}
+	if s.IsTrue() {
+		*s = *jsontree.NewObject()
+	}
+	var names []string
+	for _, value := range s.Get("enum").Items() {
+		if name := value.Kind().String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		names = allTypes
+	}
+	setTypes(s, names)
+}
+
+// splitTypes turns a list of types into an anyOf of one type a branch. A
+// property with a header keeps its list, since clients look for its type there.
+func splitTypes(n *Node) {
+	s := n.Schema
+	names := slices.Compact(Types(s))
+	if s.Get("type").Kind() != jsontree.Array || len(names) == 0 || s.Has(headerKeyword) && len(names) > 1 {
+		return
+	}
+	if slices.Contains(names, "number") {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "integer" })
+	}
+	if len(s.Get("enum").Items()) > 0 {
+		possible := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(valuesOfType(s, name)) == 0 })
+		if len(possible) > 0 {
+			names = possible
+		}
+	}
+	if len(names) == 1 {
+		setTypes(s, names)
+		return
+	}
+	branches := jsontree.NewArray()
+	for _, name := range names {
+		branches.Append(takeBranch(s, name))
+	}
+	if s.Delete("enum"); s.Has("anyOf") {
+		s.Delete("type")
+		conjoin(s, object("anyOf", branches))
+		return
+	}
+	rename(s, "type", "anyOf")
+	s.Set("anyOf", branches)
+}
+
+// takeBranch moves what a schema says of one type into a schema of its own.
+func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
+	branch := ofType(name)
+	if values := valuesOfType(schema, name); len(values) > 0 && name != "null" {
+		branch.Set("enum", jsontree.NewArray(values...))
+	}
+	merge(branch, take(schema, typeKeywords[name]...))
+	if name == "string" {
+		merge(branch, take(schema, "format"))
+	}
+	return branch
+}
+
+func valuesOfType(schema *jsontree.Value, name string) []*jsontree.Value {
+	if name == "integer" {
+		name = "number"
+	}
+	return slices.DeleteFunc(slices.Clone(schema.Get("enum").Items()), func(v *jsontree.Value) bool { return v.Kind().String() != name })
+}
+
+func itemsOnArrays(n *Node) {
+	if HasType(n.Schema, "array") && !n.Schema.Has("items") {
+		n.Schema.Set("items", jsontree.NewObject())
+	}
+}
+
+// bound is one end of a range. Its inward direction is +1 or -1.
+type bound struct {
+	inclusive, exclusive string
+	inward               int
+}
+
+var bounds = []bound{{"minimum", "exclusiveMinimum", +1}, {"maximum", "exclusiveMaximum", -1}}
+
+// tighten replaces the exclusive keyword by an inclusive limit, unless the one already there is tighter.
+func (b bound) tighten(schema, limit *jsontree.Value) {
+	if old := schema.Get(b.inclusive).Rat(); old != nil && old.Cmp(limit.Rat()) != -b.inward {
+		schema.Delete(b.exclusive)
+		return
+	}
+	schema.Delete(b.inclusive)
+	rename(schema, b.exclusive, b.inclusive)
+	schema.Set(b.inclusive, limit)
+}
+
+// modernBounds respells the boolean exclusive bounds of draft-04 and OpenAPI 3.0.
+func modernBounds(n *Node) {
+	for _, b := range bounds {
+		if flag := n.Schema.Get(b.exclusive); flag.Kind() == jsontree.Bool {
+			if n.Schema.Delete(b.exclusive); flag.IsTrue() {
+				rename(n.Schema, b.inclusive, b.exclusive)
+			}
+		}
+	}
+}
+
+func inclusiveIntegerBounds(n *Node) {
+	if !HasType(n.Schema, "integer") || HasType(n.Schema, "number") {
+		return
+	}
+	for _, b := range bounds {
+		limit := n.Schema.Get(b.exclusive).Rat()
+		if limit == nil {
+			continue
+		}
+		nearest := new(big.Int).Div(limit.Num(), limit.Denom()) // Rounds down.
+		if b.inward > 0 || limit.IsInt() {
+			nearest.Add(nearest, big.NewInt(int64(b.inward)))
+		}
+		b.tighten(n.Schema, jsontree.NewNumber(nearest.String()))
+	}
+}
+
+var propertyClass = regexp.MustCompile(`(^|[^\\])(\\\\)*\\[pP]`)
+
+// HasPropertyClass reports whether a pattern uses a Unicode property, such as \p{L}.
+func HasPropertyClass(pattern string) bool { return propertyClass.MatchString(pattern) }
+
+// plainPatterns drops a pattern for which some APIs refuse the whole request.
+func plainPatterns(n *Node) {
+	if HasPropertyClass(n.Schema.Get("pattern").Text()) {
+		demote(n.Schema, "pattern")
+	}
+}

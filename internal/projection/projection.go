@@ -1,0 +1,188 @@
+// Package projection rewrites JSON Schemas into the forms that hosts accept,
+// and holds the table of what each host does with a schema.
+//
+// A profile is a list of small rules. They work on any JSON Schema, never
+// change the form that a value takes on the wire, and never fetch anything.
+package projection
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// The profiles.
+const (
+	Exact           = "exact"
+	Draft07         = "draft07"
+	Portable        = "portable"
+	Basic           = "basic"
+	Gemini          = "gemini"
+	OpenAIStrict    = "openai-strict"
+	AnthropicStrict = "anthropic-strict"
+)
+
+// Result is a tool's schemas under one profile.
+type Result struct {
+	Input, Output *jsontree.Value
+	// Fallback says why the profile cannot express the input, which then has
+	// its portable form. It is "" if the profile can.
+	Fallback string
+}
+
+// A rule rewrites a document in place.
+type rule func(*document)
+
+type profile struct {
+	name          string
+	input, output []rule
+}
+
+var (
+	portableInput = []rule{
+		inlineRefs, 		everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
+		mergeAllOf, flattenRoot, each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
+		each(itemsOnArrays), each(explicitTypes), each(splitTypes), each(itemsOnArrays),
+		each(inclusiveIntegerBounds), each(plainPatterns), tupleRule,
+	}
+	portableOutput = []rule{everywhere(objectProperty), tupleRule}
+
+	profiles = []profile{
+		{Exact, nil, nil},
+		{Draft07, []rule{tupleRule}, []rule{tupleRule}},
+		{Portable, portableInput, portableOutput},
+		{Basic, beyondPortable(refuse(references), each(basicSubset.restrict)), portableOutput},
+		{Gemini, beyondPortable(
+			refuse(references), refuse(anyValues), bareAnyOf, each(inclusiveBounds), each(geminiSubset.restrict),
+		), portableOutput},
+		{OpenAIStrict, beyondPortable(
+			refuse(unresolvedReferences), bareAnyOf, refuse(maps), refuse(anyValues), refuse(optionalNulls),
+			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs),
+		), portableOutput},
+		{AnthropicStrict, beyondPortable(
+			refuse(references), bareAnyOf, refuse(maps), refuse(anyValues), each(anthropicSubset.restrict), each(closeObjects),
+		), portableOutput},
+	}
+)
+
+// beyondPortable lists the input rules of a profile that knows only a subset of JSON Schema.
+func beyondPortable(rules ...rule) []rule {
+	return slices.Concat([]rule{inlineRefs, each(dropConditions)}, portableInput, []rule{each(absorbAllOf), each(tuplesToLists)}, rules)
+}
+
+// Profiles returns the names of the profiles.
+func Profiles() []string {
+	names := make([]string, len(profiles))
+	for i, p := range profiles {
+		names[i] = p.name
+	}
+	return names
+}
+
+// CheckProfile returns an error, which names the fix, if there is no such profile.
+func CheckProfile(name string) error {
+	if slices.Contains(Profiles(), name) {
+		return nil
+	}
+	if near := diag.Closest(name, Profiles()); near != "" {
+		return fmt.Errorf("unknown profile %q; did you mean %s?", name, near)
+	}
+	return fmt.Errorf("unknown profile %q; use one of %s", name, strings.Join(Profiles(), ", "))
+}
+
+// Project returns a tool's schemas under a profile, and leaves its arguments
+// as they were. Either schema may be nil. The only error is an unknown profile.
+func Project(name string, input, output *jsontree.Value) (Result, error) {
+	if err := CheckProfile(name); err != nil {
+		return Result{}, err
+	}
+	p := profiles[slices.Index(Profiles(), name)]
+	var result Result
+	if result.Input, result.Fallback = apply(p.input, input); result.Fallback != "" {
+		result.Input, _ = apply(portableInput, input)
+	}
+	result.Output, _ = apply(p.output, output)
+	return result, nil
+}
+
+// ProjectTool is Project for a tool as tools/list gives it.
+func ProjectTool(name string, tool *jsontree.Value) (projected *jsontree.Value, fallback string, err error) {
+	result, err := Project(name, tool.Get("inputSchema"), tool.Get("outputSchema"))
+	if err != nil {
+		return nil, "", err
+	}
+	projected = jsontree.NewObject(slices.Clone(tool.Members())...)
+	return projected.Set("inputSchema", result.Input).Set("outputSchema", result.Output), result.Fallback, nil
+}
+
+const (
+	// maxCopied bounds the bytes that the rules may add to one schema by
+	// copying its parts, which can otherwise grow exponentially.
+	maxCopied = 1 << 20
+	// maxRounds bounds the passes over one schema. Two are the rule: one that
+	// changes it, and one that finds nothing more.
+	maxRounds = 16
+)
+
+// apply runs the rules until they change nothing, since one rewrite can uncover work for an earlier rule.
+func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fallback string) {
+	d := &document{root: schema.Clone(), allowance: maxCopied}
+	if d.root.Kind() != jsontree.Object {
+		return d.root, ""
+	}
+	before := d.root.String()
+	for range maxRounds {
+		for _, r := range rules {
+			if r(d); d.fallback != "" {
+				return nil, d.fallback
+			}
+		}
+		after := d.root.String()
+		if after == before {
+			break
+		}
+		before = after
+	}
+	return d.root, ""
+}
+
+// document is a schema while it is being rewritten.
+type document struct {
+	root      *jsontree.Value
+	allowance int // the bytes that may still be copied
+	fallback  string
+}
+
+// copy clones a part of the document, or returns nil once the allowance is spent.
+func (d *document) copy(v *jsontree.Value) *jsontree.Value {
+	if d.allowance < 0 {
+		return nil
+	}
+	if d.allowance -= len(v.String()); d.allowance < 0 {
+		return nil
+	}
+	return v.Clone()
+}
+
+// each makes a rule of a rewrite of one node, parents first. It passes over
+// negated schemas, so the rewrite is free to accept more than the node did.
+func each(rewrite func(*Node)) rule {
+	return func(d *document) {
+		negated := NewResolver(d.root).Negated()
+		walk(d.root, func(n *Node) bool {
+			if negated[n.Schema] {
+				return false
+			}
+			rewrite(n)
+			return true
+		})
+	}
+}
+
+// everywhere makes a rule of a rewrite of one node that keeps its meaning.
+func everywhere(rewrite func(*Node)) rule {
+	return func(d *document) { Walk(d.root, rewrite) }
+}

@@ -1,0 +1,174 @@
+package projection
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+var definitionKeywords = []string{"$defs", "definitions"}
+
+// inlineRefs replaces each reference by its target, unless the target leads
+// into a cycle or the result would be too large. The targets that remain become
+// definitions of the root, where no later rule moves them, and no others are kept.
+func inlineRefs(d *document) {
+	if NewResolver(d.root).Scoped {
+		return
+	}
+	d.hoist(func(ref string) bool { return !namesDefinition(ref) })
+	Walk(d.root, func(n *Node) { n.Schema.Delete("$anchor") })
+	d.root.Delete("$id")
+
+	trial := &document{root: d.root.Clone(), allowance: d.allowance}
+	if trial.expand() {
+		*d = *trial
+	}
+	d.dropUnusedDefinitions()
+}
+
+// expand inlines, and reports whether the allowance sufficed.
+func (d *document) expand() bool {
+	refs := NewResolver(d.root)
+	recursive := refs.recursive()
+	done := map[*jsontree.Value]bool{}
+	var expand func(*jsontree.Value)
+	expand = func(schema *jsontree.Value) {
+		if done[schema] {
+			return
+		}
+		done[schema] = true
+		for _, child := range (&Node{Schema: schema}).Children() {
+			if !isDefinition(child) {
+				expand(child.Schema)
+			}
+		}
+		target := refs.Target(schema)
+		if target == nil {
+			return
+		}
+		expand(target)
+		// Hosts read the root's own keywords, so there even a recursive type is unrolled once.
+		if recursive[target] && (schema != d.root || target.Has("$ref")) {
+			return
+		}
+		if target = d.copy(target); target != nil {
+			schema.Delete("$ref")
+			conjoin(schema, target)
+		}
+	}
+	expand(d.root)
+	return d.allowance >= 0
+}
+
+// successors returns the schemas that apply directly when schema does.
+func (r *Resolver) successors(schema *jsontree.Value) []*jsontree.Value {
+	var next []*jsontree.Value
+	for _, child := range (&Node{Schema: schema}).Children() {
+		if !isDefinition(child) {
+			next = append(next, child.Schema)
+		}
+	}
+	if target := r.Target(schema); target != nil {
+		next = append(next, target)
+	}
+	return next
+}
+
+// recursive returns the schemas from which a cycle of references can be reached.
+func (r *Resolver) recursive() map[*jsontree.Value]bool {
+	endless := map[*jsontree.Value]bool{}
+	var visit func(*jsontree.Value) bool
+	visit = func(schema *jsontree.Value) bool {
+		if known, seen := endless[schema]; seen {
+			return known
+		}
+		endless[schema] = true // Meeting it again before it is finished closes a cycle.
+		found := false
+		for _, next := range r.successors(schema) {
+			found = visit(next) || found
+		}
+		endless[schema] = found
+		return found
+	}
+	visit(r.root)
+	return endless
+}
+
+// holders returns the schemas from which one of the given ones can be reached.
+func (r *Resolver) holders(schemas []*jsontree.Value) map[*jsontree.Value]bool {
+	users := map[*jsontree.Value][]*jsontree.Value{}
+	Walk(r.root, func(n *Node) {
+		for _, next := range r.successors(n.Schema) {
+			users[next] = append(users[next], n.Schema)
+		}
+	})
+	found := map[*jsontree.Value]bool{}
+	for pending := slices.Clone(schemas); len(pending) > 0; pending = pending[1:] {
+		if !found[pending[0]] {
+			found[pending[0]] = true
+			pending = append(pending, users[pending[0]]...)
+		}
+	}
+	return found
+}
+
+func namesDefinition(ref string) bool {
+	tokens := strings.Split(ref, "/")
+	return len(tokens) == 3 && tokens[0] == "#" && slices.Contains(definitionKeywords, tokens[1])
+}
+
+// hoist gives the target of each chosen reference a definition of its own, so
+// that rewriting the place where it stood cannot break the reference.
+func (d *document) hoist(chosen func(ref string) bool) {
+	refs := NewResolver(d.root)
+	if refs.Scoped {
+		return
+	}
+	definitions := slices.Clone(d.root.Get("$defs").Members())
+	taken, names := byKey(d.root.Get("$defs")), map[string]string{}
+	var moved []*jsontree.Value
+	for pending, serial := []*jsontree.Value{d.root}, 0; len(pending) > 0; pending = pending[1:] {
+		Walk(pending[0], func(n *Node) {
+			ref := n.Schema.Get("$ref").Text()
+			if refs.Resolve(ref) == nil || namesDefinition(ref) || !chosen(ref) {
+				return
+			}
+			if names[ref] == "" {
+				target := d.copy(refs.Resolve(ref))
+				if target == nil {
+					return
+				}
+				Walk(target, func(n *Node) { n.Schema.Delete("$id", "$anchor", "$defs", "definitions") })
+				for names[ref] == "" || taken[names[ref]] != nil {
+					serial++
+					names[ref] = "schema" + strconv.Itoa(serial)
+				}
+				definitions = append(definitions, jsontree.Member{Key: names[ref], Value: target})
+				pending = append(pending, target)
+			}
+			moved = append(moved, n.Schema)
+		})
+	}
+	for _, schema := range moved {
+		schema.Set("$ref", jsontree.NewString("#/$defs/"+names[schema.Get("$ref").Text()]))
+	}
+	if len(moved) > 0 {
+		d.root.Set("$defs", jsontree.NewObject(definitions...))
+	}
+}
+
+func (d *document) dropUnusedDefinitions() {
+	used := NewResolver(d.root).Reach(d.root)
+	Walk(d.root, func(n *Node) {
+		for _, keyword := range definitionKeywords {
+			kept := slices.DeleteFunc(slices.Clone(n.Schema.Get(keyword).Members()), func(m jsontree.Member) bool { return !used[m.Value] })
+			if len(kept) == 0 {
+				n.Schema.Delete(keyword)
+			} else {
+				n.Schema.Set(keyword, jsontree.NewObject(kept...))
+			}
+		}
+	})
+}

@@ -1,0 +1,224 @@
+package projection
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// RootCombinators returns the keywords that hosts refuse or delete at the root of an input.
+func RootCombinators() []string {
+	return []string{"oneOf", "anyOf", "allOf", "not", "if", "then", "else", "enum", "const"}
+}
+
+// flattenRoot makes the root a plain object with properties. Arguments are
+// always an object, so saying so refuses no call.
+func flattenRoot(d *document) {
+	flatten(d.root)
+	d.root.Set("type", jsontree.NewString("object"))
+	if d.root.Get("properties").Kind() != jsontree.Object {
+		d.root.Set("properties", jsontree.NewObject())
+	}
+	if d.root.Get("required").Kind() != jsontree.Array {
+		d.root.Delete("required")
+	}
+}
+
+func flatten(schema *jsontree.Value) {
+	absorbAllOf(&Node{Schema: schema})
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		branches := slices.DeleteFunc(take(schema, keyword).Get(keyword).Items(), func(branch *jsontree.Value) bool {
+			return branch.IsFalse() || branch.Has("type") && !HasType(branch, "object")
+		})
+		if len(branches) > 0 {
+			conjoin(schema, joinBranches(schema, keyword, branches))
+			foldAllOf(schema)
+			absorbAllOf(&Node{Schema: schema})
+		}
+	}
+	demote(schema, RootCombinators()...)
+}
+
+// joinBranches returns one object schema with the properties of every branch,
+// and notes on them, or on parent, which go together.
+func joinBranches(parent *jsontree.Value, keyword string, branches []*jsontree.Value) *jsontree.Value {
+	for _, branch := range branches {
+		flatten(branch)
+	}
+	tag := discriminator(branches)
+	names, uses := propertyUses(branches, tag)
+	var properties []jsontree.Member
+	for _, name := range names {
+		joined := joinSchemas(uses[name].schemas)
+		if joined.Kind() == jsontree.Object && tag != "" {
+			note(joined, uses[name].facts(tag, len(branches))...)
+		}
+		properties = append(properties, jsontree.Member{Key: name, Value: joined})
+	}
+	note(parent, branchFacts(keyword, tag, branches)...)
+
+	joined := object("properties", jsontree.NewObject(properties...))
+	if required := requiredByAll(branches); len(required) > 0 {
+		joined.Set("required", jsontree.NewStrings(required...))
+	}
+	if !slices.ContainsFunc(branches, func(b *jsontree.Value) bool {
+		return !b.Get("additionalProperties").IsFalse() || b.Has("patternProperties")
+	}) {
+		joined.Set("additionalProperties", jsontree.NewBool(false))
+	} else if slices.ContainsFunc(branches, declaresEntries) {
+		joined.Set("additionalProperties", jsontree.NewObject())
+	}
+	return joined
+}
+
+// use records which branches declare a property.
+type use struct {
+	schemas            []*jsontree.Value
+	required, optional []string // the branches' tags
+}
+
+func propertyUses(branches []*jsontree.Value, tag string) (names []string, uses map[string]*use) {
+	uses = map[string]*use{}
+	for _, branch := range branches {
+		required, value := setOf(branch.Get("required").Strings()), tagValue(branch, tag).String()
+		for _, m := range branch.Get("properties").Members() {
+			if uses[m.Key] == nil {
+				names, uses[m.Key] = append(names, m.Key), &use{}
+			}
+			u := uses[m.Key]
+			u.schemas = append(u.schemas, m.Value)
+			if required[m.Key] {
+				u.required = append(u.required, value)
+			} else {
+				u.optional = append(u.optional, value)
+			}
+		}
+	}
+	return names, uses
+}
+
+func (u *use) facts(tag string, branches int) []string {
+	var list []string
+	if len(u.required) > 0 && len(u.required) < branches {
+		list = append(list, "required when "+tag+" is "+strings.Join(u.required, " or "))
+	}
+	if len(u.optional) > 0 && len(u.optional) < branches {
+		list = append(list, "optional when "+tag+" is "+strings.Join(u.optional, " or "))
+	}
+	return list
+}
+
+// branchFacts words what the branches say beyond their properties.
+func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
+	var list []string
+	for _, branch := range branches {
+		rest := constraints(branch)
+		rest.Delete("type", "properties", "required", "additionalProperties")
+		if declaresEntries(branch) {
+			rest.Set("additionalProperties", branch.Get("additionalProperties"))
+		}
+		said := facts(rest)
+		if description := branch.Get("description").Text(); description != "" {
+			said = slices.Insert(said, 0, strings.TrimSuffix(description, "."))
+		}
+		switch {
+		case tag == "":
+			names := slices.Concat(branch.Get("required").Strings(), optionalNames(branch, "?"))
+			list = append(list, strings.Join(slices.Insert(said, 0, "{"+strings.Join(names, ", ")+"}"), " "))
+		case len(said) > 0:
+			list = append(list, tag+" "+tagValue(branch, tag).String()+": "+strings.Join(said, ", "))
+		}
+	}
+	switch {
+	case len(list) == 0:
+		return nil
+	case tag != "":
+		return []string{strings.Join(list, "; ")}
+	case keyword == "oneOf":
+		return []string{"give exactly one of: " + strings.Join(list, "; ")}
+	}
+	return []string{"give at least one of: " + strings.Join(list, "; ")}
+}
+
+// optionalNames returns the properties that are not required, each followed by suffix.
+func optionalNames(schema *jsontree.Value, suffix string) []string {
+	var names []string
+	required := setOf(schema.Get("required").Strings())
+	for _, name := range keys(schema.Get("properties")) {
+		if !required[name] {
+			names = append(names, name+suffix)
+		}
+	}
+	return names
+}
+
+func requiredByAll(branches []*jsontree.Value) []string {
+	names := branches[0].Get("required").Strings()
+	for _, branch := range branches[1:] {
+		required := setOf(branch.Get("required").Strings())
+		names = slices.DeleteFunc(names, func(name string) bool { return !required[name] })
+	}
+	return names
+}
+
+// discriminator returns a property that every branch requires to have a value of its own, or "".
+func discriminator(branches []*jsontree.Value) string {
+	for _, name := range requiredByAll(branches) {
+		values := make([]*jsontree.Value, len(branches))
+		for i, branch := range branches {
+			values[i] = tagValue(branch, name)
+		}
+		if !slices.Contains(values, nil) && len(distinct(values)) == len(branches) {
+			return name
+		}
+	}
+	return ""
+}
+
+// tagValue returns the only value that a property can have, or nil.
+func tagValue(branch *jsontree.Value, name string) *jsontree.Value {
+	if values := allowedValues(branch.Get("properties").Get(name)); len(values) == 1 {
+		return values[0]
+	}
+	return nil
+}
+
+func allowedValues(schema *jsontree.Value) []*jsontree.Value {
+	if schema.Has("const") {
+		return []*jsontree.Value{schema.Get("const")}
+	}
+	return schema.Get("enum").Items()
+}
+
+// joinSchemas returns a schema that accepts what any of the given ones does.
+func joinSchemas(schemas []*jsontree.Value) *jsontree.Value {
+	if schemas = distinct(schemas); len(schemas) == 1 {
+		return schemas[0]
+	}
+	var values, shapes, bare, descriptions, defaults []*jsontree.Value
+	enums := true
+	for _, s := range schemas {
+		enums = enums && len(allowedValues(s)) > 0
+		values = append(values, allowedValues(s)...)
+		shape := constraints(s)
+		shape.Delete("enum", "const")
+		shapes, bare, defaults = append(shapes, shape), append(bare, constraints(s)), append(defaults, s.Get("default"))
+		if s.Get("description").Text() != "" {
+			descriptions = append(descriptions, s.Get("description"))
+		}
+	}
+	var joined *jsontree.Value
+	switch {
+	case enums && len(distinct(shapes)) == 1:
+		joined = shapes[0].Set("enum", jsontree.NewArray(distinct(values)...))
+	case len(distinct(bare)) == 1 && len(distinct(defaults)) == 1 && bare[0].Kind() == jsontree.Object:
+		joined = bare[0].Set("default", defaults[0])
+	default:
+		return union(schemas)
+	}
+	if len(descriptions) > 0 {
+		joined.Set("description", jsontree.NewString(strings.Join(jsontree.NewArray(distinct(descriptions)...).Strings(), "\n")))
+	}
+	return joined
+}

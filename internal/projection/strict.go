@@ -1,0 +1,143 @@
+package projection
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// An obstacle says what a profile cannot express at a node, or returns "".
+type obstacle func(n *Node, refs *Resolver) string
+
+// refuse makes a rule that gives the document up at the first obstacle.
+func refuse(find obstacle) rule {
+	return func(d *document) {
+		refs := NewResolver(d.root)
+		walk(d.root, func(n *Node) bool {
+			if d.fallback == "" {
+				if reason := find(n, refs); reason != "" {
+					d.fallback = because(n, reason)
+				}
+			}
+			return d.fallback == ""
+		})
+	}
+}
+
+func because(n *Node, reason string) string { return "/inputSchema" + n.Pointer() + ": " + reason }
+
+func unresolvedReferences(n *Node, refs *Resolver) string {
+	if hasAny(n.Schema, "$ref", "$dynamicRef", "$recursiveRef") && (refs.Scoped || refs.Target(n.Schema) == nil) {
+		return "a reference cannot be resolved"
+	}
+	if n.Schema.Has("$ref") && len(constraints(n.Schema).Members()) > 1 {
+		return "a recursive type has further constraints"
+	}
+	return ""
+}
+
+func references(n *Node, refs *Resolver) string {
+	switch reason := unresolvedReferences(n, refs); {
+	case reason != "" || !n.Schema.Has("$ref"):
+		return reason
+	case refs.recursive()[refs.Target(n.Schema)]:
+		return "the type is recursive"
+	}
+	return "the definitions are too large to inline"
+}
+
+func anyValues(n *Node, _ *Resolver) string {
+	if n.DescribesValue() && acceptsAll(n.Schema) {
+		return "it takes any JSON value"
+	}
+	return ""
+}
+
+// maps finds an object that closing would rob of keys that it is meant to have.
+func maps(n *Node, _ *Resolver) string {
+	s := n.Schema
+	declared := byKey(s.Get("properties"))
+	switch {
+	case !HasType(s, "object") || n.InsideAny():
+		return ""
+	case declaresEntries(s),
+		len(declared) == 0 && s.Get("additionalProperties").IsTrue(),
+		len(declared) == 0 && !s.Has("additionalProperties") && n.Parent != nil,
+		slices.ContainsFunc(s.Get("required").Strings(), func(name string) bool { return declared[name] == nil }):
+		return "it is a map, with keys that are not declared"
+	}
+	return ""
+}
+
+func declaresEntries(schema *jsontree.Value) bool {
+	return schema.Get("additionalProperties").Kind() == jsontree.Object || schema.Has("patternProperties")
+}
+
+// optionalNulls finds a property for which null cannot stand for absent.
+func optionalNulls(n *Node, refs *Resolver) string {
+	properties := byKey(n.Schema.Get("properties"))
+	for _, name := range optionalNames(n.Schema, "") {
+		if p := properties[name]; p.Get("default").Kind() != jsontree.Null && namesNull(p, refs, map[*jsontree.Value]bool{}) {
+			return jsontree.Quote(name) + " is nullable and optional, so null cannot stand for leaving it out"
+		}
+	}
+	return ""
+}
+
+func namesNull(schema *jsontree.Value, refs *Resolver, seen map[*jsontree.Value]bool) bool {
+	if schema == nil || seen[schema] {
+		return false
+	}
+	seen[schema] = true
+	return HasType(schema, "null") || namesNull(refs.Target(schema), refs, seen) ||
+		slices.ContainsFunc(schema.Get("anyOf").Items(), func(b *jsontree.Value) bool { return namesNull(b, refs, seen) })
+}
+
+func closeObjects(n *Node) {
+	if s := n.Schema; HasType(s, "object") {
+		if !s.Has("properties") {
+			s.Set("properties", jsontree.NewObject())
+		}
+		s.Set("additionalProperties", jsontree.NewBool(false))
+	}
+}
+
+// requireAll makes each optional property required and nullable. Decoders take the null for absent.
+func requireAll(n *Node) {
+	s := n.Schema
+	if !HasType(s, "object") {
+		return
+	}
+	properties := byKey(s.Get("properties"))
+	optional := optionalNames(s, "")
+	for _, name := range optional {
+		allowNull(properties[name])
+	}
+	if len(optional) > 0 || !s.Has("required") {
+		s.Set("required", jsontree.NewStrings(keys(s.Get("properties"))...))
+	}
+}
+
+func allowNull(schema *jsontree.Value) {
+	isNull := func(s *jsontree.Value) bool { return HasType(s, "null") }
+	switch {
+	case schema.Kind() != jsontree.Object, isNull(schema), slices.ContainsFunc(schema.Get("anyOf").Items(), isNull):
+	case schema.Get("anyOf").Kind() == jsontree.Array:
+		schema.Get("anyOf").Append(ofType("null"))
+	case schema.Has(headerKeyword) && schema.Has("type"):
+		setTypes(schema, append(Types(schema), "null"))
+		if values := schema.Get("enum"); values.Kind() == jsontree.Array {
+			values.Append(jsontree.NewNull())
+		}
+	default:
+		own := take(schema, keys(constraints(schema))...)
+		schema.Set("anyOf", jsontree.NewArray(own, ofType("null")))
+	}
+}
+
+// bareRefs moves a reference away from the annotations beside it.
+func bareRefs(n *Node) {
+	if s := n.Schema; s.Has("$ref") && len(s.Members()) > 1 && n.Parent != nil {
+		s.Set("anyOf", jsontree.NewArray(take(s, "$ref")))
+	}
+}

@@ -1,0 +1,111 @@
+package projection
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// subset is the part of JSON Schema that an API knows. Each keyword has a test
+// of its value, or nil if any value will do.
+type subset map[string]func(schema *jsontree.Value) bool
+
+func newSubset(tested subset, keywords ...string) subset {
+	for _, keyword := range append(keywords, "type", "description", "properties", "required", "items", "anyOf", headerKeyword) {
+		tested[keyword] = nil
+	}
+	return tested
+}
+
+var (
+	basicSubset  = newSubset(subset{"additionalProperties": withoutPatterns}, "enum")
+	geminiSubset = newSubset(subset{"enum": stringEnum, "format": formatIn("date-time")},
+		"title", "default", "minimum", "maximum", "minLength", "maxLength", "pattern", "minItems", "maxItems")
+	openAISubset = newSubset(subset{
+		"enum":    scalarEnum,
+		"pattern": regularPattern,
+		"format":  formatIn("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"),
+	}, "title", "additionalProperties", "$ref", "$defs", "definitions",
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems")
+	anthropicSubset = newSubset(subset{
+		"enum":     scalarEnum,
+		"pattern":  regularPattern,
+		"format":   formatIn("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid"),
+		"minItems": func(s *jsontree.Value) bool { n, ok := s.Get("minItems").Int(); return ok && n <= 1 },
+	}, "title", "default", "additionalProperties")
+)
+
+// Unsupported returns the keywords of one schema that a profile would take out
+// of it, of those that constrain a value or tell a model something.
+func Unsupported(profile string, schema *jsontree.Value) []string {
+	known := map[string]subset{Basic: basicSubset, Gemini: geminiSubset, OpenAIStrict: openAISubset, AnthropicStrict: anthropicSubset}[profile]
+	if known == nil {
+		return nil
+	}
+	return slices.DeleteFunc(known.unknown(schema), func(keyword string) bool { return !informs(keyword) })
+}
+
+func (s subset) unknown(schema *jsontree.Value) []string {
+	return slices.DeleteFunc(keys(schema), func(keyword string) bool {
+		test, known := s[keyword]
+		return known && (test == nil || test(schema))
+	})
+}
+
+func informs(keyword string) bool {
+	return Constrains(keyword) || keyword == "default" || keyword == "examples" || keyword == "deprecated"
+}
+
+// restrict removes the keywords outside the subset, and describes those that matter.
+func (s subset) restrict(n *Node) {
+	removed := take(n.Schema, s.unknown(n.Schema)...)
+	if title := removed.Get("title").Text(); title != "" && n.Parent != nil && !n.Schema.Has("description") {
+		n.Schema.Set("description", jsontree.NewString(title))
+	}
+	if extra := removed.Get("additionalProperties"); extra != nil && acceptsAll(extra) {
+		removed.Set("additionalProperties", jsontree.NewBool(true))
+	}
+	note(n.Schema, facts(take(removed, slices.DeleteFunc(keys(removed), func(k string) bool { return !informs(k) })...))...)
+}
+
+// withoutPatterns holds unless additionalProperties would come to cover the keys of a dropped patternProperties.
+func withoutPatterns(schema *jsontree.Value) bool { return !schema.Has("patternProperties") }
+
+func formatIn(names ...string) func(*jsontree.Value) bool {
+	return func(schema *jsontree.Value) bool { return slices.Contains(names, schema.Get("format").Text()) }
+}
+
+func stringEnum(schema *jsontree.Value) bool {
+	return HasType(schema, "string") &&
+		!slices.ContainsFunc(schema.Get("enum").Items(), func(v *jsontree.Value) bool { return v.Text() == "" })
+}
+
+func scalarEnum(schema *jsontree.Value) bool {
+	return !slices.ContainsFunc(schema.Get("enum").Items(), func(v *jsontree.Value) bool {
+		return v.Kind() == jsontree.Array || v.Kind() == jsontree.Object
+	})
+}
+
+// irregular finds what a grammar compiler may refuse: lookaround,
+// backreferences, word boundaries, and repeat counts of three digits or more.
+var irregular = regexp.MustCompile(`\(\?<?[=!]|\\[1-9bBk]|\{(\d*,)?\d{3}`)
+
+func regularPattern(schema *jsontree.Value) bool {
+	return !irregular.MatchString(schema.Get("pattern").Text())
+}
+
+// dropConditions removes the keywords that hold negated schemas, which no subset has.
+func dropConditions(n *Node) {
+	demote(n.Schema, "not", "if", "then", "else", "contains", "minContains", "maxContains")
+}
+
+// inclusiveBounds widens each exclusive bound by its own limit.
+func inclusiveBounds(n *Node) {
+	for _, b := range bounds {
+		if limit := n.Schema.Get(b.exclusive); limit.Rat() != nil {
+			note(n.Schema, facts(object(b.exclusive, limit))...)
+			b.tighten(n.Schema, limit)
+		}
+	}
+}

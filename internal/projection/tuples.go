@@ -1,0 +1,130 @@
+package projection
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// tupleRule makes tuples mean no less to a draft-07 validator, which ignores
+// prefixItems and applies items to every element.
+func tupleRule(d *document) {
+	if len(tuples(d.root)) == 0 {
+		return
+	}
+	d.hoist(func(ref string) bool { return strings.Contains(ref, "/oneOf/") || strings.Contains(ref, "/items") })
+	refs := NewResolver(d.root)
+	negated := refs.Negated()
+	holders := refs.holders(tuples(d.root))
+	walkUp(&Node{Schema: d.root}, func(n *Node) {
+		if negated[n.Schema] {
+			return
+		}
+		// Without positions to tell them apart, two branches may both match.
+		if slices.ContainsFunc(n.Schema.Get("oneOf").Items(), func(branch *jsontree.Value) bool { return holders[branch] }) {
+			relaxOneOf(n.Schema)
+		}
+		if HidesPositions(n.Schema) {
+			d.widenItems(n.Schema)
+		}
+	})
+}
+
+func tuples(root *jsontree.Value) []*jsontree.Value {
+	var found []*jsontree.Value
+	Walk(root, func(n *Node) {
+		if len(n.Schema.Get("prefixItems").Items()) > 0 {
+			found = append(found, n.Schema)
+		}
+	})
+	return found
+}
+
+// HidesPositions reports whether a schema is a tuple whose items, applied to
+// every element as draft-07 does, may refuse what one of its positions accepts.
+func HidesPositions(schema *jsontree.Value) bool {
+	positions, items := schema.Get("prefixItems").Items(), schema.Get("items")
+	if len(positions) == 0 || !isSchema(items) || acceptsAll(items) {
+		return false
+	}
+	listed := map[string]bool{canonical(items): true}
+	if len(constraints(items).Members()) == 1 {
+		for _, branch := range items.Get("anyOf").Items() {
+			listed[canonical(branch)] = true
+		}
+	}
+	return slices.ContainsFunc(positions, func(p *jsontree.Value) bool { return !listed[canonical(p)] })
+}
+
+func (d *document) widenItems(tuple *jsontree.Value) {
+	positions, rest := tuple.Get("prefixItems"), tuple.Get("items")
+	items := jsontree.NewObject() // Stands in for positions that cannot be copied.
+	if copies := d.copy(positions); copies != nil && !slices.ContainsFunc(copies.Items(), hasIdentifier) {
+		if !rest.IsFalse() {
+			copies.Append(rest)
+		}
+		items = union(copies.Items())
+	}
+	tuple.Set("items", items)
+	if n := len(positions.Items()); rest.IsFalse() {
+		if old, ok := tuple.Get("maxItems").Int(); !ok || old > n {
+			tuple.Set("maxItems", jsontree.NewInt(n))
+		}
+	}
+}
+
+// hasIdentifier reports whether a copy of the schema would declare a name twice.
+func hasIdentifier(schema *jsontree.Value) (found bool) {
+	Walk(schema, func(n *Node) { found = found || hasAny(n.Schema, "$id", "$anchor", "$dynamicAnchor") })
+	return found
+}
+
+func relaxOneOf(schema *jsontree.Value) {
+	if schema.Has("anyOf") {
+		conjoin(schema, object("anyOf", take(schema, "oneOf").Get("oneOf")))
+		return
+	}
+	rename(schema, "oneOf", "anyOf")
+}
+
+// modernTuples respells draft-07's array of items, which 2020-12 refuses.
+func modernTuples(n *Node) {
+	s := n.Schema
+	if s.Get("items").Kind() != jsontree.Array || s.Has("prefixItems") {
+		return
+	}
+	rename(s, "items", "prefixItems")
+	rename(s, "additionalItems", "items")
+}
+
+// tuplesToLists leaves the order of the positions to the description. It
+// follows the tuple rule, which has made items accept each of them.
+func tuplesToLists(n *Node) {
+	var names []string
+	for _, position := range n.Schema.Get("prefixItems").Items() {
+		names = append(names, label(position))
+	}
+	n.Schema.Delete("prefixItems")
+	if len(names) > 0 {
+		note(n.Schema, "elements in order: "+strings.Join(names, "; "))
+	}
+}
+
+// label names a schema briefly, by its types and description.
+func label(schema *jsontree.Value) string {
+	names := Types(schema)
+	if len(names) == 0 {
+		for _, branch := range schema.Get("anyOf").Items() {
+			names = append(names, Types(branch)...)
+		}
+	}
+	text := strings.Join(slices.Compact(names), " or ")
+	if text == "" || IsAny(schema) {
+		text = "any value"
+	}
+	if description := schema.Get("description").Text(); description != "" {
+		text += " - " + strings.TrimSuffix(description, ".")
+	}
+	return text
+}
