@@ -1,0 +1,107 @@
+// Package config reads a TOML config, in the format of pmcp-server-toolkit,
+// into the model.
+package config
+
+import (
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+// Load reads the config at path. Whatever is wrong, it returns as much as it
+// could read, never nil, so that compiling that finds the remaining errors.
+func Load(path string) (*model.Config, diag.List) {
+	text, err := readText(path)
+	if err != nil {
+		var problems diag.List
+		problems.Errorf(diag.Position{File: path}, "%v", err)
+		return &model.Config{Router: &model.Router{}}, problems
+	}
+	return parse(path, text)
+}
+
+// loader fills a config in, section by section.
+type loader struct {
+	*model.Config
+	maxLength   int // of strings that travel in a URL; 0 for none
+	open        bool
+	strict      bool
+	hasDatabase bool
+	resources   map[string]bool
+}
+
+func parse(path, text string) (*model.Config, diag.List) {
+	d := newDocument(path, []byte(text))
+	l := &loader{Config: &model.Config{Router: &model.Router{Pos: d.position(0)}}, resources: map[string]bool{}}
+	if root := d.parse(); root != nil {
+		file := &table{document: d}
+		file.enter("", root, l.file)
+	}
+	return l.Config, d.List
+}
+
+func (l *loader) file(t *table) {
+	t.section("server", l.server)
+	t.section("database", l.database)
+	t.section("backend", l.backend)
+	t.each("resources", l.resource)
+	t.each("prompts", l.prompt)
+	t.each("tools", l.tool)
+	unserved(t)
+}
+
+func (l *loader) server(t *table) {
+	l.Name, l.Version, l.Description = t.required("name"), t.required("version"), t.word("description")
+	ignore(t.text, "id", "type")
+	t.flag("is_reference", false)
+	t.section("validation", func(t *table) {
+		if !t.flag("enforce_input_schema", true) {
+			t.Warnf(t.posOf("enforce_input_schema"), "enforce_input_schema = false has no effect: arguments are always checked")
+		}
+		l.maxLength = t.countOr("default_max_length", 256)
+		l.open, l.strict = t.flag("additional_properties", false), t.flag("strict", false)
+	})
+}
+
+func (l *loader) resource(t *table) {
+	uri := t.required("uri")
+	resource := &model.Resource{URI: uri, MIME: t.word("mime_type"), Handler: model.Handler{Result: model.ResultText}}
+	resource.Info = model.Info{Name: t.word("name"), Description: t.word("description"), Pos: t.posOf("uri")}
+	content := t.text("content")
+	if uri == "" {
+		return
+	}
+	if resource.Name == "" {
+		resource.Name = uri
+	}
+	if resource.MIME == "" {
+		resource.MIME = "text/markdown"
+	}
+	l.resources[uri] = true
+	l.Router.Resources = append(l.Router.Resources, resource)
+	l.Spec.Resources = append(l.Spec.Resources, spec.Resource{URI: uri, Content: content})
+}
+
+func (l *loader) prompt(t *table) {
+	prompt := &model.Prompt{Info: model.Info{Name: t.required("name"), Description: t.word("description"), Pos: t.posOf("name")}}
+	plain := spec.Prompt{Name: prompt.Name}
+	for _, n := range t.texts("include_resources") {
+		if uri := strings.TrimSpace(n.text); l.resources[uri] {
+			plain.Resources = append(plain.Resources, uri)
+		} else {
+			t.Warnf(t.position(n.valueAt), "no [[resources]] entry has the uri %q, so the prompt leaves it out", uri)
+		}
+	}
+	args := newArguments(t.pos())
+	t.each("arguments", func(t *table) {
+		param := spec.Param{Name: t.required("name"), Required: t.flag("required", false), Type: spec.Type{Kind: spec.String}}
+		args.add(t, param, &model.Type{Kind: model.String, Keywords: model.Keywords{Description: t.word("description")}})
+	})
+	plain.Params, prompt.Handler = args.params, model.Handler{Args: args.object, Result: model.ResultText}
+	if prompt.Name != "" {
+		l.Router.Prompts = append(l.Router.Prompts, prompt)
+		l.Spec.Prompts = append(l.Spec.Prompts, plain)
+	}
+}

@@ -1,0 +1,38 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/textfile"
+)
+
+const maxFileBytes = 8 << 20
+
+// readText reads a file however an editor saved it.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the file: %w", withoutPath(err))
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the file: %w", withoutPath(err))
+	}
+	if len(data) > maxFileBytes {
+		return "", fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
+	}
+	return strings.ReplaceAll(string(textfile.ToUTF8(data)), "\r\n", "\n"), nil
+}
+
+func withoutPath(err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fault.Err
+	}
+	return err
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsbody"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/safeurl"
+	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+func (l *loader) tool(t *table) {
+	tool := &model.Tool{
+		Info: model.Info{Name: t.required("name"), Description: t.word("description"), Pos: t.posOf("name")},
+		UI:   t.word("ui_resource_uri"), TextOutput: true,
+	}
+	t.section("annotations", func(t *table) { tool.Hints = hints(t) })
+	plain := spec.Tool{
+		Name: tool.Name, SQL: t.text("sql"), Script: t.text("script"), Path: t.word("path"),
+		Method:  t.choice("method", "GET", "HEAD", "DELETE", "OPTIONS", "POST", "PUT", "PATCH"),
+		BaseURL: l.endpoint(t, "base_url"), Closed: !l.open, Structured: tool.UI != "",
+		ReadOnly: tool.Hints.ReadOnly != nil && *tool.Hints.ReadOnly,
+	}
+	args := newArguments(t.pos())
+	args.object.Keywords.Closed = plain.Closed
+	t.each("parameters", func(t *table) { l.parameter(t, &plain, args) })
+	plain.Params, tool.Handler.Args = args.params, args.object
+	l.checkKind(t, &plain, args)
+	if tool.Name == "" {
+		return
+	}
+	if tool.Description == "" {
+		t.Warnf(tool.Pos, "tool %q has no description, so its name is used; models choose tools by their descriptions", tool.Name)
+		tool.Description = tool.Name
+	}
+	if tool.UI != "" && !l.resources[tool.UI] {
+		t.Warnf(t.posOf("ui_resource_uri"), "no [[resources]] entry has the uri %q; a host cannot show it unless Go code serves it", tool.UI)
+	}
+	l.Router.Tools = append(l.Router.Tools, tool)
+	l.Spec.Tools = append(l.Spec.Tools, plain)
+}
+
+// hints lists all four if there is a table of them, as pmcp does.
+func hints(t *table) model.Hints {
+	if !t.present {
+		return model.Hints{}
+	}
+	ignore(t.text, "cost_hint")
+	return model.Hints{
+		ReadOnly: new(t.switched("read_only_hint")), Destructive: new(t.switched("destructive_hint")),
+		Idempotent: new(t.switched("idempotent_hint")), OpenWorld: new(t.switched("open_world_hint")),
+	}
+}
+
+func (l *loader) checkKind(t *table, tool *spec.Tool, args *arguments) {
+	keys := slices.DeleteFunc([]string{"sql", "script", "path", "method"}, func(key string) bool { return !t.has(key) })
+	switch {
+	case len(keys) == 0:
+		t.Errorf(t.pos(), "tool %q does nothing; give it sql, or path and method, or script", tool.Name)
+	case len(keys) > 1 && keys[0] != "path":
+		t.Errorf(t.posOf(keys[1]), "tool %q has both %s and %s; a tool is of one kind, so keep one", tool.Name, keys[0], keys[1])
+	case keys[0] == "sql":
+		l.checkSQL(t, tool, args)
+	case keys[0] == "script":
+		checkScript(t, tool)
+	default:
+		checkHTTP(t, tool, args)
+	}
+	own, ownErr := safeurl.ParseBase(tool.BaseURL.Text)
+	shared, sharedErr := safeurl.ParseBase(l.Spec.Backend.BaseURL.Text)
+	if ownErr == nil && sharedErr == nil && l.Spec.Backend.Auth.Type != "" && !safeurl.SameOrigin(own, shared) {
+		t.Warnf(t.posOf("base_url"), "the credentials of [backend.auth] are sent to %s too", own.Host)
+	}
+}
+
+func checkScript(t *table, tool *spec.Tool) {
+	if t.required("script") == "" {
+		return
+	}
+	if _, err := jsbody.Compile(tool.Script); err != nil {
+		t.Errorf(t.within(t.node.byKey["script"], err.Offset), "syntax error in the script: %s", err.Message)
+	}
+}
+
+func (l *loader) checkSQL(t *table, tool *spec.Tool, args *arguments) {
+	if t.has("base_url") {
+		t.Errorf(t.posOf("base_url"), "a SQL tool makes no HTTP request; remove base_url")
+	}
+	if !l.hasDatabase {
+		t.Errorf(t.posOf("sql"), "a SQL tool needs a [database] section; add one, with its type")
+	}
+	if t.required("sql") == "" {
+		return
+	}
+	text := t.node.byKey["sql"]
+	statement, err := sqlscan.Scan(l.Spec.Database.Dialect, tool.SQL)
+	if err != nil {
+		t.Errorf(t.within(text, err.Offset), "in the SQL: %s", err.Message)
+		return
+	}
+	if tool.ReadOnly && statement.Writes {
+		t.Warnf(t.posOf("sql"), "tool %q writes but has read_only_hint, so every call of it fails; remove the hint", tool.Name)
+	}
+	used := map[string]bool{}
+	for _, p := range statement.Placeholders {
+		used[p.Name] = true
+		if i, ok := args.index[p.Name]; !ok {
+			t.Errorf(t.within(text, p.Start), "placeholder :%s has no parameter; %s", p.Name, args.fix(p.Name))
+		} else if p.Listed && args.params[i].Type.Kind == spec.Array {
+			t.Errorf(t.within(text, p.Start), "an array expands only when it is alone in its list; write IN (:%s)", p.Name)
+		}
+	}
+	for _, field := range args.object.Body.Fields {
+		if !used[field.Name] {
+			t.Warnf(field.Pos, "the SQL has no :%s, so this parameter has no effect", field.Name)
+		}
+	}
+}
+
+func checkHTTP(t *table, tool *spec.Tool, args *arguments) {
+	if !t.has("method") {
+		t.required("method")
+	}
+	if t.required("path") == "" {
+		return
+	}
+	path, query, _ := strings.Cut(tool.Path, "?")
+	if strings.ContainsAny(query, "{}") {
+		t.Errorf(t.posOf("path"), "a path's query is fixed text; remove the braces, since parameters join the query by themselves")
+	}
+	sample, err := safeurl.Expand(path, func(name string) (string, error) {
+		if _, ok := args.index[name]; !ok {
+			t.Errorf(t.within(t.node.byKey["path"], strings.Index(path, "{"+name+"}")), "placeholder {%s} has no parameter; %s", name, args.fix(name))
+		}
+		return "x", nil
+	})
+	if err == nil {
+		err = safeurl.CheckPath(sample + "?" + query)
+	}
+	if err != nil {
+		t.Errorf(t.posOf("path"), "the path %v", err)
+	}
+	payload := slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return tool.IsPayload(&p) })
+	for i, p := range tool.Params {
+		switch pos, place := args.object.Body.Fields[i].Pos, tool.Place(p.Name); {
+		case place == spec.InPath && (p.Type.Kind == spec.Array || p.Type.Kind == spec.Object):
+			t.Errorf(pos, "%q travels in the path, so it cannot be an %s", p.Name, p.Type.Kind)
+		case place == spec.InQuery && p.Type.Kind == spec.Object && tool.Method != "":
+			t.Errorf(pos, "%q travels in the query of a %s, so it cannot be an object", p.Name, tool.Method)
+		case place == spec.InBody && payload && !tool.IsPayload(&p):
+			t.Warnf(pos, "%q is not sent in a call that has \"body\", which is the whole payload", p.Name)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+// Package jsbody compiles a tool's script, which is the body of an async
+// JavaScript function of args and api.
+package jsbody
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/parser"
+)
+
+// The head shares the script's first line, so that line numbers are the script's own.
+const (
+	head = "(async function (args, api) {"
+	tail = "\n})"
+)
+
+// Error is a syntax error at a byte of the script.
+type Error struct {
+	Offset  int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Compile returns a program whose value is the script's function.
+func Compile(script string) (*goja.Program, *Error) {
+	source := head + script + tail
+	fault := func(offset int, message string) *Error {
+		if offset >= len(head)+len(script) {
+			return &Error{len(strings.TrimRight(script, " \t\n")), "the script's brackets, quotes or comments do not balance"}
+		}
+		return &Error{max(offset-len(head), 0), message}
+	}
+	// A source map comment would make the parser read a file.
+	tree, err := parser.ParseFile(nil, "script", source, 0, parser.WithDisableSourceMaps)
+	if list, ok := errors.AsType[parser.ErrorList](err); ok && len(list) > 0 {
+		return nil, fault(list[0].Offset, list[0].Message)
+	} else if err != nil {
+		return nil, fault(0, err.Error())
+	}
+	if !isOneFunction(tree) {
+		return nil, fault(len(source), "")
+	}
+	program, err := goja.CompileAST(tree, false)
+	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
+		return nil, fault(syntax.Offset, syntax.Message)
+	} else if err != nil {
+		return nil, fault(0, err.Error())
+	}
+	return program, nil
+}
+
+func isOneFunction(tree *ast.Program) bool {
+	if len(tree.Body) != 1 {
+		return false
+	}
+	statement, ok := tree.Body[0].(*ast.ExpressionStatement)
+	if ok {
+		_, ok = statement.Expression.(*ast.FunctionLiteral)
+	}
+	return ok
+}

@@ -1,0 +1,168 @@
+// Package sqlscan finds the :name placeholders of a SQL statement, and tells
+// whether it reads or writes. It knows each dialect's quotes, comments and
+// casts, and no more of its grammar.
+package sqlscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+// Statement is one scanned statement.
+type Statement struct {
+	// Text is the statement, less a final semicolon or comment.
+	Text         string
+	Placeholders []Placeholder
+	// Query marks a SELECT or the like, with no write inside it.
+	Query bool
+	// Writes marks a statement that is known to change data or the schema.
+	Writes bool
+	// Rows is false for a write that gives no rows.
+	Rows bool
+	// Aliases maps the name after each AS to the column or function before it,
+	// both in lower case.
+	Aliases map[string]string
+}
+
+// Placeholder is one :name.
+type Placeholder struct {
+	Name string
+	Span
+	// List covers "IN (:name)", with the NOT before it if Negated, where the
+	// placeholder is alone in such a list.
+	List    Span
+	Negated bool
+	// Listed marks a placeholder that is one of several elements of an IN list.
+	Listed bool
+	// Cast is the type after "::", in lower case.
+	Cast string
+}
+
+// Span is a range of bytes in a statement.
+type Span struct{ Start, End int }
+
+// Error is a fault at a byte of the statement.
+type Error struct {
+	Offset  int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Scan reads one statement.
+func Scan(dialect spec.Dialect, sql string) (*Statement, *Error) {
+	tokens, err := lex(dialect, sql)
+	if err != nil {
+		return nil, err
+	}
+	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
+		tokens = tokens[:len(tokens)-1]
+	}
+	if len(tokens) == 0 {
+		return nil, &Error{0, "there is no statement"}
+	}
+	s := scanner{dialect: dialect, tokens: tokens}
+	s.Text, s.Aliases = sql[:tokens[len(tokens)-1].end], map[string]string{}
+	for i := range tokens {
+		if err := s.visit(i); err != nil {
+			return nil, err
+		}
+	}
+	write := slices.Contains(writeVerbs(), s.verb)
+	s.Writes = s.Writes || write
+	s.Query = !s.Writes && slices.Contains(queryVerbs(), s.verb)
+	s.Rows = !write || s.returning
+	return &s.Statement, nil
+}
+
+func queryVerbs() []string { return []string{"SELECT", "VALUES", "TABLE"} }
+func dataVerbs() []string  { return []string{"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE"} }
+func writeVerbs() []string {
+	return append(dataVerbs(), "CREATE", "ALTER", "DROP", "TRUNCATE", "RENAME", "GRANT", "REVOKE",
+		"VACUUM", "REINDEX", "REFRESH", "ATTACH", "LOAD", "UNLOAD")
+}
+
+type scanner struct {
+	Statement
+	dialect   spec.Dialect
+	tokens    []token
+	open      []int // the parentheses not yet closed
+	closed    int   // the parenthesis closed last
+	verb      string
+	returning bool
+}
+
+func (s *scanner) at(i int) token {
+	if i < 0 || i >= len(s.tokens) {
+		return token{}
+	}
+	return s.tokens[i]
+}
+
+func (s *scanner) visit(i int) *Error {
+	switch t := s.tokens[i]; {
+	case t.is(";"):
+		return &Error{t.start, "a tool runs one statement; give the rest a tool of its own"}
+	case s.isNative(t):
+		return &Error{t.start, t.text + " is bound to nothing; write a placeholder as :name"}
+	case t.is("("):
+		s.open = append(s.open, i)
+	case t.is(")") && len(s.open) > 0:
+		s.closed, s.open = s.open[len(s.open)-1], s.open[:len(s.open)-1]
+	case t.kind == tokenPlaceholder:
+		s.placeholder(i)
+	case t.kind == tokenWord:
+		s.word(i)
+	}
+	return nil
+}
+
+// isNative reports whether t is a placeholder in the database's own style.
+func (s *scanner) isNative(t token) bool {
+	if s.dialect == spec.Postgres {
+		return t.kind == tokenWord && t.text[0] == '$'
+	}
+	return t.is("?") || s.dialect == spec.SQLite && (t.text[0] == '$' || t.is("@"))
+}
+
+func (s *scanner) word(i int) {
+	word, top := strings.ToUpper(s.tokens[i].text), len(s.open) == 0
+	// INSERT and REPLACE are also functions.
+	changes := slices.Contains(dataVerbs(), word) && !s.at(i+1).is("(")
+	switch {
+	case s.verb == "", s.verb == "WITH" && top && (changes || slices.Contains(queryVerbs(), word)):
+		s.verb = word
+	case changes && s.verb == "WITH" && s.at(i-1).is("("):
+		s.Writes = true
+	case word == "RETURNING" && top:
+		s.returning = true
+	case word == "AS":
+		source := s.at(i - 1)
+		if source.is(")") {
+			source = s.at(s.closed - 1)
+		}
+		s.Aliases[identifier(s.at(i+1))] = identifier(source)
+	}
+}
+
+func identifier(t token) string { return strings.ToLower(strings.Trim(t.text, "`\"'")) }
+
+func (s *scanner) placeholder(i int) {
+	t, before, after := s.tokens[i], s.at(i-1), s.at(i+1)
+	p := Placeholder{Name: t.text[1:], Span: Span{t.start, t.end}}
+	inList := len(s.open) > 0 && s.at(s.open[len(s.open)-1]-1).is("IN")
+	switch {
+	case after.is("::"):
+		p.Cast = identifier(s.at(i + 2))
+	case inList && before.is("(") && after.is(")"):
+		p.List = Span{s.at(i - 2).start, after.end}
+		if not := s.at(i - 3); not.is("NOT") {
+			p.List.Start, p.Negated = not.start, true
+		}
+	case inList:
+		p.Listed = (before.is("(") || before.is(",")) && (after.is(")") || after.is(","))
+	}
+	s.Placeholders = append(s.Placeholders, p)
+}

@@ -1,0 +1,157 @@
+// Package spec is a TOML config as plain data: what mcpgen writes as a literal
+// and mcpserve builds at start-up. Both have checked it before it is run.
+package spec
+
+import "time"
+
+// Config says how to run a config's tools, prompts and resources. How they are
+// listed is in the router that goes with it.
+type Config struct {
+	Database  Database
+	Backend   Backend
+	Tools     []Tool
+	Prompts   []Prompt
+	Resources []Resource
+}
+
+// Dialect is a kind of database.
+type Dialect string
+
+// The dialects.
+const (
+	SQLite   Dialect = "sqlite"
+	Postgres Dialect = "postgres"
+	MySQL    Dialect = "mysql"
+	Athena   Dialect = "athena"
+)
+
+// Database is the [database] section.
+type Database struct {
+	Dialect Dialect
+	// Source is a SQLite file, ":memory:", or a server's URL.
+	Source Setting
+	// Seed is the SQL that fills an in-memory SQLite database.
+	Seed           string
+	QueryTimeout   time.Duration
+	ConnectTimeout time.Duration
+	MaxConnections int
+}
+
+// Backend is the [backend] section.
+type Backend struct {
+	BaseURL      Setting
+	Auth         Auth
+	Timeout      time.Duration
+	Retries      int
+	RetryBackoff time.Duration
+	UserAgent    string
+	Headers      []Pair
+}
+
+// AuthType is a way to authenticate to the backend. It is empty for none.
+type AuthType string
+
+// The ways.
+const (
+	APIKey            AuthType = "api_key"
+	Bearer            AuthType = "bearer"
+	Basic             AuthType = "basic"
+	ClientCredentials AuthType = "oauth2_client_credentials"
+	Passthrough       AuthType = "oauth_passthrough"
+)
+
+// Auth is the [backend.auth] section.
+type Auth struct {
+	Type AuthType
+	// Optional sends requests without a credential that is missing.
+	Optional bool
+	// Query and Headers hold API keys.
+	Query, Headers []Pair
+	// User is a user name or a client ID.
+	User Setting
+	// Secret is a token, a password or a client secret.
+	Secret       Setting
+	TokenURL     Setting
+	Scopes       []string
+	TargetHeader string
+}
+
+// Setting is a text, or the name of the environment variable that holds it.
+type Setting struct {
+	Text string
+	Env  string
+}
+
+// Pair is a header or a query parameter.
+type Pair struct {
+	Name  string
+	Value Setting
+}
+
+// Tool is one tool. It has SQL, or Method and Path, or Script.
+type Tool struct {
+	Name         string
+	SQL          string
+	Method, Path string
+	Script       string
+	BaseURL      Setting
+	Params       []Param
+	// Closed refuses arguments that are not among Params.
+	Closed   bool
+	ReadOnly bool
+	// Structured sends the result as structuredContent too.
+	Structured bool
+}
+
+// Param is one parameter of a tool.
+type Param struct {
+	Name     string
+	Required bool
+	// Default is JSON, or empty.
+	Default    string
+	AllowSlash bool
+	Type       Type
+}
+
+// Kind is a JSON Schema type. It is empty for any value.
+type Kind string
+
+// The kinds.
+const (
+	String  Kind = "string"
+	Integer Kind = "integer"
+	Number  Kind = "number"
+	Boolean Kind = "boolean"
+	Array   Kind = "array"
+	Object  Kind = "object"
+)
+
+// Type is what a value must be.
+type Type struct {
+	Kind Kind
+	// Enum holds the allowed values: the texts of strings, and otherwise JSON.
+	Enum []string
+	// Minimum and Maximum are JSON numbers, or empty.
+	Minimum, Maximum               string
+	MinLength, MaxLength, MaxItems *int
+	// Pattern is as the schema gives it, and Regexp is the same in Go's syntax.
+	Pattern, Regexp string
+	Format          string
+	// Items is set on every array.
+	Items *Type
+}
+
+// Prompt is a prompt made of resources.
+type Prompt struct {
+	Name string
+	// Resources holds the URIs of declared resources.
+	Resources []string
+	// Params are strings.
+	Params []Param
+}
+
+// Resource is a fixed text.
+type Resource struct {
+	URI     string
+	Content string
+}
