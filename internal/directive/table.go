@@ -1,0 +1,191 @@
+package directive
+
+// Place is a set of the things that a directive can stand on.
+type Place uint8
+
+// The places.
+const (
+	OnFunction Place = 1 << iota
+	OnField
+	OnStruct
+	OnInterface
+	OnOtherType
+	OnPackage
+
+	OnType = OnStruct | OnInterface | OnOtherType
+)
+
+// The directives.
+const (
+	Tool     = "tool"
+	Prompt   = "prompt"
+	Resource = "resource"
+	Schema   = "schema"
+	Enum     = "enum"
+	Tuple    = "tuple"
+	Union    = "union"
+	Variant  = "variant"
+	Form     = "form"
+	Config   = "config"
+	Package  = "package"
+)
+
+// valueKind says what a key takes.
+type valueKind uint8
+
+const (
+	flag valueKind = iota
+	text
+	optionalText
+	choice
+	list
+	number
+	count
+	duration
+	object
+	array
+	literal  // read by the field's type
+	literals // a list of those
+)
+
+type spec struct {
+	name    string
+	on      Place
+	summary string
+	keys    []key
+}
+
+type key struct {
+	name    string
+	kind    valueKind
+	summary string
+	choices []string
+	only    Place // narrower than the directive's places, if set
+	items   bool  // may follow "items."
+}
+
+var (
+	titleKey  = key{name: "title", kind: text, summary: "The name that people see."}
+	docKey    = key{name: "doc", kind: text, summary: "A Markdown file, relative to the package, that is the description."}
+	groupKey  = key{name: "group", kind: text, summary: "The group that `--groups` selects it by."}
+	nameCases = []string{"camel", "snake"}
+	outputs   = []string{"text", "structured"}
+)
+
+// table drives parsing, help and the reference page.
+var table = []spec{
+	{Tool, OnFunction, "Serves the function as a tool.", []key{
+		{name: "name", kind: text, summary: "1 to 128 of `A-Z a-z 0-9 _ - .`. Default: the Go name in snake_case."},
+		titleKey, docKey, groupKey,
+		{name: "alias", kind: list, summary: "Other names that can be called, and are not listed."},
+		{name: "readonly", summary: "Hint: it changes nothing. `--read-only` serves only these tools."},
+		{name: "destructive", summary: "Hint: it may delete or overwrite."},
+		{name: "idempotent", summary: "Hint: a repeated call changes nothing more."},
+		{name: "openworld", summary: "Hint: it reaches outside systems."},
+		{name: "timeout", kind: duration, summary: "Cancels a call that takes longer."},
+		{name: "scope", kind: list, summary: "The OAuth scopes that a caller needs."},
+		{name: "ui", kind: text, summary: "The `ui://` URI of its MCP Apps resource."},
+		{name: "output", kind: choice, choices: outputs, summary: "`text` sends a result as JSON text alone, with no output schema."},
+		{name: "meta", kind: object, summary: "The tool's `_meta`."},
+		{name: "icons", kind: array, summary: "The tool's `icons`."},
+		{name: "nolint", kind: list, summary: "Lint rules to turn off for this tool."},
+	}},
+	{Prompt, OnFunction, "Serves the function as a prompt. Its arguments are scalars.", []key{
+		{name: "name", kind: text, summary: "Default: the Go name in snake_case."},
+		titleKey, docKey, groupKey,
+	}},
+	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. On the package clause, each line is one resource.", []key{
+		{name: "uri", kind: text, summary: "Required. A URI, or an RFC 6570 template whose variables are fields of the argument struct."},
+		{name: "name", kind: text, summary: "Default: the Go name in snake_case, or the file's name."},
+		titleKey, groupKey,
+		{name: "mime", kind: text, summary: "The MIME type. Default: by the result's type, or the file's extension."},
+		{name: "file", kind: text, only: OnPackage, summary: "A file in or under the package's folder, embedded at compile time."},
+	}},
+	{Schema, OnField | OnType, "Adds JSON Schema keywords. Those of a type hold wherever it is used.", []key{
+		{name: "title", kind: text, items: true, summary: "A short label."},
+		{name: "minimum", kind: number, items: true, summary: "Numbers: the least value."},
+		{name: "maximum", kind: number, items: true, summary: "Numbers: the greatest value."},
+		{name: "exclusiveMinimum", kind: number, items: true, summary: "Numbers: values lie above it."},
+		{name: "exclusiveMaximum", kind: number, items: true, summary: "Numbers: values lie below it."},
+		{name: "multipleOf", kind: number, items: true, summary: "Numbers: divides every value."},
+		{name: "minLength", kind: count, items: true, summary: "Strings: the fewest code points."},
+		{name: "maxLength", kind: count, items: true, summary: "Strings: the most code points."},
+		{name: "pattern", kind: text, items: true, summary: "Strings: an ECMA-262 regular expression, not anchored."},
+		{name: "format", kind: text, items: true, summary: "Strings: a format, such as `email` or `uuid`."},
+		{name: "enum", kind: literals, items: true, summary: "Scalars: the only values allowed."},
+		{name: "default", kind: literal, summary: "Fills an absent argument, and so makes it optional."},
+		{name: "examples", kind: literals, items: true, summary: "Sample values."},
+		{name: "minItems", kind: count, items: true, summary: "Slices: the fewest elements."},
+		{name: "maxItems", kind: count, items: true, summary: "Slices: the most elements."},
+		{name: "uniqueItems", items: true, summary: "Slices and arrays: no element twice."},
+		{name: "deprecated", items: true, summary: "Marks it as on its way out."},
+		{name: "required", only: OnField, summary: "Must be present, whatever its type and tag say."},
+		{name: "optional", only: OnField, summary: "May be absent."},
+		{name: "closed", items: true, summary: "Structs: refuses unknown keys."},
+		{name: "header", kind: optionalText, only: OnField, summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). Default: the property's name."},
+		{name: "names", kind: choice, choices: nameCases, only: OnStruct, summary: "Names the fields whose `json` tag does not."},
+		{name: "json", kind: object, items: true, summary: "The whole schema of a type with its own marshal methods, an `any` or a `json.RawMessage`."},
+	}},
+	{Enum, OnField | OnOtherType, "Limits a type to its constants. An integer type then travels by name.", []key{
+		{name: "open", summary: "The constants are only examples. An integer type stays a number."},
+		{name: "titles", summary: "In a form: shows each constant's comment as its title."},
+		{name: "legacy", summary: "In a form: gives those titles as `enumNames`."},
+	}},
+	{Tuple, OnStruct, "Sends the struct as an array of its fields. Trailing `omitempty` fields are optional.", []key{
+		{name: "rest", summary: "The last field, a slice, takes the remaining elements."},
+	}},
+	{Union, OnInterface, "Makes the interface one of the types in its package that implement it.", []key{
+		{name: "discriminator", kind: text, summary: "The property that names the variant. Without it, variants must differ in JSON kind."},
+	}},
+	{Variant, OnStruct | OnOtherType, "Names a member of a union.", []key{
+		{name: "name", kind: text, summary: "The discriminator's value. Default: the type's name in snake_case."},
+	}},
+	{Form, OnStruct, "Generates an elicitation schema and decoder. The fields are scalars, enums and lists of enums.", nil},
+	{Config, OnPackage, "Generates `MCPConfigRouter` from a TOML config.", []key{
+		{name: "file", kind: text, summary: "Required. The config, relative to the package."},
+	}},
+	{Package, OnPackage, "Sets defaults for the package.", []key{
+		{name: "names", kind: choice, choices: nameCases, summary: "`names` for each struct that it declares."},
+		{name: "output", kind: choice, choices: outputs, summary: "`output` for each tool."},
+		{name: "closed", summary: "`closed` for each struct that it declares."},
+		{name: "strict", summary: "Turns lenient decoding off."},
+		{name: "profiles", kind: list, summary: "Profiles to generate besides `exact` and `portable`."},
+		{name: "structtags", kind: choice, choices: []string{"gosdk", "invopop"}, summary: "The dialect of `jsonschema` struct tags. Default: `gosdk`."},
+		{name: "nolint", kind: list, summary: "Lint rules to turn off for every tool."},
+	}},
+}
+
+func findSpec(name string) *spec {
+	for i := range table {
+		if table[i].name == name {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+func (s *spec) findKey(name string) *key {
+	for i := range s.keys {
+		if s.keys[i].name == name {
+			return &s.keys[i]
+		}
+	}
+	return nil
+}
+
+// Names returns the directives' names, in the order of the reference.
+func Names() []string {
+	names := make([]string, len(table))
+	for i, s := range table {
+		names[i] = s.name
+	}
+	return names
+}
+
+func (s *spec) keyNames() []string {
+	names := make([]string, len(s.keys))
+	for i, k := range s.keys {
+		names[i] = k.name
+	}
+	return names
+}
