@@ -2,12 +2,11 @@ package uritemplate_test
 
 import (
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	rfc6570 "github.com/yosida95/uritemplate/v3"
 
 	"github.com/mcpgen/mcpgen/internal/uritemplate"
 )
@@ -135,21 +134,21 @@ func FuzzMatch(f *testing.F) {
 	})
 }
 
-// FuzzExpansion reads back what another implementation of RFC 6570 expands.
+// FuzzExpansion reads values back from their expansions.
 func FuzzExpansion(f *testing.F) {
 	f.Add("a b/c", "?&=#,;%41")
-	f.Add("..", "+")
-	templates := []string{"x://{a}/{b}", "x://{a,b}", "x:/{/a,b}", "x://h{;a,b}", "x://h{?b,a}", "x://h?v={a}{&b}", "x://h{.a}{?b}"}
+	f.Add("..", "+\x00é")
+	expansions := map[string]string{
+		"x://{a}/{b}": "x://A/B", "x://{a,b}": "x://A,B", "x:/{/a,b}": "x://A/B", "x://h{;a,b}": "x://h;a=A;b=B",
+		"x://h{?b,a}": "x://h?b=B&a=A", "x://h?v={a}{&b}": "x://h?v=A&b=B", "x://h{.a}{?b}": "x://h.A?b=B",
+	}
+	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 	f.Fuzz(func(t *testing.T, a, b string) {
-		// The other implementation escapes code points, not their UTF-8.
-		if a == "" || b == "" || strings.ContainsFunc(a+b, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		if a == "" || b == "" || !utf8.ValidString(a) || !utf8.ValidString(b) {
 			return
 		}
-		for _, template := range templates {
-			uri, err := rfc6570.MustNew(template).Expand(rfc6570.Values{"a": rfc6570.String(a), "b": rfc6570.String(b)})
-			if err != nil {
-				t.Fatal(err)
-			}
+		for template, expansion := range expansions {
+			uri := strings.NewReplacer("A", escape(a), "B", escape(b)).Replace(expansion)
 			if got, _ := parse(t, template).Match(uri); !maps.Equal(got, values{"a": a, "b": b}) {
 				t.Errorf("%s against %s = %q, want %q and %q", uri, template, got, a, b)
 			}
