@@ -71,7 +71,9 @@ linters:
         runtime:
           list-mode: lax
           files: ["${base-path}/runtime/**", "!$test"]
-          allow: [github.com/mcpgen/mcpgen/internal/uritemplate]
+          allow: # leaves that the generator shares
+            - github.com/mcpgen/mcpgen/internal/format
+            - github.com/mcpgen/mcpgen/internal/uritemplate
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: a server links nothing of the generator
@@ -81,6 +83,7 @@ linters:
             - "${base-path}/runtime/*.go"
             - "${base-path}/runtime/wire/*.go"
             - "${base-path}/runtime/internal/**"
+            - "${base-path}/internal/{format,uritemplate}/*.go"
             - "!${base-path}/runtime/wire/any.go"
             - "!$test"
           deny:
@@ -90,7 +93,7 @@ linters:
               desc: only runtime/wire/any.go may use reflection
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/{diag,jsontree,pattern,uritemplate}/**", "!$test"]
+          files: ["${base-path}/internal/{diag,format,jsontree,pattern,uritemplate}/**", "!$test"]
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: no stage imports a later one
