@@ -35,7 +35,7 @@ func InvalidArguments(err error) error { return err }
 func (c *Call) Arguments() []byte { return c.arguments }
 
 // Decoder returns a decoder at the start of the arguments.
-func (c *Call) Decoder() *wire.Decoder { c.decoder.Reset(c.arguments); return &c.decoder }
+func (c *Call) Decoder() *wire.Decoder { c.decoder.Reset(c.arguments, 256); return &c.decoder }
 
 // SetText makes the result one text: a tool's text block, a prompt's user
 // message, or a resource's content.

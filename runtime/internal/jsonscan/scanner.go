@@ -90,6 +90,9 @@ func (s *Scanner) Stop(err error) {
 	s.pos = len(s.data)
 }
 
+// Abandon ends the scan with err, in place of any error so far.
+func (s *Scanner) Abandon(err error) { s.err, s.pos = err, len(s.data) }
+
 func (s *Scanner) fail(cause string) {
 	if s.err != nil {
 		return
@@ -135,6 +138,9 @@ func (s *Scanner) Enter(data []byte) Mark {
 	s.Rewind(Mark{data: data, depth: s.depth})
 	return outer
 }
+
+// EnterInside is Enter for a value that belongs in the object that was just closed.
+func (s *Scanner) EnterInside(data []byte) { s.Rewind(Mark{data: data, depth: s.depth + 1}) }
 
 // IsJSON reports whether data is one JSON value that Enter could read.
 func (s *Scanner) IsJSON(data []byte) bool {

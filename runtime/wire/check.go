@@ -1,0 +1,270 @@
+package wire
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/mcpgen/mcpgen/internal/format"
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// Value is the JSON that a codec has just read or written. Its methods are JSON
+// Schema's keywords: each records a problem if the value breaks it, and passes
+// over a value of a kind that it does not speak of. A value that already has a
+// problem is the zero Value, which nothing checks further.
+//
+// Numbers are given as JSON text, and compared exactly.
+type Value struct {
+	t     *tracker
+	raw   []byte
+	items int
+	kind  jsonscan.Kind
+	// floatBits is set if the number was rounded to a float of that size.
+	floatBits uint8
+}
+
+func (v Value) compare(bound string) int {
+	return compareDecimals(parseDecimal(v.raw), parseDecimal(bound))
+}
+
+// roundsTo reports whether the handler would get bound itself, though the JSON differs from it.
+func (v Value) roundsTo(bound string) bool {
+	if v.floatBits == 0 {
+		return false
+	}
+	got, _ := strconv.ParseFloat(string(v.raw), int(v.floatBits))
+	limit, _ := strconv.ParseFloat(bound, int(v.floatBits))
+	return got == limit
+}
+
+// Minimum checks that a number is at least bound.
+func (v Value) Minimum(bound string) Value {
+	if v.kind == jsonscan.Number && v.compare(bound) < 0 {
+		return v.t.expected("at least "+bound, v.raw)
+	}
+	return v
+}
+
+// Maximum checks that a number is at most bound.
+func (v Value) Maximum(bound string) Value {
+	if v.kind == jsonscan.Number && v.compare(bound) > 0 {
+		return v.t.expected("at most "+bound, v.raw)
+	}
+	return v
+}
+
+// ExclusiveMinimum checks that a number is more than bound.
+func (v Value) ExclusiveMinimum(bound string) Value {
+	if v.kind == jsonscan.Number && (v.compare(bound) <= 0 || v.roundsTo(bound)) {
+		return v.t.expected("more than "+bound, v.raw)
+	}
+	return v
+}
+
+// ExclusiveMaximum checks that a number is less than bound.
+func (v Value) ExclusiveMaximum(bound string) Value {
+	if v.kind == jsonscan.Number && (v.compare(bound) >= 0 || v.roundsTo(bound)) {
+		return v.t.expected("less than "+bound, v.raw)
+	}
+	return v
+}
+
+// MultipleOf checks that a number is a whole multiple of step, which is
+// positive and has at most 19 significant digits.
+func (v Value) MultipleOf(step string) Value {
+	if v.kind == jsonscan.Number && !isMultiple(parseDecimal(v.raw), parseDecimal(step)) {
+		return v.t.expected("a multiple of "+step, v.raw)
+	}
+	return v
+}
+
+func (v Value) text() []byte { return jsonscan.Unquote(v.raw) }
+
+func (v Value) atLeast(limit, got int, noun string) Value {
+	if got < limit {
+		return v.t.fail("expected at least " + counted(limit, noun) + ", got " + strconv.Itoa(got))
+	}
+	return v
+}
+
+func (v Value) atMost(limit, got int, noun string) Value {
+	if got > limit {
+		return v.t.fail("expected at most " + counted(limit, noun) + ", got " + strconv.Itoa(got))
+	}
+	return v
+}
+
+// MinLength checks that a string has at least n code points.
+func (v Value) MinLength(n int) Value {
+	if v.kind != jsonscan.String {
+		return v
+	}
+	return v.atLeast(n, utf8.RuneCount(v.text()), "character")
+}
+
+// MaxLength checks that a string has at most n code points.
+func (v Value) MaxLength(n int) Value {
+	if v.kind != jsonscan.String || len(v.raw)-len(`""`) <= n {
+		return v
+	}
+	return v.atMost(n, utf8.RuneCount(v.text()), "character")
+}
+
+// Pattern is a regular expression, compiled when it is first used.
+type Pattern struct {
+	// Source is the pattern as the schema gives it.
+	Source string
+	// Go is the same pattern in Go's syntax, if that differs.
+	Go string
+
+	once     sync.Once
+	compiled *regexp.Regexp
+}
+
+func (p *Pattern) matches(text []byte) bool {
+	p.once.Do(func() {
+		if p.Go != "" {
+			p.compiled = regexp.MustCompile(p.Go)
+		} else {
+			p.compiled = regexp.MustCompile(p.Source)
+		}
+	})
+	return p.compiled.Match(text)
+}
+
+// Pattern checks that a string matches p.
+func (v Value) Pattern(p *Pattern) Value {
+	if v.kind == jsonscan.String && !p.matches(v.text()) {
+		return v.t.expected("a string that matches "+p.Source, v.raw)
+	}
+	return v
+}
+
+// Format checks a string's format. A format that is not enforced accepts all.
+func (v Value) Format(name string) Value {
+	if v.kind == jsonscan.String && !format.Valid(name, v.text()) {
+		return v.t.expected(describeFormat(name), v.raw)
+	}
+	return v
+}
+
+func describeFormat(name string) string {
+	switch name {
+	case "date-time":
+		return `an RFC 3339 date-time such as "2030-01-31T15:04:05Z"`
+	case "date":
+		return `a date such as "2030-01-31"`
+	case "time":
+		return `a time with its zone, such as "15:04:05Z"`
+	case "uri":
+		return "an absolute, percent-encoded uri"
+	}
+	return "a valid " + name
+}
+
+// MinItems checks that an array has at least n elements.
+func (v Value) MinItems(n int) Value {
+	if v.kind != jsonscan.Array {
+		return v
+	}
+	return v.atLeast(n, v.items, "item")
+}
+
+// MaxItems checks that an array has at most n elements.
+func (v Value) MaxItems(n int) Value {
+	if v.kind != jsonscan.Array {
+		return v
+	}
+	return v.atMost(n, v.items, "item")
+}
+
+// UniqueItems checks that no two elements of an array are the same JSON.
+func (v Value) UniqueItems() Value {
+	if v.kind != jsonscan.Array || v.items < 2 {
+		return v
+	}
+	forms := make([]string, 0, v.items)
+	for item := range elements(v.raw) {
+		forms = append(forms, canonical(item))
+	}
+	return Distinct(v, &forms)
+}
+
+// Distinct is UniqueItems for a decoded list of scalars. It compares Go values,
+// since lenient decoding reads both 1 and "1" as 1.
+func Distinct[S ~[]E, E comparable](v Value, list *S) Value {
+	if v.t == nil || len(*list) < 2 {
+		return v
+	}
+	first := make(map[E]int, len(*list))
+	for i, item := range *list {
+		if j, seen := first[item]; seen {
+			return v.t.fail("expected unique items, but items " + strconv.Itoa(j) + " and " + strconv.Itoa(i) + " are equal")
+		}
+		first[item] = i
+	}
+	return v
+}
+
+// Enum checks that the value equals one of the given JSON texts.
+func (v Value) Enum(values ...string) Value {
+	if v.t == nil || slices.ContainsFunc(values, func(value string) bool { return value == string(v.raw) }) {
+		return v
+	}
+	form := canonical(v.raw)
+	if slices.ContainsFunc(values, func(value string) bool { return canonical([]byte(value)) == form }) {
+		return v
+	}
+	return v.t.expected("one of "+strings.Join(values, ", "), v.raw)
+}
+
+// Validate runs a decoded value's own check, and reports its error at the value's path.
+func (v Value) Validate(value interface{ Validate() error }) Value {
+	if v.t == nil {
+		return v
+	}
+	if err := value.Validate(); err != nil {
+		return v.t.fail(err.Error())
+	}
+	return v
+}
+
+// canonical returns a text that two valid JSON values share only if they are equal.
+func canonical(raw []byte) string {
+	s := rescan(raw)
+	return string(appendCanonical(nil, &s))
+}
+
+func appendCanonical(out []byte, s *jsonscan.Scanner) []byte {
+	switch s.Kind() {
+	case jsonscan.String:
+		return jsonscan.AppendString(out, s.Text())
+	case jsonscan.Number:
+		return parseDecimal(s.Raw()).appendCanonical(out)
+	case jsonscan.Array:
+		out = append(out, '[')
+		for s.Array(); s.Item(); {
+			out = append(appendCanonical(out, s), ',')
+		}
+		return append(out, ']')
+	case jsonscan.Object:
+		var sorted [][]byte
+		s.Object()
+		for key, ok := s.Key(); ok; key, ok = s.Key() {
+			sorted = append(sorted, appendCanonical(jsonscan.AppendString(nil, key), s))
+		}
+		slices.SortFunc(sorted, bytes.Compare)
+		out = append(out, '{')
+		for _, member := range sorted {
+			out = append(append(out, member...), ',')
+		}
+		return append(out, '}')
+	default:
+		return append(out, s.Raw()...)
+	}
+}

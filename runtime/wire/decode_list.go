@@ -1,0 +1,123 @@
+package wire
+
+import (
+	"strconv"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// DecodeSlice reads an array. An empty one gives a slice that is not nil.
+func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Value) Value {
+	*v = S{}
+	if d.atLoneValue() {
+		start := d.in.Offset()
+		d.pushArray(start)
+		d.top().index++
+		decode(d, Append(v))
+		return d.close(&frame{})
+	}
+	var f frame
+	if !d.openArray(&f) {
+		return Value{}
+	}
+	for d.nextItem() {
+		decode(d, Append(v))
+	}
+	return d.close(&f)
+}
+
+// atLoneValue reports whether the next value stands for a list of itself.
+// Inside a list it never does: [1,2] could be [[1],[2]] or [[1,2]].
+func (d *Decoder) atLoneValue() bool {
+	kind := d.in.Kind()
+	if kind == jsonscan.Array || kind == jsonscan.Null || d.strict || len(d.path) > 0 && d.top().index != inObject {
+		return false
+	}
+	before := d.in.Mark
+	_, isJSONText := d.wrapped(jsonscan.Array)
+	d.in.Rewind(before)
+	return !isJSONText
+}
+
+// Append adds a zero element to *list and returns its address.
+func Append[S ~[]E, E any](list *S) *E {
+	var zero E
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
+}
+
+// DecodeArray reads an array of exactly len(v) elements.
+func DecodeArray[E any](d *Decoder, v []E, decode func(*Decoder, *E) Value) Value {
+	t := d.Tuple(len(v), len(v))
+	for t.Next() {
+		decode(d, &v[t.Index])
+	}
+	return t.Value()
+}
+
+// Tuple steps through an array whose positions have types of their own.
+type Tuple struct {
+	// Index is the position that the caller must decode next.
+	Index int
+
+	d           *Decoder
+	frame       frame
+	least, most int
+	open        bool
+}
+
+// Tuple starts on an array of least to most elements. A negative most is no limit.
+func (d *Decoder) Tuple(least, most int) Tuple {
+	t := Tuple{d: d, least: least, most: most}
+	t.open = d.openArray(&t.frame)
+	return t
+}
+
+// Next reports whether there is another position to decode.
+func (t *Tuple) Next() bool {
+	for t.open && t.d.nextItem() {
+		if t.Index = t.d.top().index; t.most < 0 || t.Index < t.most {
+			return true
+		}
+		t.d.in.Raw()
+	}
+	return false
+}
+
+// Value ends the tuple, once Next is false.
+func (t *Tuple) Value() Value {
+	if !t.open {
+		return Value{}
+	}
+	got := t.d.top().index + 1
+	value := t.d.close(&t.frame)
+	whole := Value{t: &t.d.tracker}
+	switch {
+	case !t.d.running():
+	case t.least == t.most && got != t.least:
+		return t.d.fail("expected exactly " + counted(t.least, "item") + ", got " + strconv.Itoa(got))
+	case got < t.least:
+		return whole.atLeast(t.least, got, "item")
+	case t.most >= 0 && got > t.most:
+		return whole.atMost(t.most, got, "item")
+	}
+	return value
+}
+
+// DecodePointer reads a value or null, for a tuple's nullable position.
+func DecodePointer[P ~*T, T any](d *Decoder, v *P, decode func(*Decoder, *T) Value) Value {
+	if d.Null() {
+		return d.null()
+	}
+	return decode(d, New(v))
+}
+
+// DecodeNullable reads a value or null into the parts of a runtime.Nullable.
+func DecodeNullable[T any](d *Decoder, v *T, present, null *bool, decode func(*Decoder, *T) Value) Value {
+	if *present, *null = true, d.Null(); *null {
+		return d.null()
+	}
+	return decode(d, v)
+}
+
+func (t *tracker) null() Value { return t.scalar([]byte("null")) }

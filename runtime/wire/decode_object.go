@@ -1,0 +1,293 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// Field is a declared key of an object.
+type Field struct {
+	Name     string
+	Required bool
+	// Null is set if null is one of the field's values, and so does not mean absent.
+	Null bool
+	// Default is the JSON that is decoded if the key is absent.
+	Default string
+}
+
+const (
+	missing   = "is required, but is missing"
+	duplicate = "appears twice; send it once"
+)
+
+// presence is what an object has shown of one declared key.
+type presence uint8
+
+const (
+	keySeen    presence = 1 << iota
+	valueGiven          // seen, and not as a null that means absent
+	misspelt            // a near miss has been noted
+)
+
+// nearMiss is a key that differs from a declared one in _ and -, and so is an
+// error only if the declared key turns out to be absent.
+type nearMiss struct {
+	field int
+	key   string
+}
+
+// Object steps through the declared keys of a JSON object, then through the
+// defaults of those that were absent.
+type Object struct {
+	// Key is the field whose value the caller must decode next.
+	Key string
+
+	d             *Decoder
+	fields        []Field
+	frame         frame
+	unknown       jsonscan.KeySet
+	discriminator string
+	presenceBase  int
+	nearMissBase  int
+	// next is the field most likely to come next, then the next to check for absence.
+	next   int
+	closed bool
+	phase  phase
+	// end is the place after the closing brace, while defaults are read.
+	end jsonscan.Mark
+}
+
+type phase uint8
+
+const (
+	notAnObject phase = iota
+	readingKeys
+	fillingDefaults
+)
+
+// Object starts on an object whose unknown keys are ignored, but for near misses.
+func (d *Decoder) Object(fields []Field) Object {
+	o := Object{
+		d: d, fields: fields, discriminator: d.discriminator,
+		unknown: d.in.NewKeys(), presenceBase: len(d.presence), nearMissBase: len(d.nearMisses),
+	}
+	d.discriminator = ""
+	if d.openObject(&o.frame) {
+		o.phase = readingKeys
+		for range fields {
+			d.presence = append(d.presence, 0)
+		}
+	}
+	return o
+}
+
+// ClosedObject starts on an object whose unknown keys are refused, but for
+// those that start with an underscore, which hosts inject.
+func (d *Decoder) ClosedObject(fields []Field) Object {
+	o := d.Object(fields)
+	o.closed = true
+	return o
+}
+
+// Next reports whether there is another field to decode.
+func (o *Object) Next() bool {
+	if o.phase == readingKeys {
+		if o.nextKey() {
+			return true
+		}
+		o.phase, o.next, o.end = fillingDefaults, 0, o.d.in.Mark
+	}
+	return o.phase == fillingDefaults && o.nextDefault()
+}
+
+// Value ends the object, once Next is false.
+func (o *Object) Value() Value {
+	if o.phase == notAnObject {
+		return Value{}
+	}
+	d := o.d
+	d.in.Rewind(o.end)
+	d.in.DropKeys(o.unknown)
+	d.presence, d.nearMisses = d.presence[:o.presenceBase], d.nearMisses[:o.nearMissBase]
+	return d.close(&o.frame)
+}
+
+func (o *Object) nextKey() bool {
+	d := o.d
+	for d.running() {
+		key, ok := d.in.Key()
+		if !ok {
+			break
+		}
+		i := o.find(key)
+		if i < 0 {
+			o.skipUnknown(key)
+			continue
+		}
+		field, state := &o.fields[i], &d.presence[o.presenceBase+i]
+		o.Key, o.next, d.top().key = field.Name, i+1, field.Name
+		if *state&keySeen != 0 {
+			d.fail(duplicate)
+			d.in.Raw()
+			continue
+		}
+		*state |= keySeen
+		if field.Required || field.Null || d.strict || !d.Null() {
+			*state |= valueGiven
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Object) find(key []byte) int {
+	if o.next < len(o.fields) && o.fields[o.next].Name == string(key) {
+		return o.next
+	}
+	for i := range o.fields {
+		if o.fields[i].Name == string(key) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (o *Object) skipUnknown(rawKey []byte) {
+	d, key := o.d, o.d.newString(rawKey)
+	d.top().key = key
+	switch {
+	case !d.in.AddKey(&o.unknown, rawKey):
+		d.fail(duplicate)
+	case strings.HasPrefix(key, "_") || key == o.discriminator && key != "":
+	case !d.strict && d.in.Kind() == jsonscan.Null && !o.missesNullable(key):
+		// A host in a strict mode sends null for the keys of a union's other variants.
+	case o.refuseNearMiss(key):
+	case o.closed && len(o.fields) == 0:
+		d.fail("is not a known key; there are none")
+	case o.closed:
+		d.fail("is not a known key; the keys are " + quotedList(o.fields, func(f Field) string { return f.Name }))
+	}
+	d.in.Unique()
+}
+
+// missesNullable reports whether key is a near miss of a field for which null is a value.
+func (o *Object) missesNullable(key string) bool {
+	return slices.ContainsFunc(o.fields, func(f Field) bool { return f.Null && sameLetters(key, f.Name) })
+}
+
+// refuseNearMiss reports whether key is refused at once as a misspelling.
+func (o *Object) refuseNearMiss(key string) bool {
+	d := o.d
+	if o.discriminator != "" && strings.EqualFold(key, o.discriminator) {
+		d.fail(didYouMean(o.discriminator))
+		return true
+	}
+	for i, field := range o.fields {
+		if strings.EqualFold(key, field.Name) || o.closed && sameLetters(key, field.Name) {
+			d.presence[o.presenceBase+i] |= misspelt
+			d.fail(didYouMean(field.Name))
+			return true
+		}
+	}
+	for i, field := range o.fields {
+		if state := &d.presence[o.presenceBase+i]; *state&misspelt == 0 && sameLetters(key, field.Name) {
+			*state |= misspelt
+			d.nearMisses = append(d.nearMisses, nearMiss{i, key})
+		}
+	}
+	return false
+}
+
+func didYouMean(name string) string { return "is not a known key; did you mean " + quote(name) + "?" }
+
+// sameLetters compares two keys, leaving out letter case, _ and -.
+func sameLetters(a, b string) bool {
+	for {
+		a, b = trimSeparators(a), trimSeparators(b)
+		if a == "" || b == "" {
+			return a == b
+		}
+		first, firstSize := utf8.DecodeRuneInString(a)
+		second, secondSize := utf8.DecodeRuneInString(b)
+		if unicode.ToLower(first) != unicode.ToLower(second) {
+			return false
+		}
+		a, b = a[firstSize:], b[secondSize:]
+	}
+}
+
+func trimSeparators(key string) string {
+	for key != "" && (key[0] == '_' || key[0] == '-') {
+		key = key[1:]
+	}
+	return key
+}
+
+// nextDefault reports what is missing, up to the next absent field with a
+// default, and puts the scanner at that default.
+func (o *Object) nextDefault() bool {
+	d := o.d
+	for ; o.next < len(o.fields) && d.running(); o.next++ {
+		field, state := &o.fields[o.next], d.presence[o.presenceBase+o.next]
+		switch {
+		case state&valueGiven != 0:
+		case state&misspelt != 0:
+			o.reportNearMisses()
+		case field.Required:
+			d.top().key = field.Name
+			d.fail(missing)
+		case field.Default != "":
+			o.Key, o.next, d.top().key = field.Name, o.next+1, field.Name
+			start := len(d.defaults)
+			d.defaults = append(d.defaults, field.Default...)
+			d.in.Rewind(o.end)
+			d.in.EnterInside(d.defaults[start:])
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Object) reportNearMisses() {
+	for _, miss := range o.d.nearMisses[o.nearMissBase:] {
+		if miss.field == o.next {
+			o.d.top().key = miss.key
+			o.d.fail(didYouMean(o.fields[o.next].Name))
+		}
+	}
+}
+
+// DecodeMap reads an object. An empty one gives a map that is not nil.
+func DecodeMap[M ~map[K]V, K comparable, V any](
+	d *Decoder, v *M, decodeKey func(*Decoder, *K) Value, decodeValue func(*Decoder, *V) Value,
+) Value {
+	var f frame
+	if !d.openObject(&f) {
+		return Value{}
+	}
+	*v = M{}
+	var entry, empty struct {
+		key   K
+		value V
+	}
+	for d.running() && d.in.NextKey() {
+		atKey := d.in.Mark
+		d.top().key = d.newString(d.in.Text())
+		d.in.Rewind(atKey)
+
+		entry = empty
+		keyIsSound := decodeKey(d, &entry.key).t != nil
+		if _, seen := (*v)[entry.key]; seen && keyIsSound {
+			d.fail(duplicate)
+		}
+		d.in.Colon()
+		if decodeValue(d, &entry.value); keyIsSound {
+			(*v)[entry.key] = entry.value
+		}
+	}
+	return d.close(&f)
+}

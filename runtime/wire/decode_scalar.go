@@ -1,0 +1,327 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/base64"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+type integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+type float interface{ ~float32 | ~float64 }
+
+// maxDigits bounds the numbers of no fixed size, before and after the decimal
+// point, since expanding one costs more than linear time.
+const maxDigits = 10_000
+
+// DecodeBool reads a boolean.
+func DecodeBool[T ~bool](d *Decoder, v *T) Value {
+	value := d.literal(jsonscan.Bool, "a boolean")
+	*v = value.t != nil && value.raw[0] == 't'
+	return value
+}
+
+// DecodeString reads a string.
+func DecodeString[T ~string](d *Decoder, v *T) Value {
+	text, value := d.text("a string")
+	*v = T(d.newString(text))
+	return value
+}
+
+// DecodeInt reads an integer, exactly. 5.0 and 1e2 are integers too.
+func DecodeInt[T integer](d *Decoder, v *T) Value {
+	value := d.literal(jsonscan.Number, "an integer")
+	if value.t == nil {
+		return value
+	}
+	magnitude, fits := plainInteger(value.raw)
+	negative := value.raw[0] == '-'
+	if !fits {
+		number := parseDecimal(value.raw)
+		if !number.isInteger() {
+			return d.expected("an integer", value.raw)
+		}
+		magnitude, fits = number.magnitude()
+	}
+	lowest, highest := integerRange[T]()
+	switch {
+	case !fits || negative && magnitude > lowest || !negative && magnitude > highest:
+		return d.expected("an integer from "+formatNegative(lowest)+" to "+strconv.FormatUint(highest, 10), value.raw)
+	case negative:
+		*v = T(-magnitude)
+	default:
+		*v = T(magnitude)
+	}
+	return value
+}
+
+// plainInteger returns the magnitude of a number that is only digits, too few to overflow.
+func plainInteger(literal []byte) (n uint64, ok bool) {
+	if literal[0] == '-' {
+		literal = literal[1:]
+	}
+	for _, c := range literal {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + uint64(c-'0')
+	}
+	return n, len(literal) <= 19
+}
+
+// integerRange returns the magnitudes of the lowest and the highest T.
+func integerRange[T integer]() (lowest, highest uint64) {
+	if allOnes := ^T(0); allOnes > 0 {
+		return 0, uint64(allOnes)
+	}
+	lowest = 1 << 63
+	for _, bits := range [...]int{32, 16, 8} {
+		if T(1)<<bits == 0 {
+			lowest = 1 << (bits - 1)
+		}
+	}
+	return lowest, lowest - 1
+}
+
+func formatNegative(magnitude uint64) string {
+	if magnitude == 0 {
+		return "0"
+	}
+	return "-" + strconv.FormatUint(magnitude, 10)
+}
+
+func floatBits[T float]() int {
+	if exactIn64 := float64(1<<24 + 1); float64(T(exactIn64)) == exactIn64 {
+		return 64
+	}
+	return 32
+}
+
+// DecodeFloat reads a number, rounded to the nearest T.
+func DecodeFloat[T float](d *Decoder, v *T) Value {
+	value := d.literal(jsonscan.Number, "a number")
+	if value.t == nil {
+		return value
+	}
+	bits := floatBits[T]()
+	f, err := strconv.ParseFloat(string(value.raw), bits)
+	if err != nil {
+		return d.expected("a number that fits a "+strconv.Itoa(bits)+"-bit float", value.raw)
+	}
+	*v, value.floatBits = T(f), uint8(bits)
+	return value
+}
+
+// bounded refuses a number that has, or whose exponent stands for, too many digits.
+func (v Value) bounded() Value {
+	if v.t == nil {
+		return v
+	}
+	if number := parseDecimal(v.raw); number.point > maxDigits || number.count-number.point > maxDigits {
+		return v.t.expected("a number of at most "+strconv.Itoa(maxDigits)+" digits", v.raw)
+	}
+	return v
+}
+
+// DecodeNumber reads a number as its text, for a json.Number.
+func DecodeNumber[T ~string](d *Decoder, v *T) Value {
+	value := d.literal(jsonscan.Number, "a number").bounded()
+	*v = T(d.newString(value.raw))
+	return value
+}
+
+// DecodeBigInt reads an integer of any size up to 10,000 digits.
+func DecodeBigInt(d *Decoder, v *big.Int) Value {
+	value := d.literal(jsonscan.Number, "an integer").bounded().Type("integer")
+	if value.t == nil {
+		return value
+	}
+	number := parseDecimal(value.raw)
+	if v.SetString(string(number.appendInteger([]byte("0"))), 10); number.negative {
+		v.Neg(v)
+	}
+	return value
+}
+
+// choose reads a string that is one of n names, and returns which.
+func (d *Decoder) choose(n int, name func(int) string) (int, Value) {
+	want := func() string {
+		names := make([]string, n)
+		for i := range names {
+			names[i] = name(i)
+		}
+		return oneOf(names)
+	}
+	if d.in.Kind() != jsonscan.String {
+		return 0, d.mismatch(want())
+	}
+	text, value := d.text("")
+	if value.t == nil {
+		return 0, value
+	}
+	for i := range n {
+		if name(i) == string(text) {
+			return i, value
+		}
+	}
+	found, matches := 0, 0
+	for i := range n {
+		if !d.strict && strings.EqualFold(name(i), string(text)) {
+			found, matches = i, matches+1
+		}
+	}
+	if matches != 1 {
+		return 0, d.expected(want(), value.raw)
+	}
+	return found, d.scalar(jsonscan.AppendString(nil, name(found)))
+}
+
+// DecodeEnum reads a string that is one of values.
+func DecodeEnum[T ~string](d *Decoder, v *T, values ...T) Value {
+	i, value := d.choose(len(values), func(i int) string { return string(values[i]) })
+	if value.t != nil {
+		*v = values[i]
+	}
+	return value
+}
+
+// Constant is one value of an integer enum that travels by name.
+type Constant[T any] struct {
+	Name  string
+	Value T
+}
+
+// DecodeConstant reads the name of one of constants.
+func DecodeConstant[T integer](d *Decoder, v *T, constants []Constant[T]) Value {
+	i, value := d.choose(len(constants), func(i int) string { return constants[i].Name })
+	if value.t != nil {
+		*v = constants[i].Value
+	}
+	return value
+}
+
+// DecodeBytes reads a base64 string.
+func DecodeBytes[T ~[]byte](d *Decoder, v *T) Value {
+	const want = "a base64 string"
+	text, value := d.text(want)
+	if value.t == nil {
+		return value
+	}
+	decoded, err := base64.StdEncoding.AppendDecode([]byte{}, text)
+	if err != nil {
+		return d.expected(want, value.raw)
+	}
+	*v = decoded
+	return value
+}
+
+// DecodeTime reads an RFC 3339 date-time.
+func DecodeTime(d *Decoder, v *time.Time) Value {
+	text, value := d.text(describeFormat("date-time"))
+	if value = value.Format("date-time"); value.t == nil {
+		return value
+	}
+	// RFC 3339 allows a lower-case T and Z, which package time does not.
+	parsed, err := time.Parse(time.RFC3339, strings.ToUpper(string(text)))
+	if err != nil {
+		return d.expected("a date-time that is not a leap second", value.raw)
+	}
+	*v = parsed
+	return value
+}
+
+// DecodeDuration reads a string such as "1m30s".
+func DecodeDuration(d *Decoder, v *time.Duration) Value {
+	const want = `a duration such as "1m30s", of under 292 years`
+	text, value := d.text(want)
+	if value.t == nil {
+		return value
+	}
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil || !isPlainDuration(text) {
+		return d.expected(want, value.raw)
+	}
+	*v = parsed
+	return value
+}
+
+// isPlainDuration rules out the spellings that package time reads but the
+// schema's pattern leaves out: a plus sign, the Greek mu, and a bare decimal point.
+func isPlainDuration(text []byte) bool {
+	isDigit := func(i int) bool { return i >= 0 && i < len(text) && text[i]-'0' <= 9 }
+	for i, c := range text {
+		if c == '+' || c == '.' && (!isDigit(i-1) || !isDigit(i+1)) {
+			return false
+		}
+	}
+	return !bytes.ContainsRune(text, '\u03bc')
+}
+
+type textUnmarshaler[T any] interface {
+	*T
+	encoding.TextUnmarshaler
+}
+
+// DecodeText reads a string with the type's UnmarshalText.
+func DecodeText[T any, P textUnmarshaler[T]](d *Decoder, v P) Value {
+	_, value := d.text("a string")
+	return value.unmarshalText(v)
+}
+
+// DecodeTextEnum is DecodeText for a string that is one of values.
+func DecodeTextEnum[T any, P textUnmarshaler[T]](d *Decoder, v P, values ...string) Value {
+	return DecodeEnum(d, new(string), values...).unmarshalText(v)
+}
+
+func (v Value) unmarshalText(into encoding.TextUnmarshaler) Value {
+	if v.t == nil {
+		return v
+	}
+	if err := into.UnmarshalText(bytes.Clone(v.text())); err != nil {
+		return v.t.fail(describe(v.raw) + " is not valid: " + withoutGoNames(err))
+	}
+	return v
+}
+
+// DecodeQuoted reads a scalar inside a string, as the ",string" option writes it.
+func DecodeQuoted[T any](d *Decoder, v *T, decode func(*Decoder, *T) Value) Value {
+	return decodeQuoted(d, v, decode, "a string that holds a JSON value", func(text []byte) bool {
+		return len(bytes.TrimSpace(text)) == len(text)
+	})
+}
+
+// DecodeQuotedInt reads an integer inside a string, as the ",string" option and a map's keys have it.
+func DecodeQuotedInt[T integer](d *Decoder, v *T, decode func(*Decoder, *T) Value) Value {
+	return decodeQuoted(d, v, decode, `an integer in a string, such as "42"`, func(text []byte) bool {
+		if lowest, _ := integerRange[T](); lowest > 0 {
+			text = bytes.TrimPrefix(text, []byte("-"))
+		}
+		return len(bytes.Trim(text, "0123456789")) == 0
+	})
+}
+
+func decodeQuoted[T any](d *Decoder, v *T, decode func(*Decoder, *T) Value, want string, wellSpelt func([]byte) bool) Value {
+	text, value := d.text(want)
+	if value.t == nil {
+		return value
+	}
+	if !wellSpelt(text) || !d.in.IsJSON(text) {
+		return d.expected(want, value.raw)
+	}
+	outer, strict := d.in.Enter(text), d.strict
+	d.strict = true
+	if decode(d, v).t == nil {
+		value = Value{}
+	}
+	d.strict = strict
+	d.in.Rewind(outer)
+	return value
+}

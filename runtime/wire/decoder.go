@@ -1,0 +1,234 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// Decoder reads a call's arguments and checks them, in one pass.
+//
+// Unless it is strict, it accepts what sloppy hosts send where nothing is lost:
+// a number or a boolean in quotes, an array or an object as JSON text, a lone
+// value for a list, an enum value in another letter case, and null for an
+// optional field.
+type Decoder struct {
+	tracker
+	in     jsonscan.Scanner
+	strict bool
+
+	// strings backs the short strings that it decodes, so that they share allocations.
+	strings   strings.Builder
+	inputSize int
+
+	// presence and nearMisses are stacks, with a part for each open struct.
+	presence   []presence
+	nearMisses []nearMiss
+	defaults   []byte
+
+	// discriminator is the key by which a union chose the struct that is read next.
+	discriminator string
+	// sizes remembers large values that a search for a discriminator passed over.
+	sizes map[*byte]int
+}
+
+// errReported stops the scanner once the cause is among the problems.
+var errReported = errors.New("reported")
+
+// Reset starts on data, which may nest maxDepth arrays and objects.
+func (d *Decoder) Reset(data []byte, maxDepth int) {
+	d.reset()
+	d.in.Reset(data, maxDepth)
+	d.strict, d.inputSize, d.discriminator, d.sizes = false, len(data), "", nil
+	d.presence, d.nearMisses, d.defaults = d.presence[:0], nil, d.defaults[:0]
+	// One caller's strings must not keep another's alive.
+	d.strings.Reset()
+}
+
+// Strict makes the decoder accept only what the exact schema does.
+func (d *Decoder) Strict() *Decoder {
+	d.strict = true
+	return d
+}
+
+// Err returns nil if the arguments were sound. Otherwise its text has a line
+// for each problem, up to ten: the JSON path, and what was expected there.
+func (d *Decoder) Err() error {
+	if err := d.in.End(); err != nil {
+		d.running()
+	}
+	return d.err("")
+}
+
+// running reports whether to read on. It turns a scanner's error into a
+// problem, so it is called while the path still leads to the place.
+func (d *Decoder) running() bool {
+	if d.in.Err() == nil && !d.full() {
+		return true
+	}
+	d.halt()
+	return false
+}
+
+func (d *Decoder) halt() {
+	if err := d.in.Err(); err != nil && !errors.Is(err, errReported) {
+		d.fail(err.Error())
+	}
+	d.in.Abandon(errReported)
+}
+
+// mismatch skips the next value, which is not what the schema wants.
+func (d *Decoder) mismatch(want string) Value {
+	raw := d.in.Raw()
+	if !d.running() {
+		return Value{}
+	}
+	return d.expected(want, raw)
+}
+
+// Null reads the next value if it is null, and reports whether it was.
+func (d *Decoder) Null() bool {
+	if d.in.Kind() != jsonscan.Null {
+		return false
+	}
+	d.in.Raw()
+	return true
+}
+
+// text reads a string. If the next value is none, it gives the zero Value.
+func (d *Decoder) text(want string) ([]byte, Value) {
+	if d.in.Kind() != jsonscan.String {
+		return nil, d.mismatch(want)
+	}
+	start := d.in.Offset()
+	text := d.in.Text()
+	if !d.running() {
+		return nil, Value{}
+	}
+	return text, d.scalar(d.in.Since(start))
+}
+
+// literal reads a number or a boolean, which may be in quotes unless the decoder is strict.
+func (d *Decoder) literal(kind jsonscan.Kind, want string) Value {
+	switch d.in.Kind() {
+	case kind:
+		if raw := d.in.Raw(); d.running() {
+			return d.scalar(raw)
+		}
+		return Value{}
+	case jsonscan.String:
+		if inner, ok := d.wrapped(kind); ok {
+			return d.scalar(inner)
+		}
+	default:
+	}
+	return d.mismatch(want)
+}
+
+// wrapped reads a string whose content is JSON of the given kind, and returns
+// that JSON. If the next value is no such string, it reads nothing.
+func (d *Decoder) wrapped(kind jsonscan.Kind) (inner []byte, ok bool) {
+	if d.strict || d.in.Kind() != jsonscan.String {
+		return nil, false
+	}
+	before := d.in.Mark
+	inner = bytes.Trim(d.in.Text(), " \t\r\n")
+	if jsonscan.KindOf(inner) == kind && d.in.IsJSON(inner) {
+		return inner, true
+	}
+	d.in.Rewind(before)
+	return nil, false
+}
+
+// frame is an array or an object being read.
+type frame struct {
+	// outer is where to read on afterwards, if the value came as JSON text.
+	outer     jsonscan.Mark
+	unwrapped bool
+}
+
+// find puts the scanner at the opening bracket of the next value, if that is
+// of the given kind or is JSON text that holds one.
+func (d *Decoder) find(kind jsonscan.Kind, f *frame) bool {
+	if d.in.Kind() == kind {
+		return true
+	}
+	inner, ok := d.wrapped(kind)
+	if ok {
+		f.outer, f.unwrapped = d.in.Enter(inner), true
+	}
+	return ok
+}
+
+func (d *Decoder) openObject(f *frame) bool {
+	if !d.find(jsonscan.Object, f) {
+		d.mismatch("an object")
+		return false
+	}
+	start := d.in.Offset()
+	if !d.in.Object() {
+		return d.running()
+	}
+	d.pushObject(start)
+	return true
+}
+
+func (d *Decoder) openArray(f *frame) bool {
+	if !d.find(jsonscan.Array, f) {
+		d.mismatch("an array")
+		return false
+	}
+	start := d.in.Offset()
+	if !d.in.Array() {
+		return d.running()
+	}
+	d.pushArray(start)
+	return true
+}
+
+// nextItem steps to the next element of the open array.
+func (d *Decoder) nextItem() bool {
+	if !d.running() || !d.in.Item() {
+		return false
+	}
+	d.top().index++
+	return true
+}
+
+func (d *Decoder) close(f *frame) Value {
+	closed := d.pop()
+	if !d.running() {
+		return Value{}
+	}
+	raw := d.in.Since(closed.start)
+	if f.unwrapped {
+		d.in.Rewind(f.outer)
+	}
+	return d.container(closed, raw)
+}
+
+// newString copies text out of the input, whose buffer is reused. A handler
+// that keeps a short string keeps at most one block alive with it.
+func (d *Decoder) newString(text []byte) string {
+	const blockSize = 1024
+	if len(text) > blockSize/4 || len(text) < 2 {
+		return string(text)
+	}
+	if d.strings.Cap()-d.strings.Len() < len(text) {
+		d.strings.Reset()
+		d.strings.Grow(max(len(text), min(d.inputSize, blockSize)))
+	}
+	start := d.strings.Len()
+	d.strings.Write(text)
+	return d.strings.String()[start:]
+}
+
+// New returns the value that *p points to, which it allocates if *p is nil.
+func New[P ~*T, T any](p *P) *T {
+	if *p == nil {
+		*p = new(T)
+	}
+	return *p
+}
