@@ -73,6 +73,9 @@ linters:
           files: ["${base-path}/runtime/**", "!$test"]
           allow: # leaves that the generator shares
             - github.com/mcpgen/mcpgen/internal/format
+            - github.com/mcpgen/mcpgen/internal/jsbody
+            - github.com/mcpgen/mcpgen/internal/safeurl
+            - github.com/mcpgen/mcpgen/internal/sqlscan
             - github.com/mcpgen/mcpgen/internal/uritemplate
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
@@ -93,7 +96,7 @@ linters:
               desc: only runtime/wire/any.go may use reflection
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/{diag,format,jsontree,pattern,uritemplate}/**", "!$test"]
+          files: ["${base-path}/internal/{diag,format,genfile,jsontree,pattern,textfile,uritemplate}/**", "!$test"]
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: no stage imports a later one

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/textfile"
 )
 
 // maxBytes bounds a JSON file, and all that one server sends.
@@ -23,7 +22,7 @@ func ParseJSON(name string, data []byte) (*contract.Contract, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("%s: %w", name, errTooLarge)
 	}
-	text := toUTF8(data)
+	text := textfile.ToUTF8(data)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, fmt.Errorf("%s: empty; expected a tools/list result or a contract file", name)
 	}
@@ -37,27 +36,6 @@ func ParseJSON(name string, data []byte) (*contract.Contract, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return c, nil
-}
-
-// toUTF8 drops a byte order mark and decodes UTF-16, which Windows PowerShell
-// writes. JSON starts with an ASCII character, so UTF-16 shows without a mark too.
-func toUTF8(data []byte) []byte {
-	var order unicode.Endianness
-	switch {
-	case len(data) < 2:
-		return data
-	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
-		order = unicode.LittleEndian
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0:
-		order = unicode.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\uFEFF"))
-	}
-	text, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-	if err != nil {
-		return data
-	}
-	return text
 }
 
 func fromDocument(root *jsontree.Value) (*contract.Contract, error) {
