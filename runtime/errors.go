@@ -1,0 +1,165 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+)
+
+// The codes of a [ProtocolError].
+const (
+	CodeParseError     = -32700
+	CodeInvalidRequest = -32600
+	CodeMethodNotFound = -32601
+	CodeInvalidParams  = -32602
+	CodeInternalError  = -32603
+
+	// CodeBusy, CodeRateLimited and CodeDenied are this runtime's own: the
+	// request was not run, because the server is full, the caller is too quick,
+	// or the caller has no right to it.
+	CodeBusy        = -31000
+	CodeRateLimited = -31001
+	CodeDenied      = -31002
+
+	codeResourceNotFound    = -32002
+	codeHeaderMismatch      = -32020
+	codeMissingCapability   = -32021
+	codeUnsupportedRevision = -32022
+)
+
+// ErrNotFound, from the handler of a resource, tells the client that there is
+// no such resource. So does [io/fs.ErrNotExist].
+var ErrNotFound error = constantError("not found")
+
+type constantError string
+
+func (e constantError) Error() string { return string(e) }
+
+// ProtocolError is a JSON-RPC error. A handler that returns one, wrapped or
+// not, fails the request itself; any other error of a tool is a result that the model reads.
+type ProtocolError struct {
+	Code    int
+	Message string
+	// Data is JSON, or empty.
+	Data string
+
+	// status, if not zero, is the HTTP status of the reply.
+	status int
+	// scopes are those that the caller must ask for, if the token lacks some.
+	scopes []string
+}
+
+// Error returns the message.
+func (e *ProtocolError) Error() string { return e.Message }
+
+func refuse(status, code int, format string, args ...any) *ProtocolError {
+	return &ProtocolError{Code: code, Message: fmt.Sprintf(format, args...), status: status}
+}
+
+func invalidRequest(format string, args ...any) *ProtocolError {
+	return refuse(http.StatusBadRequest, CodeInvalidRequest, format, args...)
+}
+
+func invalidParams(format string, args ...any) *ProtocolError {
+	return refuse(0, CodeInvalidParams, format, args...)
+}
+
+func busy(what string, limit int) *ProtocolError {
+	return refuse(http.StatusServiceUnavailable, CodeBusy, "the server is at its limit of %d %s; try again shortly", limit, what)
+}
+
+func requestTooLarge(limit int) *ProtocolError {
+	return refuse(http.StatusRequestEntityTooLarge, CodeInvalidRequest, "the request is larger than the limit of %d bytes", limit)
+}
+
+func replyTooLarge(limit int) error {
+	return fmt.Errorf("the result is larger than the reply limit of %d bytes; ask for less", limit)
+}
+
+func unsupportedRevision(requested string) *ProtocolError {
+	err := refuse(http.StatusBadRequest, codeUnsupportedRevision, "unsupported protocol version %s", quote(requested))
+	if parseRevision(requested).hasSessions() {
+		err.Message = "protocol version " + requested + " begins with an initialize request"
+	}
+	data := appendRevisions([]byte(`{"supported":`))
+	err.Data = string(append(appendText(data, "requested", clip(requested, maxQuotedBytes)), '}'))
+	return err
+}
+
+// InvalidArguments marks err as a fault in the caller's arguments.
+func InvalidArguments(err error) error { return &argumentsError{err} }
+
+type argumentsError struct{ cause error }
+
+func (e *argumentsError) Unwrap() error { return e.cause }
+
+func (e *argumentsError) Error() string {
+	const prefix = "invalid arguments"
+	text := e.cause.Error()
+	if strings.HasPrefix(text, prefix) {
+		return text
+	}
+	return prefix + ": " + text
+}
+
+func isArgumentsError(err error) bool {
+	_, ok := errors.AsType[*argumentsError](err)
+	return ok
+}
+
+// asProtocolError returns the JSON-RPC error that stands for err.
+func asProtocolError(err error) *ProtocolError {
+	if protocol, ok := errors.AsType[*ProtocolError](err); ok && protocol != nil {
+		return protocol
+	}
+	if isArgumentsError(err) {
+		return &ProtocolError{Code: CodeInvalidParams, Message: describe(err)}
+	}
+	return &ProtocolError{Code: CodeInternalError, Message: describe(err)}
+}
+
+// maxCauses ends the walk of an error that wraps itself.
+const maxCauses = 100
+
+// describe returns a text that holds each cause of err once, even those that
+// their wrapper leaves out of its own text.
+func describe(err error) string {
+	text := err.Error()
+	causes := unwrap(err)
+	for i := 0; i < len(causes) && i < maxCauses; i++ {
+		if causes[i] == nil {
+			continue
+		}
+		if cause := causes[i].Error(); !strings.Contains(text, cause) {
+			text += ": " + cause
+		}
+		causes = append(causes, unwrap(causes[i])...)
+	}
+	return text
+}
+
+func unwrap(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return append([]error(nil), joined.Unwrap()...)
+	}
+	return []error{errors.Unwrap(err)}
+}
+
+// maxQuotedBytes limits how much of a client's text an error repeats.
+const maxQuotedBytes = 256
+
+func quote[T string | []byte](text T) string { return fmt.Sprintf("%q", clip(text, maxQuotedBytes)) }
+
+// clip cuts text to at most limit bytes, on a character boundary.
+func clip[T string | []byte](text T, limit int) T {
+	if len(text) <= limit {
+		return text
+	}
+	end := limit
+	for end > 0 && end > limit-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end]
+}

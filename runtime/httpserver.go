@@ -1,0 +1,97 @@
+package runtime
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	endpointPath = "/mcp"
+
+	maxHeaderBytes = 64 << 10
+	// idleConnectionTimeout is longer than the common proxies' own, so that they close first.
+	idleConnectionTimeout = 2 * time.Minute
+	// lingerTime is how long a stopping server still answers on the connections that it has.
+	lingerTime = 500 * time.Millisecond
+)
+
+// ServeListener serves HTTP at /mcp until ctx ends. It then closes the listener,
+// and returns once the calls in flight have finished or the grace period is over.
+func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error {
+	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelCalls()
+	var connections atomic.Int64
+	server := &http.Server{
+		Handler:           http.HandlerFunc(s.route),
+		BaseContext:       func(net.Listener) context.Context { return base },
+		ReadHeaderTimeout: s.opts.StallTimeout,
+		IdleTimeout:       idleConnectionTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelWarn),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				connections.Add(1)
+			case http.StateClosed, http.StateHijacked:
+				connections.Add(-1)
+			default:
+			}
+		},
+	}
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	var err error
+	select {
+	case err = <-served:
+	case <-ctx.Done():
+		s.Drain()
+		stopAccepting(listener)
+		<-served
+	}
+	// Shutdown drops a request that is already on its way, and a proxy does not
+	// send a POST twice. So first let such requests arrive, and their replies close the connections.
+	for deadline := time.Now().Add(lingerTime); connections.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(lingerTime / 50)
+	}
+	if !shutDown(server, s.opts.GracePeriod) {
+		cancelCalls()
+		s.sessions.interrupt()
+		shutDown(server, cancelPatience)
+		_ = server.Close() // Its error is that of the listener, which is closed already.
+	}
+	return err
+}
+
+func shutDown(server *http.Server, limit time.Duration) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	_ = server.Shutdown(ctx) // Its other error is that of the listener, which is closed already.
+	return ctx.Err() == nil
+}
+
+func (s *Server) route(w http.ResponseWriter, req *http.Request) {
+	select {
+	case <-s.draining:
+		w.Header().Set("Connection", "close")
+	default:
+	}
+	if path := req.URL.Path; path == endpointPath || path == endpointPath+"/" || strings.HasPrefix(path, metadataPath) {
+		s.serveHTTP(w, req)
+		return
+	}
+	http.Error(w, "the MCP endpoint is at "+endpointPath, http.StatusNotFound)
+}
+
+// interrupt ends the contexts of all sessions' handlers, which a lost connection does not.
+func (t *sessionTable) interrupt() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, held := range t.live {
+		held.each(func(r *Request) { r.ctx.end() })
+	}
+}

@@ -1,0 +1,36 @@
+package runtime
+
+import (
+	"net"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// backlogTime is how long the connections that the kernel has completed get to be accepted.
+const backlogTime = 100 * time.Millisecond
+
+// stopAccepting closes a listener without losing a request. Closing resets the
+// connections that wait to be accepted, whose clients have already sent theirs.
+// So new handshakes are first ignored, while that backlog empties; they are
+// refused when they are tried again, which any proxy can safely route elsewhere.
+func stopAccepting(listener net.Listener) {
+	if tcp, ok := listener.(*net.TCPListener); ok {
+		if raw, err := tcp.SyscallConn(); err == nil && raw.Control(ignoreHandshakes) == nil {
+			time.Sleep(backlogTime)
+		}
+	}
+	_ = listener.Close() // It may have been closed by its owner.
+}
+
+func ignoreHandshakes(fd uintptr) {
+	const flagsOffset, synFlag, wholePacket = 13, 0x02, 1<<32 - 1
+	program := [...]unix.SockFilter{
+		{Code: unix.BPF_LD | unix.BPF_B | unix.BPF_ABS, K: flagsOffset},
+		{Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: synFlag, Jf: 1},
+		{Code: unix.BPF_RET | unix.BPF_K, K: 0},
+		{Code: unix.BPF_RET | unix.BPF_K, K: wholePacket},
+	}
+	filter := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
+	_ = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &filter) // Without it, the listener just closes.
+}

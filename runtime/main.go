@@ -1,0 +1,92 @@
+package runtime
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// The environment variables that Run reads.
+const (
+	tokenVariable = "MCP_BEARER_TOKEN"
+	keyVariable   = "MCP_SIGNING_KEY"
+)
+
+// Main parses the command line and calls [Run], and exits with a message if that
+// fails. Flags that the program has added to [flag.CommandLine] are parsed too.
+// A program that needs them earlier calls [Options.RegisterFlags] and
+// [flag.Parse] itself, and Main then leaves the command line alone.
+func Main(opts Options, routers ...Router) {
+	if !flag.Parsed() {
+		opts.RegisterFlags(flag.CommandLine)
+		flag.Parse()
+		if flag.NArg() > 0 {
+			fmt.Fprintf(os.Stderr, "unexpected argument %q\n", flag.Arg(0))
+			flag.Usage()
+			os.Exit(2)
+		}
+	}
+	if err := Run(context.Background(), opts, routers...); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", flag.CommandLine.Name(), err)
+		os.Exit(1)
+	}
+}
+
+// Run serves the routers over stdio, or over HTTP at /mcp if opts.HTTP is set. It
+// stops at the end of input, at SIGINT or SIGTERM, or when ctx ends, and then
+// lets the calls in flight finish.
+//
+// Unless opts has them, it takes a static bearer token from the environment
+// variable MCP_BEARER_TOKEN, and the signing key from MCP_SIGNING_KEY.
+func Run(ctx context.Context, opts Options, routers ...Router) error {
+	if len(opts.SigningKey) == 0 {
+		opts.SigningKey = []byte(strings.TrimSpace(os.Getenv(keyVariable)))
+	}
+	if token := strings.TrimSpace(os.Getenv(tokenVariable)); token != "" && opts.Verifier == nil && opts.HTTP != "" {
+		opts.Verifier = StaticToken(token)
+	}
+	server, err := NewServer(opts, routers...)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	if opts.HTTP == "" {
+		return server.ServeStdio(ctx)
+	}
+	address, err := opts.listenAddress()
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	server.opts.Logger.Info("serving MCP", "url", "http://"+listener.Addr().String()+endpointPath)
+	return server.ServeListener(ctx, listener)
+}
+
+func (o *Options) listenAddress() (string, error) {
+	address := o.HTTP
+	if _, err := strconv.ParseUint(address, 10, 16); err == nil {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("the HTTP address must be like :8080 or 127.0.0.1:8080: %w", err)
+	case host == "":
+		return net.JoinHostPort("127.0.0.1", port), nil
+	case isLoopback(host) || o.Verifier != nil || o.AllowUnauthenticated:
+		return address, nil
+	}
+	return "", fmt.Errorf("anyone who can reach %s could call every tool: set %s or Options.Verifier, or pass --allow-unauthenticated",
+		address, tokenVariable)
+}

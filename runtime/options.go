@@ -1,0 +1,160 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Options configure a server. The zero value of every field is a working default.
+type Options struct {
+	// Name, Title and Version tell clients what the server is. Name defaults to the program's.
+	Name, Title, Version string
+	// Instructions tell the model how to use the server.
+	Instructions string
+
+	// Profile chooses the schemas that are listed. The default is [ProfilePortable].
+	Profile Profile
+	// Groups, if any, are the only groups offered. What has no group is always offered.
+	Groups []string
+	// ReadOnly offers only the tools that are marked read-only.
+	ReadOnly bool
+	// Filter decides whether a request may see an item. What it hides is neither
+	// listed nor callable. It must depend only on the request.
+	Filter func(*Request, Item) bool
+	// Middleware wraps the handler of every tool, prompt and resource. The first is outermost.
+	Middleware []Middleware
+	// Complete suggests values for the arguments that are not enums.
+	Complete Completer
+	// Logger gets the server's own log. The default is [slog.Default].
+	Logger *slog.Logger
+
+	// MaxRequestBytes limits one incoming message. The default is 16 MiB.
+	MaxRequestBytes int
+	// MaxReplyBytes limits one reply. The default is 8 MiB.
+	MaxReplyBytes int
+	// MaxTextBytes is where a tool's text is cut. The default is 100 KiB.
+	MaxTextBytes int
+	// MaxDepth limits the nesting of JSON. The default is 256.
+	MaxDepth int
+	// MaxInFlight limits the requests that are being answered at once. The default is 1,024.
+	MaxInFlight int
+	// MaxSessions limits the HTTP sessions that are remembered, and the open
+	// notification streams. The default is 10,000 of each.
+	MaxSessions int
+	// RateLimit is the calls a second that each caller may make. The default is no limit.
+	RateLimit float64
+	// RateBurst is the calls that a caller may make at once. The default is RateLimit, rounded up.
+	RateBurst int
+
+	// GracePeriod is how long calls may take to finish once the server stops. The default is 10 seconds.
+	GracePeriod time.Duration
+	// StallTimeout is how long an HTTP client may take to send a request, or to
+	// accept a message. The default is one minute.
+	StallTimeout time.Duration
+	// SessionIdleTimeout is how long an unused HTTP session is remembered. The default is one hour.
+	SessionIdleTimeout time.Duration
+	// SessionTTL is how long the id of an HTTP session is valid. The default is 24 hours.
+	SessionTTL time.Duration
+	// StateTTL is how long a client has to answer an input request. The default is 10 minutes.
+	StateTTL time.Duration
+	// CacheTTL is how long clients may cache lists and static resources. The
+	// default is one minute, and a negative value forbids caching.
+	CacheTTL time.Duration
+
+	// HTTP is the address at which [Run] listens instead of using stdio. With
+	// no host, as in ":8080", it is loopback.
+	HTTP string
+	// AllowUnauthenticated lets [Run] listen beyond loopback with no Verifier.
+	AllowUnauthenticated bool
+	// AllowedHosts are the names that the Host header may hold, besides
+	// localhost, IP addresses and the host of ResourceURL. "*" allows all.
+	AllowedHosts []string
+	// AllowedOrigins are the web origins, such as "https://app.example.com", whose pages may call the server.
+	AllowedOrigins []string
+	// Verifier checks the bearer token of every HTTP request.
+	Verifier Verifier
+	// ResourceURL is the URL at which clients reach the MCP endpoint, for the
+	// protected-resource metadata. By default it is taken from each request.
+	ResourceURL string
+	// AuthorizationServers are the issuers from which clients get their tokens.
+	AuthorizationServers []string
+	// SigningKey signs session ids and request state. Replicas must share it.
+	// It has at least 32 bytes, and the default is a random key for this server alone.
+	SigningKey []byte
+}
+
+const minSigningKeyBytes = 32
+
+// RegisterFlags adds the server's flags to fs: http, profile, groups, read-only,
+// allowed-hosts, allowed-origins and allow-unauthenticated. The present values of
+// o are their defaults. A name that fs already has is left as it is.
+func (o *Options) RegisterFlags(fs *flag.FlagSet) {
+	var own flag.FlagSet
+	own.StringVar(&o.HTTP, "http", o.HTTP, "serve HTTP at `address`, such as :8080 (loopback), instead of stdio")
+	own.StringVar((*string)(&o.Profile), "profile", string(o.Profile), "list the schemas of this `profile`, such as exact; portable if not given")
+	own.Func("groups", "offer only these comma-separated `groups`, and what has no group", listFlag(&o.Groups))
+	own.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "offer only the tools that are marked read-only")
+	own.Func("allowed-hosts", "accept these comma-separated `names` in the Host header", listFlag(&o.AllowedHosts))
+	own.Func("allowed-origins", "accept calls from pages of these comma-separated web `origins`", listFlag(&o.AllowedOrigins))
+	own.BoolVar(&o.AllowUnauthenticated, "allow-unauthenticated", o.AllowUnauthenticated, "listen beyond loopback though no token is asked for")
+	own.VisitAll(func(f *flag.Flag) {
+		if fs.Lookup(f.Name) == nil {
+			fs.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+}
+
+// listFlag replaces the default with the flag's first use, and adds the later ones.
+func listFlag(list *[]string) func(string) error {
+	var given []string
+	return func(value string) error {
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				given = append(given, item)
+			}
+		}
+		*list = given
+		return nil
+	}
+}
+
+func (o *Options) check() error {
+	if min(o.MaxRequestBytes, o.MaxReplyBytes, o.MaxTextBytes, o.MaxDepth, o.MaxInFlight, o.MaxSessions, o.RateBurst) < 0 ||
+		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL) < 0 || o.RateLimit < 0 {
+		return errors.New("a limit or a timeout in the options is negative; leave it zero for the default")
+	}
+	if n := len(o.SigningKey); n > 0 && n < minSigningKeyBytes {
+		return fmt.Errorf("the signing key has %d bytes, and needs at least %d", n, minSigningKeyBytes)
+	}
+	return nil
+}
+
+func (o *Options) applyDefaults() {
+	if o.Name == "" && len(os.Args) > 0 {
+		o.Name = filepath.Base(os.Args[0])
+	}
+	o.Version = cmp.Or(o.Version, "0.0.0")
+	o.Profile = cmp.Or(o.Profile, ProfilePortable)
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.MaxRequestBytes = cmp.Or(o.MaxRequestBytes, 16<<20)
+	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, 8<<20)
+	o.MaxTextBytes = cmp.Or(o.MaxTextBytes, 100<<10)
+	o.MaxDepth = cmp.Or(o.MaxDepth, 256)
+	o.MaxInFlight = cmp.Or(o.MaxInFlight, 1024)
+	o.MaxSessions = cmp.Or(o.MaxSessions, 10_000)
+	o.RateBurst = cmp.Or(o.RateBurst, int(math.Ceil(o.RateLimit)))
+	o.GracePeriod = cmp.Or(o.GracePeriod, 10*time.Second)
+	o.StallTimeout = cmp.Or(o.StallTimeout, time.Minute)
+	o.SessionIdleTimeout = cmp.Or(o.SessionIdleTimeout, time.Hour)
+	o.SessionTTL = cmp.Or(o.SessionTTL, 24*time.Hour)
+	o.StateTTL = cmp.Or(o.StateTTL, 10*time.Minute)
+	o.CacheTTL = max(cmp.Or(o.CacheTTL, time.Minute), 0)
+}

@@ -1,0 +1,290 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// quickCall is the longest call that the reading goroutine runs itself.
+	// Waking another goroutine would cost more than most such calls do.
+	quickCall = 100 * time.Microsecond
+	// maxIdleWorkers is how many goroutines, with their grown stacks, wait for slower calls.
+	maxIdleWorkers = 64
+	// cancelPatience is how long handlers get to return once the grace period is over.
+	cancelPatience = time.Second
+)
+
+// ServeStdio serves one client on standard input and output, as [Server.Serve]
+// does. It takes both for good: from then on the program and its child
+// processes read an empty stdin, and what they print to stdout goes to stderr.
+func (s *Server) ServeStdio(ctx context.Context) error {
+	in, out, err := takeStdio()
+	if err != nil {
+		return fmt.Errorf("taking stdin and stdout for the protocol: %w", err)
+	}
+	return s.Serve(ctx, in, out)
+}
+
+// Serve serves one client that sends a JSON-RPC message on each line of r. It
+// returns at the end of r or of ctx, once the calls in flight have finished or
+// the grace period is over. It closes neither r nor w, and a read or a write
+// that is blocked when it returns stays so until the caller closes them.
+func (s *Server) Serve(ctx context.Context, r io.Reader, w io.Writer) error {
+	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelCalls()
+	c := &stream{
+		in:      newLineReader(r, s.opts.MaxRequestBytes),
+		work:    make(chan *Request),
+		stopped: make(chan struct{}),
+	}
+	c.origin = origin{server: s, base: base, link: c, profile: s.opts.Profile, session: newSession()}
+	c.out.init(w, func() { c.stop(nil); cancelCalls() })
+	c.relief.takeOver = c.readLoop
+	defer c.relief.stop()
+
+	go c.readLoop()
+	select {
+	case <-c.stopped:
+	case <-ctx.Done():
+		c.stop(nil)
+	}
+	finished := make(chan struct{})
+	go func() {
+		c.active.Wait()
+		c.out.drain()
+		close(finished)
+	}()
+	if !waitFor(finished, s.opts.GracePeriod) {
+		cancelCalls()
+		waitFor(finished, cancelPatience)
+	}
+	return errors.Join(c.readErr, c.out.close())
+}
+
+func waitFor(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// stream is one client on a pair of byte streams.
+type stream struct {
+	origin
+	in     *lineReader
+	out    output
+	relief relief
+	// forwarding belongs to the reading goroutine. It is set once change notices are being sent.
+	forwarding bool
+
+	work        chan *Request
+	idleWorkers atomic.Int64
+
+	// mu orders the start of new work against stop, after which active only falls.
+	mu        sync.Mutex
+	active    sync.WaitGroup
+	isStopped bool
+	stopped   chan struct{}
+	readErr   error
+}
+
+func (c *stream) gone() <-chan struct{} { return c.stopped }
+
+func (c *stream) send(message []byte) error {
+	c.out.queue(message)
+	return c.out.flush()
+}
+
+// stop ends the reading of requests, and all waits on the client.
+func (c *stream) stop(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.isStopped {
+		c.isStopped, c.readErr = true, err
+		close(c.stopped)
+	}
+}
+
+// begin counts a piece of work that Serve must wait for, unless the stream has stopped.
+func (c *stream) begin() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.isStopped {
+		c.active.Add(1)
+	}
+	return !c.isStopped
+}
+
+// readLoop reads messages until the input ends or another goroutine takes over.
+// The replies that it queues go out together, just before it would wait for input.
+func (c *stream) readLoop() {
+	for {
+		if !c.in.hasLine() && c.out.hasQueued() {
+			turn := c.relief.begin()
+			_ = c.out.flush() // Serve reports the error.
+			if !c.relief.end(turn) {
+				return
+			}
+		}
+		line, err := c.in.next()
+		if err != nil {
+			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) {
+				err = nil
+			}
+			c.stop(err)
+			return
+		}
+		if !c.begin() || !c.receive(line) {
+			return
+		}
+	}
+}
+
+// receive acts on one line, and ends the work that begin counted for it. It
+// reports whether this goroutine is still the reader.
+func (c *stream) receive(line line) bool {
+	var r *Request
+	switch raw := rawJSON(trimMessage(line.text)); {
+	case line.tooLong:
+		r = c.refuseLong(raw, line.tail)
+	case raw.isArray():
+		r = c.receiveBatch(raw)
+	case len(raw) > 0:
+		r = c.read(raw)
+	}
+	if r == nil || !r.admit() {
+		c.active.Done()
+		return true
+	}
+	if r.isImmediate() {
+		c.reply(r)
+		c.startForwarding()
+		c.active.Done()
+		return true
+	}
+	if quick := r.quickness(); quick == nil || !quick.Load() {
+		c.handOff(r)
+		return true
+	}
+	defer c.active.Done()
+	turn := c.relief.begin()
+	c.reply(r)
+	if c.relief.end(turn) {
+		return true
+	}
+	_ = c.out.flush() // Serve reports the error.
+	return false
+}
+
+func (c *stream) refuseLong(head, tail []byte) *Request {
+	r := c.read(head)
+	if r.id == nil {
+		r.id = trailingID(tail)
+	}
+	r.refusal = requestTooLarge(c.server.opts.MaxRequestBytes)
+	return r
+}
+
+// receiveBatch starts a batch, or returns the refusal of it.
+func (c *stream) receiveBatch(raw rawJSON) *Request {
+	requests, refusal := c.readBatch(raw)
+	if refusal != nil {
+		return c.refused(nil, refusal)
+	}
+	answer := func() {
+		c.out.queue(c.server.answerBatch(requests), requests...)
+	}
+	if !slices.ContainsFunc(requests, func(r *Request) bool { return !r.isImmediate() }) {
+		// These hold no place in flight, so nothing else would limit their goroutines.
+		answer()
+		return nil
+	}
+	c.active.Go(func() {
+		answer()
+		_ = c.out.flush() // Serve reports the error.
+	})
+	return nil
+}
+
+// startForwarding sends change notices once initialize has been answered.
+func (c *stream) startForwarding() {
+	if c.forwarding || c.session.revision() == revisionUnknown {
+		return
+	}
+	c.forwarding = true
+	remove := c.server.listeners.add(c.session.listener)
+	c.active.Go(func() {
+		defer remove()
+		c.forward(c.base, c.session.listener, nil, c.send)
+	})
+}
+
+// quickness returns the flag that says whether requests like r have been quick, or nil.
+func (r *Request) quickness() *atomic.Bool {
+	switch r.method {
+	case methodCallTool:
+		if e := r.server.catalog.Load().byName[KindTool][string(r.name.text())]; e != nil {
+			return &e.quick
+		}
+	case methodListTools:
+		return &r.server.listsAreQuick
+	default:
+	}
+	return nil
+}
+
+// reply answers r, and queues the reply.
+func (c *stream) reply(r *Request) {
+	defer r.release() // For a handler that ends its goroutine.
+	call := c.server.newCall()
+	start := time.Now()
+	reply, failure := r.answer(call)
+	if quick := r.quickness(); quick != nil && failure == nil {
+		quick.Store(time.Since(start) < quickCall)
+	}
+	c.out.queue(reply, r)
+	c.server.recycle(call)
+}
+
+func (c *stream) handOff(r *Request) {
+	select {
+	case c.work <- r:
+	default:
+		go c.workLoop(r)
+	}
+}
+
+func (c *stream) workLoop(r *Request) {
+	for r != nil {
+		c.replyAndFlush(r)
+		r = c.nextWork()
+	}
+}
+
+func (c *stream) replyAndFlush(r *Request) {
+	defer c.active.Done()
+	c.reply(r)
+	_ = c.out.flush() // Serve reports the error.
+}
+
+func (c *stream) nextWork() *Request {
+	if take(&c.idleWorkers, maxIdleWorkers) == nil {
+		return nil
+	}
+	defer c.idleWorkers.Add(-1)
+	select {
+	case r := <-c.work:
+		return r
+	case <-c.stopped:
+		return nil
+	}
+}
