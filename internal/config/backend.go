@@ -21,7 +21,7 @@ func (l *loader) backend(t *table) {
 		backend.RetryBackoff = time.Duration(t.countOr("retry_backoff_ms", 1000)) * time.Millisecond
 		backend.UserAgent = t.word("user_agent")
 		backend.Headers = headers(t, "default_headers", func(t *table, name string) spec.Setting {
-			if secretName.MatchString(name) {
+			if spec.IsSecretName(name) {
 				return l.secret(t, name)
 			}
 			return t.setting(name)
@@ -41,7 +41,7 @@ func (l *loader) endpoint(t *table, key string) spec.Setting {
 		return setting
 	}
 	for name := range endpoint.Query() {
-		if secretName.MatchString(name) || strings.HasSuffix(name, "key") {
+		if spec.IsSecretName(name) {
 			l.noteSecret(t, key)
 		}
 	}

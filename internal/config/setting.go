@@ -11,7 +11,6 @@ var (
 	bracedReference = regexp.MustCompile(`^\$\{(\w+)\}$`)
 	// A password in a URL, in a MySQL DSN, or among key=value pairs.
 	embeddedPassword = regexp.MustCompile(`(?i)^(?:\w+://[^/:]*:[^/]*@|[^/:]*:(?:[^/].*)?@)|(?:password|passwd|pwd|_pass)\s*=`)
-	secretName       = regexp.MustCompile(`(?i)authorization|cookie|api-?_?key|-key$|token|secret|password`)
 	headerName       = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 )
 

@@ -31,3 +31,15 @@ func (t *Tool) IsPayload(p *Param) bool {
 	return t.Method != "" && p.Name == "body" && t.Place(p.Name) == InBody &&
 		(p.Type.Kind == Object || p.Type.Kind == Array)
 }
+
+// IsSecretName reports whether a header or a query parameter of that name is
+// taken to hold a credential.
+func IsSecretName(name string) bool {
+	name = strings.ToLower(name)
+	for _, word := range []string{"authorization", "cookie", "token", "secret", "password"} {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "key")
+}

@@ -1,0 +1,144 @@
+package declared
+
+import (
+	"strconv"
+
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+	"github.com/mcpgen/mcpgen/runtime/wire"
+)
+
+// signature decodes arguments as generated code would for the same schema.
+type signature struct {
+	fields   []wire.Field
+	decoders []decoder
+	index    map[string]int
+	closed   bool
+}
+
+type decoder func(*wire.Decoder, *run.Value) wire.Value
+
+func newSignature(params []spec.Param, closed bool) *signature {
+	s := &signature{index: map[string]int{}, closed: closed}
+	for i, p := range params {
+		s.fields = append(s.fields, wire.Field{Name: p.Name, Required: p.Required, Default: p.Default})
+		s.decoders = append(s.decoders, newDecoder(p.Type))
+		s.index[p.Name] = i
+	}
+	return s
+}
+
+func (s *signature) decode(d *wire.Decoder) ([]run.Value, error) {
+	open := d.Object
+	if s.closed {
+		open = d.ClosedObject
+	}
+	args, object := make([]run.Value, len(s.fields)), open(s.fields)
+	for object.Next() {
+		i := s.index[object.Key]
+		s.decoders[i](d, &args[i])
+	}
+	object.Value()
+	if err := d.Err(); err != nil {
+		return nil, runtime.InvalidArguments(err)
+	}
+	return args, nil
+}
+
+func newDecoder(t spec.Type) decoder {
+	read, pattern := newReader(t), &wire.Pattern{Source: t.Pattern, Go: t.Regexp}
+	return func(d *wire.Decoder, v *run.Value) wire.Value {
+		v.Kind = t.Kind
+		value := read(d, v)
+		if t.Minimum != "" {
+			value = value.Minimum(t.Minimum)
+		}
+		if t.Maximum != "" {
+			value = value.Maximum(t.Maximum)
+		}
+		if t.MinLength != nil {
+			value = value.MinLength(*t.MinLength)
+		}
+		if t.MaxLength != nil {
+			value = value.MaxLength(*t.MaxLength)
+		}
+		if t.MaxItems != nil {
+			value = value.MaxItems(*t.MaxItems)
+		}
+		if t.Pattern != "" {
+			value = value.Pattern(pattern)
+		}
+		if t.Format != "" {
+			value = value.Format(t.Format)
+		}
+		if len(t.Enum) > 0 && t.Kind != spec.String {
+			value = value.Enum(t.Enum...)
+		}
+		return value
+	}
+}
+
+func newReader(t spec.Type) decoder {
+	switch t.Kind {
+	case spec.String:
+		if len(t.Enum) > 0 {
+			return func(d *wire.Decoder, v *run.Value) wire.Value { return wire.DecodeEnum(d, &v.Text, t.Enum...) }
+		}
+		return func(d *wire.Decoder, v *run.Value) wire.Value { return wire.DecodeString(d, &v.Text) }
+	case spec.Number:
+		return func(d *wire.Decoder, v *run.Value) wire.Value { return wire.DecodeNumber(d, &v.Text) }
+	case spec.Integer:
+		return readInteger
+	case spec.Boolean:
+		return readBoolean
+	case spec.Array:
+		item := newDecoder(*t.Items)
+		return func(d *wire.Decoder, v *run.Value) wire.Value { return wire.DecodeSlice(d, &v.Items, item) }
+	case spec.Object:
+		return readObject
+	default:
+		return readAny
+	}
+}
+
+func readInteger(d *wire.Decoder, v *run.Value) wire.Value {
+	var n int64
+	value := wire.DecodeInt(d, &n)
+	v.Text = strconv.FormatInt(n, 10)
+	return value
+}
+
+func readBoolean(d *wire.Decoder, v *run.Value) wire.Value {
+	var b bool
+	value := wire.DecodeBool(d, &b)
+	v.Text = strconv.FormatBool(b)
+	return value
+}
+
+// readObject keeps the order of the keys, which a map would lose.
+func readObject(d *wire.Decoder, v *run.Value) wire.Value {
+	var object run.Object
+	var name *string
+	value := wire.DecodeMap(d, new(map[string]run.Value),
+		func(d *wire.Decoder, key *string) wire.Value {
+			name = key
+			return wire.DecodeString(d, key)
+		},
+		func(d *wire.Decoder, member *run.Value) wire.Value {
+			value := readAny(d, member)
+			object.Add(*name, *member)
+			return value
+		})
+	v.Text = object.JSON()
+	return value
+}
+
+func readAny(d *wire.Decoder, v *run.Value) wire.Value {
+	var raw []byte
+	value := wire.DecodeRaw(d, &raw)
+	if len(raw) > 0 {
+		*v = run.ValueOf(raw)
+	}
+	return value
+}

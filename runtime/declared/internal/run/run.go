@@ -1,0 +1,80 @@
+// Package run is what package declared and the kinds of tool pass between them.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// Func runs a tool. There is an argument for each of its parameters.
+type Func func(ctx context.Context, args []Value) (Result, error)
+
+// Result is what a tool gives: compact JSON, or else plain text.
+type Result struct {
+	JSON []byte
+	Text string
+	// Notice, if not empty, is the JSON that says what was cut.
+	Notice string
+}
+
+// Set collects the tools of a config as each kind opens its own.
+type Set struct {
+	Funcs   map[string]Func
+	Closers []io.Closer
+	// Backend is shared by HTTP and script tools, so that they hold one token.
+	Backend Backend
+}
+
+// Close releases what the tools hold.
+func (s *Set) Close() error {
+	var errs []error
+	for _, closer := range s.Closers {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Backend makes a tool's HTTP requests.
+type Backend interface {
+	Do(ctx context.Context, request Request) (Result, error)
+}
+
+// Request is one request to the backend.
+type Request struct {
+	Tool   string
+	Method string
+	// Path follows the tool's base URL, and may end in a query.
+	Path  string
+	Query url.Values
+	// Body is JSON, or nil.
+	Body []byte
+}
+
+// Env looks environment variables up.
+type Env func(name string) (string, bool)
+
+// Resolve returns a setting's value. A variable that is unset or blank is an
+// error that names it and the config's key.
+func (e Env) Resolve(key string, setting spec.Setting) (string, error) {
+	if setting.Env == "" {
+		return setting.Text, nil
+	}
+	value, _ := e(setting.Env)
+	if value = strings.TrimSpace(value); value == "" {
+		return "", fmt.Errorf("%s needs the environment variable %s, which is unset or blank", key, setting.Env)
+	}
+	return value, nil
+}
+
+// maxDepth keeps a document from elsewhere within the server's own limit on nesting.
+const maxDepth = 200
+
+// IsJSON reports whether data is one JSON value that a result may hold.
+func IsJSON(data []byte) bool { return jsonscan.Check(data, maxDepth) == nil }

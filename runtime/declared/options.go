@@ -1,0 +1,65 @@
+package declared
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"net/http"
+	"os"
+	"time"
+)
+
+// Options adapt a config to where it runs. The zero value runs it as it is written.
+type Options struct {
+	// DB runs the SQL tools, in place of the config's database. It must be of
+	// the config's type. Its pool is left as it is, and it is never closed.
+	DB *sql.DB
+	// Database replaces the config's SQLite file or server URL. A relative
+	// path is relative to the working directory.
+	Database string
+	// Dir is what a relative SQLite path in the config is relative to. The
+	// default is the working directory, as a built program has no config beside it.
+	Dir string
+
+	// BaseURL replaces the backend's base URL. A tool's own base URL and the
+	// OAuth token URL move to its origin too, so that no request goes elsewhere.
+	BaseURL string
+	// HTTPClient makes the requests. Its redirect policy is not used.
+	HTTPClient *http.Client
+	// AllowTokenPassthrough lets oauth_passthrough send a caller's token on to
+	// the backend, which the MCP specification forbids. A token that this
+	// server's own verifier accepted is never sent on.
+	AllowTokenPassthrough bool
+
+	// LookupEnv finds the variables that the config names. The default is [os.LookupEnv].
+	LookupEnv func(name string) (string, bool)
+
+	// MaxRows is the most rows of a SQL result. The default is 1,000.
+	MaxRows int
+	// MaxResultBytes is the most JSON of a SQL result. The default is 100 KiB.
+	MaxResultBytes int
+	// MaxResponseBytes is the largest reply of the backend. The default is 4 MiB.
+	MaxResponseBytes int
+	// ScriptTimeout is how long a script may take. The default is 30 seconds.
+	ScriptTimeout time.Duration
+	// MaxScriptCalls is the most requests of one run of a script. The default is 50.
+	MaxScriptCalls int
+	// MaxScriptBytes is how much the heap may grow while a script runs. The default is 256 MiB.
+	MaxScriptBytes int
+}
+
+func (o Options) withDefaults() (Options, error) {
+	if min(o.MaxRows, o.MaxResultBytes, o.MaxResponseBytes, o.MaxScriptCalls, o.MaxScriptBytes) < 0 || o.ScriptTimeout < 0 {
+		return o, errors.New("a limit is negative; give a positive one, or zero for the default")
+	}
+	if o.LookupEnv == nil {
+		o.LookupEnv = os.LookupEnv
+	}
+	o.MaxRows = cmp.Or(o.MaxRows, 1000)
+	o.MaxResultBytes = cmp.Or(o.MaxResultBytes, 100<<10)
+	o.MaxResponseBytes = cmp.Or(o.MaxResponseBytes, 4<<20)
+	o.ScriptTimeout = cmp.Or(o.ScriptTimeout, 30*time.Second)
+	o.MaxScriptCalls = cmp.Or(o.MaxScriptCalls, 50)
+	o.MaxScriptBytes = cmp.Or(o.MaxScriptBytes, 256<<20)
+	return o, nil
+}

@@ -1,0 +1,133 @@
+package scripttool
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/mcpgen/mcpgen/internal/safeurl"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// api returns the script's api object.
+func (s *script) api() *goja.Object {
+	api := s.vm.NewObject()
+	for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"} {
+		// Setting a property of a new, plain object cannot fail.
+		_ = api.Set(strings.ToLower(method), func(call goja.FunctionCall) goja.Value {
+			promise, settle, reject := s.vm.NewPromise()
+			value, err := s.request(method, call.Argument(0), call.Argument(1))
+			if err != nil {
+				settle = reject
+				value, err = s.vm.New(s.vm.Get("Error"), s.vm.ToValue(fmt.Sprintf("api.%s: %v", strings.ToLower(method), err)))
+			}
+			if err = errors.Join(err, settle(value)); err != nil {
+				s.stop(err)
+			}
+			return s.vm.ToValue(promise)
+		})
+	}
+	return api
+}
+
+func (s *script) request(method string, path, data goja.Value) (goja.Value, error) {
+	if s.calls++; s.calls > s.opts.MaxScriptCalls {
+		s.abort("%d API calls", s.opts.MaxScriptCalls)
+	}
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if !goja.IsString(path) {
+		return nil, errors.New("the path must be a string")
+	}
+	json, err := s.toJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	request, err := newRequest(method, path.String(), []byte(json))
+	if err != nil {
+		return nil, err
+	}
+	request.Tool = s.Name
+	result, err := s.backend.Do(s.ctx, request)
+	if result.JSON == nil {
+		return s.vm.ToValue(result.Text), err
+	}
+	return s.parse(nil, s.vm.ToValue(string(result.JSON)))
+}
+
+type member struct {
+	name  string
+	value run.Value
+}
+
+// newRequest puts data's members into the path where it names them, and the
+// rest into the query or the body.
+func newRequest(method, target string, data []byte) (run.Request, error) {
+	request := run.Request{Method: method, Query: url.Values{}}
+	if !run.IsJSON(data) {
+		return request, errors.New("the data is nested too deeply, or is not valid text")
+	}
+	members := membersOf(data)
+	path, query, _ := strings.Cut(target, "?")
+	used := map[string]bool{}
+	path, err := safeurl.Expand(path, func(name string) (string, error) {
+		i := slices.IndexFunc(members, func(m member) bool { return m.name == name })
+		if i < 0 || !members[i].value.IsScalar() {
+			return "", fmt.Errorf("has {%s}, and the data has no string, number or boolean of that name", name)
+		}
+		used[name] = true
+		segment, err := safeurl.Segment(members[i].value.Text, false)
+		if err != nil {
+			return "", fmt.Errorf("has {%s}, which %w", name, err)
+		}
+		return segment, nil
+	})
+	if err != nil {
+		return request, fmt.Errorf("the path %w", err)
+	}
+	request.Path = path + "?" + query
+	members = slices.DeleteFunc(members, func(m member) bool { return used[m.name] })
+
+	switch kind := jsonscan.KindOf(data); {
+	case kind == jsonscan.Null, len(used) > 0 && len(members) == 0:
+	case method == http.MethodGet || method == http.MethodHead:
+		if kind != jsonscan.Object {
+			return request, errors.New("the data becomes the query, so it must be an object")
+		}
+		for _, m := range members {
+			if err := m.value.AddToQuery(request.Query, m.name); err != nil {
+				return request, fmt.Errorf("%q %w", m.name, err)
+			}
+		}
+	case kind != jsonscan.Object:
+		request.Body = data
+	default:
+		var body run.Object
+		for _, m := range members {
+			body.Add(m.name, m.value)
+		}
+		request.Body = []byte(body.JSON())
+	}
+	return request, nil
+}
+
+func membersOf(data []byte) (members []member) {
+	if jsonscan.KindOf(data) != jsonscan.Object {
+		return nil
+	}
+	var s jsonscan.Scanner
+	s.Reset(data, len(data))
+	s.Object()
+	for key, ok := s.Key(); ok; key, ok = s.Key() {
+		name := string(key)
+		members = append(members, member{name, run.ValueOf(s.Raw())})
+	}
+	return members
+}

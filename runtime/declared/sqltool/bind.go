@@ -1,0 +1,93 @@
+package sqltool
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+// maxValues is the most that SQLite binds in one statement, the least of the dialects.
+const maxValues = 32766
+
+// bind returns the statement in the driver's form, and its values. No text of
+// an argument ever enters the statement.
+func (t *tool) bind(args []run.Value) (query string, values []any, err error) {
+	var b strings.Builder
+	done := 0
+	for n, p := range t.Placeholders {
+		i, ok := t.params[p.Name]
+		if !ok {
+			return "", nil, fmt.Errorf("placeholder :%s has no parameter", p.Name)
+		}
+		arg, typ, span, text := args[i], t.declared[i].Type, p.Span, "?"
+		expands := typ.Kind == spec.Array && p.List != sqlscan.Span{}
+		switch {
+		case t.db.Dialect == spec.Postgres:
+			if expands {
+				span = p.List
+			}
+			text, values = t.postgresPlaceholder(n+1, p, typ, arg), append(values, postgresValue(p, arg))
+		case expands && arg.Kind != "":
+			if len(values)+len(arg.Items) > maxValues {
+				return "", nil, runtime.InvalidArguments(fmt.Errorf("$.%s: is too long; a statement takes at most %d values", p.Name, maxValues))
+			}
+			text = t.list(len(arg.Items))
+			for _, item := range arg.Items {
+				values = append(values, t.value(item))
+			}
+		default:
+			values = append(values, t.value(arg))
+		}
+		// The spaces keep a placeholder from running into its neighbours.
+		b.WriteString(t.Text[done:span.Start] + " " + text + " ")
+		done = span.End
+	}
+	return b.String() + t.Text[done:], values, nil
+}
+
+// list returns the inside of an IN list. An empty one matches nothing, and
+// under NOT everything, which a NULL would not.
+func (t *tool) list(n int) string {
+	switch {
+	case n > 0:
+		return "?" + strings.Repeat(",?", n-1)
+	case t.db.Dialect == spec.MySQL:
+		return "SELECT NULL FROM DUAL WHERE 1 = 0"
+	}
+	return "SELECT NULL WHERE 1 = 0"
+}
+
+// value returns what database/sql takes for an argument.
+func (t *tool) value(v run.Value) any {
+	switch v.Kind {
+	case "":
+		return nil
+	case spec.Boolean:
+		return v.Text == "true"
+	case spec.Integer, spec.Number:
+		return t.number(v)
+	case spec.Array:
+		return string(v.AppendJSON(nil))
+	default:
+		return v.Text
+	}
+}
+
+func (t *tool) number(v run.Value) any {
+	const exactDigits, exactWhole = 15, 1 << 53
+	f, _ := strconv.ParseFloat(v.Text, 64) // infinite if out of range
+	if n, err := strconv.ParseInt(v.Text, 10, 64); err == nil && (v.Kind == spec.Integer || math.Abs(f) >= exactWhole) {
+		return n
+	}
+	// MySQL reads a DECIMAL from text exactly.
+	if t.db.Dialect == spec.MySQL && (len(v.Text) > exactDigits || math.IsInf(f, 0)) {
+		return v.Text
+	}
+	return f
+}

@@ -1,0 +1,193 @@
+package sqltool
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/declared"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+const inMemory = ":memory:"
+
+// connect opens the pool, and fails now rather than at the first call if the
+// database cannot be used.
+func (db *database) connect(ctx context.Context, opts declared.Options, set *run.Set) error {
+	driver, err := findDriver(db.Dialect)
+	if err != nil {
+		return err
+	}
+	source, err := db.source(opts)
+	if err != nil {
+		return err
+	}
+	dsn, err := db.dataSourceName(source)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, db.ConnectTimeout)
+	defer cancel()
+	if source == inMemory {
+		if err := db.seed(ctx, driver, dsn, set); err != nil {
+			return err
+		}
+	}
+	if db.pool, err = sql.Open(driver, dsn); err != nil {
+		return fmt.Errorf("cannot open the %s database: %w", db.Dialect, err)
+	}
+	set.Closers = append(set.Closers, db.pool)
+	db.pool.SetMaxOpenConns(db.MaxConnections)
+	db.pool.SetMaxIdleConns(db.MaxConnections)
+	// Servers and firewalls drop idle connections without a word.
+	db.pool.SetConnMaxIdleTime(3 * time.Minute)
+	if db.Dialect == spec.SQLite {
+		// Opening reads nothing, and so would accept any file.
+		if _, err := db.pool.ExecContext(ctx, "SELECT count(*) FROM sqlite_master"); err != nil {
+			return fmt.Errorf("cannot read the SQLite database %s: %w", source, err)
+		}
+	} else if err := db.pool.PingContext(ctx); err != nil {
+		return fmt.Errorf("cannot connect to the %s database: %w", db.Dialect, err)
+	}
+	return nil
+}
+
+func findDriver(dialect spec.Dialect) (string, error) {
+	var names []string
+	var module string
+	switch dialect {
+	case spec.SQLite:
+		names, module = []string{"sqlite", "sqlite3"}, "modernc.org/sqlite"
+	case spec.Postgres:
+		names, module = []string{"pgx", "postgres"}, "github.com/jackc/pgx/v5/stdlib"
+	case spec.MySQL:
+		names, module = []string{"mysql"}, "github.com/go-sql-driver/mysql"
+	default:
+		return "", fmt.Errorf("there is no built-in driver for %s; compile the config with //mcp:config, and give a *sql.DB in declared.Options.DB", dialect)
+	}
+	for _, name := range names {
+		if slices.Contains(sql.Drivers(), name) {
+			return name, nil
+		}
+	}
+	return "", fmt.Errorf("no %s driver is linked; add import _ %q, or give a *sql.DB in declared.Options.DB", dialect, module)
+}
+
+// source returns the database's path or URL.
+func (db *database) source(opts declared.Options) (string, error) {
+	if opts.Database != "" {
+		return opts.Database, nil
+	}
+	key := "database.url"
+	if db.Dialect == spec.SQLite {
+		key = "database.file_path"
+	}
+	source, err := run.Env(opts.LookupEnv).Resolve(key, db.Source)
+	switch {
+	case err != nil:
+		return "", err
+	case source == "":
+		return "", fmt.Errorf("the config does not say where the database is; set %s, or give --database (Options.Database in Go)", key)
+	case db.Dialect == spec.SQLite && source != inMemory && !filepath.IsAbs(source) && !strings.Contains(source, "://"):
+		return filepath.Join(opts.Dir, source), nil
+	}
+	return source, nil
+}
+
+func (db *database) dataSourceName(source string) (string, error) {
+	scheme, _, isURL := strings.Cut(source, "://")
+	switch scheme = strings.ToLower(scheme); {
+	case db.Dialect == spec.SQLite && !isURL:
+		return db.sqliteName(source)
+	case db.Dialect == spec.MySQL && (scheme == "mysql" || scheme == "mariadb"):
+		return mysqlName(source)
+	case !isURL:
+		return source, nil // in the driver's own form
+	case db.Dialect == spec.Postgres && (scheme == "postgres" || scheme == "postgresql"):
+		// A driver's own error could quote a password that it failed to find.
+		if _, err := url.Parse(source); err != nil && !strings.Contains(source, ",") {
+			return "", errBadURL()
+		}
+		return source, nil
+	case db.Dialect == spec.SQLite:
+		return "", errors.New("the config's database type is sqlite, which takes a file's path and not a URL")
+	}
+	return "", fmt.Errorf("the config's database type is %[1]s, so its URL must start with %[1]s://", db.Dialect)
+}
+
+func errBadURL() error {
+	return errors.New("the database URL is not valid; write it as scheme://user:password@host:port/name, with the password percent-encoded")
+}
+
+func (db *database) sqliteName(path string) (string, error) {
+	settings := fmt.Sprintf("&_foreign_keys=1&_busy_timeout=%d", db.QueryTimeout.Milliseconds())
+	if path == inMemory {
+		// Each connection to ":memory:" would have a database of its own.
+		return "file:/" + rand.Text() + "?vfs=memdb" + settings, nil
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("the SQLite database %s does not exist; create it, or name another with --database (Options.Database in Go)", path)
+	}
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return file.String() + "?mode=rw" + settings, nil
+}
+
+// seed fills an in-memory database, through a connection that stays open
+// outside the pool, since the data goes with the last one.
+func (db *database) seed(ctx context.Context, driver, dsn string, set *run.Set) error {
+	keeper, err := sql.Open(driver, dsn)
+	if err != nil {
+		return err
+	}
+	set.Closers = append(set.Closers, keeper)
+	if _, err := keeper.ExecContext(ctx, cmp.Or(db.Seed, "SELECT 1")); err != nil {
+		return fmt.Errorf("database.seed_file: %w", err)
+	}
+	return nil
+}
+
+// mysqlName turns a mysql:// URL into the form that go-sql-driver reads.
+func mysqlName(source string) (string, error) {
+	u, err := url.Parse(source)
+	if err != nil {
+		return "", errBadURL()
+	}
+	query := u.Query()
+	address := "tcp(" + net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306")) + ")"
+	if socket := query.Get("socket"); socket != "" {
+		address = "unix(" + socket + ")"
+	}
+	tls := "true"
+	switch mode := strings.ToLower(cmp.Or(query.Get("ssl-mode"), query.Get("sslmode"), "preferred")); mode {
+	case "disabled":
+		tls = "false"
+	case "preferred":
+		tls = mode
+	case "required":
+		tls = "skip-verify" // as in MySQL's own clients
+	}
+	for _, key := range []string{"socket", "ssl-mode", "sslmode"} {
+		query.Del(key)
+	}
+	query.Set("tls", cmp.Or(query.Get("tls"), tls))
+	// An UPDATE counts the rows that it matched, as on the other databases.
+	query.Set("clientFoundRows", cmp.Or(query.Get("clientFoundRows"), "true"))
+	password, _ := u.User.Password()
+	return u.User.Username() + ":" + password + "@" + address + cmp.Or(u.EscapedPath(), "/") + "?" + query.Encode(), nil
+}

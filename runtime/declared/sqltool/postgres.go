@@ -1,0 +1,141 @@
+package sqltool
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+)
+
+// postgresPlaceholder types a placeholder as PostgreSQL types a literal: a
+// number or a boolean by its value, and a string by what it meets, so that it
+// can be a date or a UUID.
+func (t *tool) postgresPlaceholder(number int, p sqlscan.Placeholder, typ spec.Type, arg run.Value) string {
+	cast := ""
+	if _, untyped := t.untyped.Load(number); untyped {
+		cast = "text"
+	}
+	_, tooWide := strconv.ParseInt(arg.Text, 10, 32)
+	switch {
+	case p.Cast != "":
+	case typ.Kind == spec.Integer && tooWide != nil && arg.Kind != "":
+		cast = "int8"
+	case typ.Kind == spec.Integer:
+		cast = "int4"
+	case typ.Kind == spec.Number:
+		cast = "numeric"
+	case typ.Kind == spec.Boolean:
+		cast = "boolean"
+	case p.List != sqlscan.Span{} && typ.Kind == spec.Array && typ.Items.Kind == spec.Integer:
+		cast = "int8[]"
+	case p.List != sqlscan.Span{} && typ.Kind == spec.Array && typ.Items.Kind == spec.Number:
+		cast = "numeric[]"
+	}
+	text := "$" + strconv.Itoa(number)
+	if cast != "" {
+		text = "CAST(" + text + " AS " + cast + ")"
+	}
+	switch {
+	case typ.Kind != spec.Array || p.List == sqlscan.Span{}:
+		return text
+	case p.Negated:
+		return "<> ALL(" + text + ")"
+	}
+	return "= ANY(" + text + ")"
+}
+
+// learnType reports whether err is PostgreSQL finding no type for a placeholder,
+// as in ":x IS NULL", which is text from now on. Nothing has run by then, so
+// the call can be tried again.
+func (t *tool) learnType(err error) bool {
+	const indeterminateDatatype = "42P18"
+	var fault interface{ SQLState() string }
+	if !errors.As(err, &fault) || fault.SQLState() != indeterminateDatatype {
+		return false
+	}
+	_, after, _ := strings.Cut(err.Error(), "$")
+	digits := after[:len(after)-len(strings.TrimLeft(after, "0123456789"))]
+	number, err := strconv.Atoi(digits)
+	if err != nil {
+		return false
+	}
+	t.untyped.Store(number, true)
+	return true
+}
+
+// postgresValue gives every argument as text, which the server reads by the placeholder's type.
+func postgresValue(p sqlscan.Placeholder, v run.Value) any {
+	switch {
+	case v.Kind == "":
+		return nil
+	case v.Kind != spec.Array:
+		return v.Text
+	case p.Cast == "json" || p.Cast == "jsonb":
+		return string(v.AppendJSON(nil))
+	}
+	return arrayLiteral(v)
+}
+
+func arrayLiteral(v run.Value) string {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	items := make([]string, len(v.Items))
+	for i, item := range v.Items {
+		switch item.Kind {
+		case "":
+			items[i] = "NULL"
+		case spec.Array:
+			items[i] = arrayLiteral(item)
+		default:
+			items[i] = `"` + escape.Replace(item.Text) + `"`
+		}
+	}
+	return "{" + strings.Join(items, ",") + "}"
+}
+
+// appendArray turns the text of a PostgreSQL array into JSON.
+func appendArray(out []byte, text string, element column) []byte {
+	if _, elements, bounded := strings.Cut(text, "]={"); bounded && text[0] == '[' {
+		text = "{" + elements
+	}
+	if !strings.HasPrefix(text, "{") {
+		return jsonscan.AppendString(out, text)
+	}
+	for text != "" {
+		if i := strings.IndexByte("{},", text[0]); i >= 0 {
+			out, text = append(out, "[],"[i]), text[1:]
+			continue
+		}
+		var item string
+		quoted := text[0] == '"'
+		if item, text = cutElement(text); item == "NULL" && !quoted {
+			out = append(out, "null"...)
+		} else {
+			out = element.appendText(out, item)
+		}
+	}
+	return out
+}
+
+func cutElement(text string) (item, rest string) {
+	if text[0] != '"' {
+		if end := strings.IndexAny(text, ",}"); end >= 0 {
+			return text[:end], text[end:]
+		}
+		return text, ""
+	}
+	var b strings.Builder
+	for i := 1; i < len(text); i++ {
+		if text[i] == '"' {
+			return b.String(), text[i+1:]
+		}
+		if text[i] == '\\' && i+1 < len(text) {
+			i++
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String(), ""
+}

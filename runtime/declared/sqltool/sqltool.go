@@ -1,0 +1,114 @@
+// Package sqltool runs a config's SQL tools over database/sql. It links no
+// driver: a program imports its own, or gives [declared.Options.DB].
+package sqltool
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+
+	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/runtime/declared"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+// Open is the [declared.Kind] of SQL tools.
+func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
+	db := &database{Database: config.Database, pool: opts.DB, maxRows: opts.MaxRows, maxBytes: opts.MaxResultBytes}
+	if db.pool == nil {
+		if err := db.connect(ctx, opts, set); err != nil {
+			return err
+		}
+	}
+	for _, declaration := range config.Tools {
+		if declaration.SQL == "" {
+			continue
+		}
+		statement, err := sqlscan.Scan(db.Dialect, declaration.SQL)
+		if err != nil {
+			return fmt.Errorf("tool %q: %w", declaration.Name, err)
+		}
+		t := &tool{db: db, Statement: statement, readOnly: declaration.ReadOnly, params: map[string]int{}}
+		for i, p := range declaration.Params {
+			t.params[p.Name] = i
+		}
+		t.declared = declaration.Params
+		set.Funcs[declaration.Name] = t.call
+	}
+	return nil
+}
+
+type database struct {
+	spec.Database
+	pool              *sql.DB
+	maxRows, maxBytes int
+	jsonColumns       jsonColumns
+}
+
+type tool struct {
+	*sqlscan.Statement
+	db       *database
+	declared []spec.Param
+	params   map[string]int
+	readOnly bool
+	// untyped holds the placeholders, by number, whose type PostgreSQL cannot infer.
+	untyped sync.Map
+}
+
+func (t *tool) call(ctx context.Context, args []run.Value) (run.Result, error) {
+	if t.readOnly && t.Writes {
+		return run.Result{}, errors.New("this tool is declared read-only, and its statement writes")
+	}
+	for retries := len(t.Placeholders); ; retries-- {
+		result, err := t.attempt(ctx, args)
+		if retries == 0 || !t.learnType(err) {
+			return result, err
+		}
+	}
+}
+
+func (t *tool) attempt(parent context.Context, args []run.Value) (run.Result, error) {
+	query, values, err := t.bind(args)
+	if err != nil {
+		return run.Result{}, err
+	}
+	s, err := t.db.session(parent)
+	if err != nil {
+		return run.Result{}, err
+	}
+	defer s.close()
+	tooSlow := fmt.Errorf("the query was stopped at its time limit of %v", t.db.QueryTimeout)
+	ctx, cancel := context.WithTimeoutCause(parent, t.db.QueryTimeout, tooSlow)
+	defer cancel()
+
+	var result run.Result
+	if err = s.prepare(ctx, t.readOnly); err == nil {
+		if t.Rows {
+			result, err = t.query(ctx, cancel, s, query, values)
+		} else {
+			result, err = execute(ctx, s, query, values)
+		}
+	}
+	s.interrupted = ctx.Err() != nil
+	if err != nil && s.interrupted {
+		err = context.Cause(ctx)
+	}
+	return result, err
+}
+
+func execute(ctx context.Context, s *session, query string, values []any) (run.Result, error) {
+	outcome, err := s.ExecContext(ctx, query, values...)
+	if err != nil {
+		return run.Result{}, err
+	}
+	// The write has happened, so a driver that keeps no count is no failure.
+	count := "null"
+	if n, err := outcome.RowsAffected(); err == nil {
+		count = strconv.FormatInt(n, 10)
+	}
+	return run.Result{JSON: []byte(`{"rows_affected":` + count + "}")}, nil
+}
