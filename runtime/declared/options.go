@@ -34,10 +34,9 @@ type Options struct {
 	// LookupEnv finds the variables that the config names. The default is [os.LookupEnv].
 	LookupEnv func(name string) (string, bool)
 
-	// MaxRows is the most rows of a SQL result. The default is 1,000.
+	// MaxRows is the most rows of a SQL result. The default is 1,000. Rows are
+	// also held to the server's limit on text, [runtime.Options.MaxTextBytes].
 	MaxRows int
-	// MaxResultBytes is the most JSON of a SQL result. The default is 100 KiB.
-	MaxResultBytes int
 	// MaxResponseBytes is the largest reply of the backend. The default is 4 MiB.
 	MaxResponseBytes int
 	// ScriptTimeout is how long a script may take. The default is 30 seconds.
@@ -49,14 +48,13 @@ type Options struct {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.MaxRows, o.MaxResultBytes, o.MaxResponseBytes, o.MaxScriptCalls, o.MaxScriptBytes) < 0 || o.ScriptTimeout < 0 {
+	if min(o.MaxRows, o.MaxResponseBytes, o.MaxScriptCalls, o.MaxScriptBytes) < 0 || o.ScriptTimeout < 0 {
 		return o, errors.New("a limit is negative; give a positive one, or zero for the default")
 	}
 	if o.LookupEnv == nil {
 		o.LookupEnv = os.LookupEnv
 	}
 	o.MaxRows = cmp.Or(o.MaxRows, 1000)
-	o.MaxResultBytes = cmp.Or(o.MaxResultBytes, 100<<10)
 	o.MaxResponseBytes = cmp.Or(o.MaxResponseBytes, 4<<20)
 	o.ScriptTimeout = cmp.Or(o.ScriptTimeout, 30*time.Second)
 	o.MaxScriptCalls = cmp.Or(o.MaxScriptCalls, 50)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 )
 
@@ -110,15 +111,15 @@ func (e engine) testReadOnly(t *testing.T) {
 func (e engine) testCaps(t *testing.T) {
 	for _, hint := range []string{"", readOnly} {
 		for _, c := range []struct {
-			opts   declared.Options
-			rows   int
-			notice string
+			maxRows, maxBytes, rows int
+			notice                  string
 		}{
-			{declared.Options{}, 1000, `{"truncated":true,"returned_rows":1000,"limit_rows":1000}`},
-			{declared.Options{MaxResultBytes: 25}, 3, `{"truncated":true,"returned_rows":3,"limit_bytes":25}`},
-			{declared.Options{MaxRows: 1 << 30}, 9410, `{"truncated":true,"returned_rows":9410,"limit_bytes":102400}`},
+			{0, 0, 1000, `{"truncated":true,"returned_rows":1000,"limit_rows":1000}`},
+			{0, 25, 3, `{"truncated":true,"returned_rows":3,"limit_bytes":25}`},
+			{1 << 30, 0, 9410, `{"truncated":true,"returned_rows":9410,"limit_bytes":102400}`},
 		} {
-			s := e.serve(t, "pool.max_connections = 1", sqlTool(e.million)+hint, c.opts)
+			router := e.serve(t, "pool.max_connections = 1", sqlTool(e.million)+hint, declared.Options{MaxRows: c.maxRows}).router
+			s := serveRouter(t, runtime.Options{MaxTextBytes: c.maxBytes}, router)
 			for range 2 {
 				r := s.call(t, "t", `{}`)
 				var rows []struct{ N int }

@@ -25,8 +25,8 @@ func Open(_ context.Context, config *spec.Config, opts declared.Options, set *ru
 		if tool.Method == "" {
 			continue
 		}
-		set.Funcs[tool.Name] = func(ctx context.Context, args []run.Value) (run.Result, error) {
-			request, err := newRequest(&tool, args)
+		set.Funcs[tool.Name] = func(ctx context.Context, in run.Input) (run.Result, error) {
+			request, err := newRequest(&tool, in.Args)
 			if err != nil {
 				return run.Result{}, runtime.InvalidArguments(err)
 			}

@@ -48,7 +48,7 @@ type tool struct {
 	backend         run.Backend
 }
 
-func (t *tool) call(ctx context.Context, args []run.Value) (run.Result, error) {
+func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	tooSlow := fmt.Errorf("the script was stopped at its time limit of %v", t.opts.ScriptTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, t.opts.ScriptTimeout, tooSlow)
 	defer cancel()
@@ -57,8 +57,8 @@ func (t *tool) call(ctx context.Context, args []run.Value) (run.Result, error) {
 
 	var object run.Object
 	for i, p := range t.Params {
-		if args[i].Kind != "" {
-			object.Add(p.Name, args[i])
+		if in.Args[i].Kind != "" {
+			object.Add(p.Name, in.Args[i])
 		}
 	}
 	s := &script{tool: t, ctx: ctx, stop: stop, vm: goja.New()}
@@ -120,18 +120,29 @@ func (s *script) run(args string) (json string, err error) {
 	}()
 	value, err := s.evaluate(args)
 	if err == nil {
-		json, err = s.toJSON(value)
+		if json, err = s.toJSON(value); err == nil && !run.IsJSON([]byte(json)) {
+			err = errors.New("the script's result is nested too deeply, or holds half of a surrogate pair")
+		}
 	}
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		return "", fmt.Errorf("the script was stopped at its limit of %d nested calls", maxCallDepth)
 	}
 	if thrown, ok := errors.AsType[*goja.Exception](err); ok {
-		return "", failed(thrown.Value())
+		return "", s.failed(thrown.Value())
 	}
 	return json, err
 }
 
-func failed(thrown goja.Value) error { return fmt.Errorf("the script failed: %s", thrown.String()) }
+func (s *script) failed(thrown goja.Value) error {
+	text := "a value with no text was thrown"
+	_ = s.vm.Try(func() { text = thrown.String() }) // its toString may throw too
+	if object, ok := thrown.(*goja.Object); ok && object.ClassName() != "Error" {
+		if json, err := s.toJSON(object); err == nil {
+			text = json
+		}
+	}
+	return errors.New("the script failed: " + text)
+}
 
 func (s *script) evaluate(args string) (goja.Value, error) {
 	s.vm.SetMaxCallStackSize(maxCallDepth)
@@ -158,14 +169,14 @@ func (s *script) evaluate(args string) (goja.Value, error) {
 	promise, _ := value.Export().(*goja.Promise)
 	switch promise.State() {
 	case goja.PromiseStateRejected:
-		return nil, failed(promise.Result())
+		return nil, s.failed(promise.Result())
 	case goja.PromiseStatePending:
 		return nil, errors.New("the script awaits a promise that nothing will settle")
 	default:
 	}
 	for rejected, unhandled := range s.unhandled {
 		if unhandled {
-			return nil, failed(rejected.Result())
+			return nil, s.failed(rejected.Result())
 		}
 	}
 	return promise.Result(), nil

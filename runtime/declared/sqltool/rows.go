@@ -13,7 +13,7 @@ import (
 )
 
 // query runs a statement that gives rows. abandon ends it early.
-func (t *tool) query(ctx context.Context, abandon func(), s *session, query string, values []any) (run.Result, error) {
+func (t *tool) query(ctx context.Context, abandon func(), s *session, query string, values []any, maxBytes int) (run.Result, error) {
 	isJSON, err := t.db.jsonColumns.test(ctx, s, t.Aliases)
 	if err != nil {
 		return run.Result{}, err
@@ -34,7 +34,7 @@ func (t *tool) query(ctx context.Context, abandon func(), s *session, query stri
 		}
 		defer rows.Close()
 	}
-	result, err := t.db.collect(rows, columns, t.resultLimit(ctx))
+	result, err := t.db.collect(rows, columns, maxBytes)
 	if err != nil {
 		return run.Result{}, err
 	}
@@ -48,8 +48,6 @@ func (t *tool) query(ctx context.Context, abandon func(), s *session, query stri
 	}
 	return result, rows.Err()
 }
-
-func (t *tool) resultLimit(context.Context) int { return t.db.maxBytes }
 
 // asStored hides the declared types of a SQLite query's columns. A driver
 // parses the text in a DATE or DATETIME column, which loses how it was

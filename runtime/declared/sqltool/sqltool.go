@@ -18,7 +18,7 @@ import (
 
 // Open is the [declared.Kind] of SQL tools.
 func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
-	db := &database{Database: config.Database, pool: opts.DB, maxRows: opts.MaxRows, maxBytes: opts.MaxResultBytes}
+	db := &database{Database: config.Database, pool: opts.DB, maxRows: opts.MaxRows}
 	if db.pool == nil {
 		if err := db.connect(ctx, opts, set); err != nil {
 			return err
@@ -44,9 +44,9 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 
 type database struct {
 	spec.Database
-	pool              *sql.DB
-	maxRows, maxBytes int
-	jsonColumns       jsonColumns
+	pool        *sql.DB
+	maxRows     int
+	jsonColumns jsonColumns
 }
 
 type tool struct {
@@ -59,20 +59,20 @@ type tool struct {
 	untyped sync.Map
 }
 
-func (t *tool) call(ctx context.Context, args []run.Value) (run.Result, error) {
+func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	if t.readOnly && t.Writes {
 		return run.Result{}, errors.New("this tool is declared read-only, and its statement writes")
 	}
 	for retries := len(t.Placeholders); ; retries-- {
-		result, err := t.attempt(ctx, args)
+		result, err := t.attempt(ctx, in)
 		if retries == 0 || !t.learnType(err) {
 			return result, err
 		}
 	}
 }
 
-func (t *tool) attempt(parent context.Context, args []run.Value) (run.Result, error) {
-	query, values, err := t.bind(args)
+func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error) {
+	query, values, err := t.bind(in.Args)
 	if err != nil {
 		return run.Result{}, err
 	}
@@ -88,7 +88,7 @@ func (t *tool) attempt(parent context.Context, args []run.Value) (run.Result, er
 	var result run.Result
 	if err = s.prepare(ctx, t.readOnly); err == nil {
 		if t.Rows {
-			result, err = t.query(ctx, cancel, s, query, values)
+			result, err = t.query(ctx, cancel, s, query, values, in.MaxBytes)
 		} else {
 			result, err = execute(ctx, s, query, values)
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
@@ -97,7 +98,8 @@ func (c *client) authorize(ctx context.Context, header http.Header) (string, err
 	case c.Auth.Type != spec.Passthrough:
 		return "", nil
 	}
-	given, verified := callerAuthorization(ctx)
+	request := runtime.RequestFrom(ctx)
+	given, verified := request.Header().Get("Authorization"), request.Caller() != nil
 	scheme, token, _ := strings.Cut(given, " ")
 	switch {
 	case (given == "" || verified) && c.Auth.Optional:

@@ -13,8 +13,16 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
-// Func runs a tool. There is an argument for each of its parameters.
-type Func func(ctx context.Context, args []Value) (Result, error)
+// Func runs a tool.
+type Func func(ctx context.Context, in Input) (Result, error)
+
+// Input is one call.
+type Input struct {
+	// Args has a value for each of the tool's parameters.
+	Args []Value
+	// MaxBytes is where the server would cut the result.
+	MaxBytes int
+}
 
 // Result is what a tool gives: compact JSON, or else plain text.
 type Result struct {

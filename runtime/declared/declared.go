@@ -1,0 +1,137 @@
+// Package declared runs the tools, prompts and resources of a TOML config.
+//
+// A program uses it through the MCPConfigRouter function that mcpgen generates
+// for //mcp:config, and needs only [Options]. Each kind of tool is in a
+// subpackage, so that a program links only the kinds that its config has.
+package declared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
+)
+
+// Kind opens the config's tools of one kind. It is the Open function of a subpackage.
+type Kind func(context.Context, *spec.Config, Options, *run.Set) error
+
+// Open gives handlers to what the router lists. It reads the environment and
+// connects to the database, within ctx. The closer releases the connections,
+// once the server has stopped.
+func Open(ctx context.Context, opts Options, router runtime.Router, config *spec.Config, kinds ...Kind) (runtime.Router, io.Closer, error) {
+	opts, err := opts.withDefaults()
+	if err != nil {
+		return runtime.Router{}, nil, err
+	}
+	set := &run.Set{Funcs: map[string]run.Func{}}
+	for _, open := range kinds {
+		err = errors.Join(err, open(ctx, config, opts, set))
+	}
+	if err == nil {
+		router, err = bind(router, config, set)
+	}
+	if err != nil {
+		return runtime.Router{}, nil, errors.Join(err, set.Close())
+	}
+	return router, set, nil
+}
+
+func bind(router runtime.Router, config *spec.Config, set *run.Set) (runtime.Router, error) {
+	tools, prompts, contents := map[string]runtime.Handler{}, map[string]runtime.Handler{}, map[string]string{}
+	for _, tool := range config.Tools {
+		if set.Funcs[tool.Name] == nil {
+			return router, fmt.Errorf("tool %q is of a kind that was not given; run go generate again", tool.Name)
+		}
+		tools[tool.Name] = toolHandler(tool, set.Funcs[tool.Name])
+	}
+	for _, resource := range config.Resources {
+		contents[resource.URI] = resource.Content
+	}
+	for _, prompt := range config.Prompts {
+		prompts[prompt.Name] = promptHandler(prompt, contents)
+	}
+
+	router.Tools, router.Prompts, router.Resources = slices.Clone(router.Tools), slices.Clone(router.Prompts), slices.Clone(router.Resources)
+	for i, tool := range router.Tools {
+		router.Tools[i].Handler = tools[tool.Name]
+	}
+	for i, prompt := range router.Prompts {
+		router.Prompts[i].Handler = prompts[prompt.Name]
+	}
+	for i, resource := range router.Resources {
+		router.Resources[i].Static = true
+		router.Resources[i].Handler = func(_ context.Context, call *runtime.Call) error {
+			call.SetText(contents[resource.URI])
+			return nil
+		}
+	}
+	return router, nil
+}
+
+func toolHandler(tool spec.Tool, execute run.Func) runtime.Handler {
+	signature := newSignature(tool.Params, tool.Closed)
+	return func(ctx context.Context, call *runtime.Call) error {
+		args, err := signature.decode(call.Decoder())
+		if err != nil {
+			return err
+		}
+		result, err := execute(ctx, run.Input{Args: args, MaxBytes: call.MaxTextBytes()})
+		if err != nil {
+			return err
+		}
+		reply := runtime.NewResult(runtime.Text(result.Text + string(result.JSON)))
+		if result.Notice != "" {
+			reply.Content = append(reply.Content, runtime.WholeText(result.Notice))
+		}
+		if tool.Structured {
+			reply.Structured = structured(result)
+		}
+		call.SetResult(reply)
+		return nil
+	}
+}
+
+func structured(result run.Result) string {
+	json := string(result.JSON)
+	if result.JSON == nil {
+		json = string(run.Value{Kind: spec.String, Text: result.Text}.AppendJSON(nil))
+	}
+	if json[0] == '{' {
+		return json
+	}
+	return `{"result":` + json + "}"
+}
+
+func promptHandler(prompt spec.Prompt, contents map[string]string) runtime.Handler {
+	signature := newSignature(prompt.Params, false)
+	return func(_ context.Context, call *runtime.Call) error {
+		args, err := signature.decode(call.Decoder())
+		if err != nil {
+			return err
+		}
+		var parts, given []string
+		for _, uri := range prompt.Resources {
+			parts = append(parts, contents[uri])
+		}
+		for i, p := range prompt.Params {
+			if args[i].Text != "" {
+				given = append(given, p.Name+": "+args[i].Text)
+			}
+		}
+		if len(given) > 0 {
+			parts = append(parts, strings.Join(given, "\n"))
+		}
+		text := strings.Join(parts, "\n\n---\n\n")
+		if text == "" {
+			text = "This prompt includes no text."
+		}
+		call.SetText(text)
+		return nil
+	}
+}
