@@ -101,10 +101,6 @@ func (c *Call) encode(shape shape) *wire.Encoder {
 	return &c.encoder
 }
 
-func (c *Call) isEncoded() bool {
-	return c.outcome.shape == shapeStructured || c.outcome.shape == shapeJSONText
-}
-
 // maxPooledBytes keeps the memory of a rare large call from living on.
 const maxPooledBytes = 1 << 20
 
@@ -133,10 +129,10 @@ func (r *Request) handle(call *Call, e *entry, arguments []byte) error {
 	}
 	call.request, call.entry, call.arguments = r, e, arguments
 	if !s.opts.Logger.Enabled(&r.ctx, slog.LevelDebug) {
-		return s.chain(&r.ctx, call)
+		return call.settle(s.chain(&r.ctx, call))
 	}
 	start := time.Now()
-	err := s.chain(&r.ctx, call)
+	err := call.settle(s.chain(&r.ctx, call))
 	// Neither arguments nor the error's text are logged: either may hold a secret.
 	s.opts.Logger.DebugContext(&r.ctx, "call", "kind", e.Kind.String(), "name", e.Name, "duration", time.Since(start), "failed", err != nil)
 	return err
@@ -149,14 +145,22 @@ func invoke(ctx context.Context, call *Call) (err error) {
 		if value := recover(); value != nil {
 			err = call.request.panicked(value)
 		}
+		err = call.settle(err)
 	}()
 	if tool := call.entry.Tool; tool != nil && tool.Timeout > 0 {
-		err = invokeWithin(ctx, call, tool.Timeout)
-	} else {
-		err = call.entry.handler(ctx, call)
+		return invokeWithin(ctx, call, tool.Timeout)
 	}
-	if err == nil && call.isEncoded() {
-		return call.encoder.Err()
+	return call.entry.handler(ctx, call)
+}
+
+// settle returns a handler's error, or else its encoder's. It drops the result
+// of a failed handler, which may be half written.
+func (c *Call) settle(err error) error {
+	if shape := c.outcome.shape; err == nil && (shape == shapeStructured || shape == shapeJSONText) {
+		err = c.encoder.Err()
+	}
+	if err != nil {
+		c.outcome = outcome{}
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/mcpgen/mcpgen/internal/uritemplate"
 )
@@ -51,8 +50,7 @@ type entry struct {
 	router   string
 	handler  Handler
 	template *uritemplate.Template
-	// quick is set while the handler's last run was too short to be worth another goroutine.
-	quick atomic.Bool
+	pace     pace
 }
 
 // catalog is what a server offers. It is replaced, never changed, so requests read it with no lock.

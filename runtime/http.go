@@ -171,8 +171,9 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 	if length > int64(opts.MaxRequestBytes) {
 		return nil, requestTooLarge(opts.MaxRequestBytes)
 	}
-	// A writer that has no deadlines, such as a test's, is served without. net/http lifts this one at the body's end.
-	_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(opts.StallTimeout))
+	// A writer that has no deadlines, such as a test's, is served without.
+	controller := http.NewResponseController(x.w)
+	_ = controller.SetReadDeadline(time.Now().Add(opts.StallTimeout))
 	var body []byte
 	var err error
 	if length > 0 && length <= smallBodyBytes {
@@ -184,6 +185,7 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 		x.server.uploads.Add(-u.received)
 	}
 	if err == nil {
+		_ = controller.SetReadDeadline(time.Time{})
 		return trimMessage(body), nil
 	}
 	if refusal, ok := errors.AsType[*ProtocolError](err); ok {

@@ -27,12 +27,12 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	defer cancelCalls()
 	var connections atomic.Int64
 	server := &http.Server{
-		Handler:           http.HandlerFunc(s.route),
-		BaseContext:       func(net.Listener) context.Context { return base },
-		ReadHeaderTimeout: s.opts.StallTimeout,
-		IdleTimeout:       idleConnectionTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelWarn),
+		Handler:        http.HandlerFunc(s.route),
+		BaseContext:    func(net.Listener) context.Context { return base },
+		ReadTimeout:    s.opts.StallTimeout,
+		IdleTimeout:    idleConnectionTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelWarn),
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:

@@ -6,8 +6,48 @@ import (
 	"time"
 )
 
-// reliefInterval is how often a reader that does work of its own is checked on.
-const reliefInterval = time.Millisecond
+const (
+	// quickCall is the longest call that a stream's reader runs itself. Waking
+	// another goroutine would cost more than most such calls do.
+	quickCall = 100 * time.Microsecond
+	// reliefInterval is how often a reader that does work of its own is checked on.
+	reliefInterval = time.Millisecond
+	// stallPenalty is how many quick calls it takes to be trusted again after holding up a reader.
+	stallPenalty = 256
+)
+
+// pace remembers whether a tool has been quick. It is only a guess, so updates may race.
+type pace struct {
+	// credit is positive for a tool that the reader may run.
+	credit atomic.Int32
+}
+
+func (p *pace) isQuick() bool { return p != nil && p.credit.Load() > 0 }
+
+func (p *pace) record(took time.Duration) {
+	switch {
+	case p == nil:
+	case took > quickCall:
+		p.credit.CompareAndSwap(1, 0)
+	case !p.isQuick():
+		credit := p.credit.Load()
+		p.credit.CompareAndSwap(credit, min(credit+1, 1))
+	}
+}
+
+// pace returns the record of requests like r, or nil if they always get a goroutine.
+func (r *Request) pace() *pace {
+	switch r.method {
+	case methodCallTool:
+		if e := r.server.catalog.Load().byName[KindTool][string(r.name.text())]; e != nil {
+			return &e.pace
+		}
+	case methodListTools:
+		return &r.server.listPace
+	default:
+	}
+	return nil
+}
 
 // relief lets a stream's reader do work that is nearly always short. If the same
 // work is still going on at two checks in a row, another goroutine takes over
@@ -17,6 +57,8 @@ type relief struct {
 	// turn is odd while the reader is at work.
 	turn     atomic.Uint64
 	watching atomic.Bool
+	// blame is the pace of the call that the reader is running, if any.
+	blame atomic.Pointer[pace]
 
 	mu      sync.Mutex
 	timer   *time.Timer
@@ -24,7 +66,8 @@ type relief struct {
 	stopped bool
 }
 
-func (r *relief) begin() (turn uint64) {
+func (r *relief) begin(blame *pace) (turn uint64) {
+	r.blame.Store(blame)
 	turn = r.turn.Add(1)
 	if !r.watching.Load() {
 		r.mu.Lock()
@@ -58,6 +101,9 @@ func (r *relief) check() {
 		r.seen = turn
 		r.schedule()
 	case turn%2 == 1 && r.end(turn):
+		if blame := r.blame.Load(); blame != nil {
+			blame.credit.Store(-stallPenalty)
+		}
 		go r.takeOver()
 	}
 }

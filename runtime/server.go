@@ -21,14 +21,13 @@ type Server struct {
 	catalog atomic.Pointer[catalog]
 
 	inFlight, streams atomic.Int64
-	// listsAreQuick is to lists what entry.quick is to a tool.
-	listsAreQuick atomic.Bool
-	calls         sync.Pool
-	listeners     listeners
-	limiter       limiter
-	signer        signer
-	sessions      sessionTable
-	uploads       atomic.Int64
+	listPace          pace
+	calls             sync.Pool
+	listeners         listeners
+	limiter           limiter
+	signer            signer
+	sessions          sessionTable
+	uploads           atomic.Int64
 
 	draining  chan struct{}
 	drainOnce sync.Once

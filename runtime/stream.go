@@ -12,9 +12,6 @@ import (
 )
 
 const (
-	// quickCall is the longest call that the reading goroutine runs itself.
-	// Waking another goroutine would cost more than most such calls do.
-	quickCall = 100 * time.Microsecond
 	// maxIdleWorkers is how many goroutines, with their grown stacks, wait for slower calls.
 	maxIdleWorkers = 64
 	// cancelPatience is how long handlers get to return once the grace period is over.
@@ -104,6 +101,9 @@ func (c *stream) send(message []byte) error {
 	return c.out.flush()
 }
 
+// flush leaves an error for Serve to report.
+func (c *stream) flush() { _ = c.out.flush() }
+
 // stop ends the reading of requests, and all waits on the client.
 func (c *stream) stop(err error) {
 	c.mu.Lock()
@@ -129,8 +129,8 @@ func (c *stream) begin() bool {
 func (c *stream) readLoop() {
 	for {
 		if !c.in.hasLine() && c.out.hasQueued() {
-			turn := c.relief.begin()
-			_ = c.out.flush() // Serve reports the error.
+			turn := c.relief.begin(nil)
+			c.flush()
 			if !c.relief.end(turn) {
 				return
 			}
@@ -171,17 +171,18 @@ func (c *stream) receive(line line) bool {
 		c.active.Done()
 		return true
 	}
-	if quick := r.quickness(); quick == nil || !quick.Load() {
+	pace := r.pace()
+	if !pace.isQuick() {
 		c.handOff(r)
 		return true
 	}
 	defer c.active.Done()
-	turn := c.relief.begin()
+	turn := c.relief.begin(pace)
 	c.reply(r)
 	if c.relief.end(turn) {
 		return true
 	}
-	_ = c.out.flush() // Serve reports the error.
+	c.flush()
 	return false
 }
 
@@ -210,7 +211,7 @@ func (c *stream) receiveBatch(raw rawJSON) *Request {
 	}
 	c.active.Go(func() {
 		answer()
-		_ = c.out.flush() // Serve reports the error.
+		c.flush()
 	})
 	return nil
 }
@@ -228,28 +229,20 @@ func (c *stream) startForwarding() {
 	})
 }
 
-// quickness returns the flag that says whether requests like r have been quick, or nil.
-func (r *Request) quickness() *atomic.Bool {
-	switch r.method {
-	case methodCallTool:
-		if e := r.server.catalog.Load().byName[KindTool][string(r.name.text())]; e != nil {
-			return &e.quick
-		}
-	case methodListTools:
-		return &r.server.listsAreQuick
-	default:
-	}
-	return nil
-}
-
 // reply answers r, and queues the reply.
 func (c *stream) reply(r *Request) {
-	defer r.release() // For a handler that ends its goroutine.
+	answered := false
+	defer func() {
+		if !answered { // The handler ended its goroutine, as t.Fatal does.
+			r.refusal = asProtocolError(errors.New("internal error: the handler did not return"))
+			c.reply(r)
+		}
+	}()
 	call := c.server.newCall()
 	start := time.Now()
 	reply, failure := r.answer(call)
-	if quick := r.quickness(); quick != nil && failure == nil {
-		quick.Store(time.Since(start) < quickCall)
+	if answered = true; failure == nil {
+		r.pace().record(time.Since(start))
 	}
 	c.out.queue(reply, r)
 	c.server.recycle(call)
@@ -272,8 +265,8 @@ func (c *stream) workLoop(r *Request) {
 
 func (c *stream) replyAndFlush(r *Request) {
 	defer c.active.Done()
+	defer c.flush()
 	c.reply(r)
-	_ = c.out.flush() // Serve reports the error.
 }
 
 func (c *stream) nextWork() *Request {

@@ -1,0 +1,124 @@
+package runtime_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime"
+)
+
+const (
+	sampled = `{"role":"assistant","model":"m","content":{"type":"text","text":"Hi"}}`
+	rooted  = `{"roots":[{"uri":"file:///a","name":"a"}]}`
+)
+
+func accepted(name string) string {
+	return fmt.Sprintf(`{"action":"accept","content":{"name":%q}}`, name)
+}
+
+// retry returns the params that answer a round.
+func retry(params string, round doc, responses string) string {
+	return fmt.Sprintf(`%s,"requestState":%q,"inputResponses":{%s}`, params, round.at("result.requestState"), responses)
+}
+
+func (c *client) respond(request doc, outcome string) doc {
+	c.t.Helper()
+	return c.roundTrip(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,%s}`, request.at("id"), outcome))
+}
+
+func TestRoundTrips(t *testing.T) {
+	everywhere(t, []string{modern}, func(t *testing.T, connect connector, revision string) {
+		c := connect(t, newServer(t, runtime.Options{}), revision)
+		for _, test := range []struct{ method, params, text string }{
+			{"tools/call", `"name":"ask_twice"`, firstText},
+			{"prompts/get", `"name":"ask"`, "result.messages.0.content.text"},
+			{"resources/read", `"uri":"test://ask"`, "result.contents.0.text"},
+		} {
+			round := c.request(test.method, test.params)
+			round.want(t, "result.resultType", "input_required", "result.inputRequests.first.params.message", "Name?", "result.ttlMs", "")
+			round = c.request(test.method, retry(test.params, round, `"extra":1`))
+			round.want(t, "result.inputRequests.first.method", "elicitation/create")
+			round = c.request(test.method, test.params+`,"inputResponses":{"first":`+accepted("one")+`}`)
+			round.want(t, "result.inputRequests.first", "", "result.inputRequests.second.method", "elicitation/create")
+			c.request(test.method, retry(test.params, round, `"first":`+accepted("rewritten")+`,"second":{"action":"decline"}`)).want(t,
+				test.text, "accept:one decline:")
+		}
+
+		const together = `"name":"ask_together"`
+		round := c.request("tools/call", together)
+		round.want(t, "result.inputRequests.model.params.modelPreferences.hints.0.name", "small", "result.inputRequests.roots.method", "roots/list")
+		c.request("tools/call", retry(together, round, `"model":`+sampled+`,"roots":`+rooted)).want(t, firstText, "Hi[{file:///a a}]")
+		c.request("tools/call", retry(together, round, `"model":7`)).want(t, "error.code", "-32602")
+		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept"}}`).want(t, firstText, "~does not fit the form")
+
+		c.capabilities = `{"elicitation":{"url":{}}}`
+		c.call("ask_twice", "{}").want(t, "error.code", "-32021", "error.data.requiredCapabilities", `{"elicitation":{"form":{}}}`)
+	})
+}
+
+func TestRequestStateIsBoundToItsRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connectPipe(t, newServer(t, runtime.Options{}), modern)
+		const params = `"name":"ask_twice","arguments":{"a":"x","b":[1]}`
+		round := c.request("tools/call", params)
+		c.request("tools/call", retry(`"name":"ask_twice","arguments":{ "b":[ 1 ], "a":"\u0078" }`, round, "")).want(t, "result.resultType", "input_required")
+		for _, other := range []string{`"name":"ask_twice","arguments":{"a":"x","b":[2]}`, `"name":"echo","arguments":{"a":"x","b":[1]}`} {
+			c.request("tools/call", retry(other, round, "")).want(t, "error.code", "-32602")
+		}
+		state := round.at("result.requestState")
+		for _, forged := range []string{"", "B" + state[1:], state + "\n", state[:20]} {
+			c.request("tools/call", fmt.Sprintf(`%s,"requestState":%q`, params, forged)).want(t, "error.code", "-32602")
+		}
+		connectPipe(t, newServer(t, runtime.Options{}), modern).request("tools/call", retry(params, round, "")).want(t, "error.code", "-32602")
+		time.Sleep(11 * time.Minute)
+		c.request("tools/call", retry(params, round, "")).want(t, "error.code", "-32602", "error.message", "~expired")
+	})
+}
+
+func TestRequestStateIsBoundToItsCaller(t *testing.T) {
+	t.Parallel()
+	url, _ := listen(t, newServer(t, runtime.Options{Verifier: verifyAny}))
+	c := httpClient(t, url, modern)
+	round := c.post(http.StatusOK, c.toolCall("ask_twice", "{}"), "Authorization", "Bearer user-1")
+	again := c.message("tools/call", retry(`"name":"ask_twice"`, round, ""))
+	c.post(http.StatusOK, again, "Authorization", "Bearer user-1").want(t, "result.resultType", "input_required")
+	c.post(http.StatusOK, again, "Authorization", "Bearer user-2").want(t, "error.code", "-32602")
+}
+
+func TestServerRequests(t *testing.T) {
+	everywhere(t, revisions[:4], func(t *testing.T, connect connector, revision string) {
+		c := connect(t, newServer(t, runtime.Options{}), revision)
+		request := c.call("ask_together", "{}")
+		request.want(t, "method", "sampling/createMessage")
+		request = c.respond(request, `"result":`+sampled)
+		c.respond(request, `"result":`+rooted).want(t, firstText, "Hi[{file:///a a}]")
+
+		request = c.call("ask_twice", "{}")
+		if revision < "2025-06-18" {
+			request.want(t, "result.isError", "true", firstText, "~elicitation capability")
+			return
+		}
+		request = c.respond(request, `"result":`+accepted("one"))
+		c.respond(request, `"error":{"code":-1,"message":"closed"}`).want(t, firstText, `asking: the client refused elicitation/create: "closed"`)
+
+		request = c.call("ask_twice", "{}")
+		c.roundTrip(cancellation(c.lastID)).want(t, "method", "notifications/cancelled", "params.requestId", request.at("id"))
+	})
+}
+
+func TestHandlersWorkWithNoRequest(t *testing.T) {
+	ctx := context.Background()
+	if err := report(ctx, nil); err != nil {
+		t.Error(err)
+	}
+	if _, err := runtime.Roots(ctx, "roots"); err == nil {
+		t.Error("Roots succeeded with no client")
+	}
+	if r := runtime.RequestFrom(ctx); r.Caller().HasScope("read") || r.Header().Get("Host") != "" || r.Client().Roots {
+		t.Error("a nil request has content")
+	}
+}
