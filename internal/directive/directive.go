@@ -24,6 +24,8 @@ type Directive struct {
 	Name string
 	Pos  diag.Position
 	Args []*Arg
+	// Faulty is set if an argument was left out for an error, so that a missing key proves nothing.
+	Faulty bool
 }
 
 // Arg is one key with its value, which is of the kind that the table asks for.
@@ -112,7 +114,9 @@ func Parse(comment string, pos diag.Position, diags *diag.List) *Directive {
 		return nil
 	}
 	sc := scanner{spec: s, line: comment, rest: body[len(name):], start: pos, diags: diags}
-	return &Directive{Name: name, Pos: pos, Args: sc.args()}
+	before := len(*diags)
+	args := sc.args()
+	return &Directive{Name: name, Pos: pos, Args: args, Faulty: len(*diags) > before}
 }
 
 // Keyword makes an argument of //mcp:schema from values that were written in
@@ -156,6 +160,7 @@ func Attach(lines []*Directive, place Place, diags *diag.List) Set {
 			merged = &Directive{Name: line.Name, Pos: line.Pos}
 			set = append(set, merged)
 		}
+		merged.Faulty = merged.Faulty || line.Faulty
 		for _, arg := range line.Args {
 			if only := s.findKey(arg.Key).only; only != 0 && only&place == 0 {
 				diags.Errorf(arg.Pos, "%s cannot stand on %s; put it on %s", arg.Key, place, only)

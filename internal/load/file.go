@@ -8,7 +8,6 @@ import (
 	"go/build/constraint"
 	"go/parser"
 	"go/scanner"
-	"go/token"
 	"io"
 	"os"
 	"path/filepath"
@@ -159,9 +158,4 @@ func (f *File) Preamble() []*ast.CommentGroup {
 		return comments[:end]
 	}
 	return comments
-}
-
-// Contains reports whether pos lies in the file.
-func (f *File) Contains(pos token.Pos) bool {
-	return f.Syntax.FileStart <= pos && pos <= f.Syntax.FileEnd
 }

@@ -1,0 +1,151 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// edit adds keywords to a type. It copies each shared node the first time that
+// it changes it, so a field with nothing to add keeps the shared node.
+type edit struct {
+	*parser
+	subject string // the Go name of the field or type
+	root    *model.Type
+	owned   []*model.Type
+	pos     diag.Position // of the directive at hand
+}
+
+func (p *parser) editField(t *model.Type, name string) *edit {
+	return &edit{parser: p, subject: name, root: t}
+}
+
+// editShared edits a named type's own node in place.
+func (p *parser) editShared(t *model.Type, name string) *edit {
+	return &edit{parser: p, subject: name, root: t, owned: []*model.Type{t}}
+}
+
+// at returns, ready to be changed, the type that lies depth elements below the
+// root. It is nil if there is none, or if that type is still being built.
+func (e *edit) at(depth int) *model.Type {
+	for link := &e.root; e.own(link); link = &(*link).Elem {
+		t := *link
+		switch {
+		case isWrapper(t):
+		case depth == 0 || t.Kind == model.Invalid:
+			return t
+		case !hasItems(t):
+			return nil
+		default:
+			depth--
+		}
+	}
+	return nil
+}
+
+func (e *edit) own(link **model.Type) bool {
+	shared := *link
+	if link == &e.root && len(e.owned) > 0 || shared != e.root && slices.Contains(e.owned, shared) {
+		return true
+	}
+	if e.facts[shared].unfinished {
+		if e.pos != (diag.Position{}) {
+			e.reportSelfHolding(e.pos, e.subject)
+		}
+		return false
+	}
+	clone := new(*shared)
+	if clone.Origin == nil {
+		clone.Origin = shared
+	}
+	e.facts[clone], e.owned, *link = e.facts[shared], append(e.owned, clone), clone
+	return true
+}
+
+func (p *parser) reportSelfHolding(pos diag.Position, name string) {
+	p.diags.Errorf(pos, "%s holds itself with no struct between, so its elements cannot have keywords of their own; put them on the type of the elements", name)
+}
+
+func (e *edit) describe(text string) {
+	if text != "" {
+		if t := e.at(0); t != nil {
+			t.Keywords.Description = text
+		}
+	}
+}
+
+// apply adds what //mcp:enum and //mcp:schema say. The enum comes first, since
+// it decides how values are read.
+func (e *edit) apply(directives directive.Set) {
+	schema := directives.Get(directive.Schema)
+	if d := directives.Get(directive.Enum); d != nil {
+		e.pos = d.Pos
+		e.markEnum(d, schema.Get("enum"))
+	}
+	if schema != nil {
+		e.pos = schema.Pos
+		e.addKeywords(schema.Args)
+	}
+}
+
+// quote turns the keywords of a ",string" field into those of the string that travels.
+func (e *edit) quote(pos diag.Position) {
+	k := held(e.root).Keywords
+	if name := firstBound(k); name != "" {
+		e.diags.Errorf(pos, "%s travels inside a string, so a schema cannot give it %s; remove that keyword or the \",string\" option", e.subject, name)
+	}
+	if k.Default == nil && k.Examples == nil && k.OneOf == nil {
+		return
+	}
+	quoteAll := func(values []*jsontree.Value) (quoted []*jsontree.Value) {
+		for _, value := range values {
+			quoted = append(quoted, jsontree.NewString(value.String()))
+		}
+		return quoted
+	}
+	own := &e.at(0).Keywords
+	own.Examples, own.OneOf = quoteAll(k.Examples), quoteAll(k.OneOf)
+	if k.Default != nil {
+		own.Default = jsontree.NewString(k.Default.String())
+	}
+}
+
+// finish checks the keywords that a type and a field have brought together, and returns the type.
+func (e *edit) finish() *model.Type {
+	for _, t := range e.owned {
+		k := t.Keywords
+		bound := firstBound(k)
+		if bound == "" && k.JSON != nil && (k.OneOf != nil || t.Enum != nil) {
+			bound = "enum"
+		}
+		switch {
+		case bound == "" || e.pos == diag.Position{}:
+		case k.JSON != nil:
+			e.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it", e.subject, bound)
+		case byName(t):
+			e.diags.Errorf(k.Pos, "%s travels by name, so the %s of its type cannot hold; remove that keyword or //mcp:enum", e.subject, bound)
+		}
+	}
+	return e.root
+}
+
+// firstBound names a keyword in k that limits a number or a string, or returns "".
+func firstBound(k model.Keywords) string {
+	for _, keyword := range []struct {
+		name  string
+		given bool
+	}{
+		{"minimum", k.Minimum != nil}, {"maximum", k.Maximum != nil},
+		{"exclusiveMinimum", k.ExclusiveMinimum != nil}, {"exclusiveMaximum", k.ExclusiveMaximum != nil},
+		{"multipleOf", k.MultipleOf != nil}, {"minLength", k.MinLength != nil}, {"maxLength", k.MaxLength != nil},
+		{"pattern", k.Patterns != nil}, {"format", k.Format != ""},
+	} {
+		if keyword.given {
+			return keyword.name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,146 @@
+package parse
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// inferEnum makes an enum of a string type of the user's module with two or more
+// constants. With MarshalText, the constants need not be what travels.
+func (p *parser) inferEnum(node *model.Type, t *types.Named) {
+	spelt := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && !hasMethod(t, marshalText)
+	if spelt && p.inModule(p.program.Package(t.Obj())) {
+		if values := p.enumValues(t, false); len(values) >= 2 {
+			node.Enum = &model.Enum{Values: values}
+		}
+	}
+}
+
+func isStringBased(t types.Type) bool { return isString(t.Underlying()) }
+
+// markEnum applies //mcp:enum to the scalar inside the edited type. listed is the enum keyword beside it.
+func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
+	p := e.parser
+	depth := 0
+	for t := held(e.root); hasItems(t) && t.Elem != nil && depth < maxTypeSize; t = held(t.Elem) {
+		depth++
+	}
+	t := e.at(depth)
+	if t == nil || t.Kind == model.Invalid {
+		return
+	}
+	enum := model.Enum{Open: d.Get("open").On(), Titles: d.Get("titles").On(), Legacy: d.Get("legacy").On()}
+	if old := t.Enum; old != nil {
+		keep := func(key string, value *bool, inherited bool) { *value = *value || inherited && d.Get(key) == nil }
+		keep("open", &enum.Open, old.Open)
+		keep("titles", &enum.Titles, old.Titles && !enum.Legacy)
+		keep("legacy", &enum.Legacy, old.Legacy && !enum.Titles)
+	}
+	enum.ByName = isInteger(t) && !enum.Open
+
+	named, _ := types.Unalias(p.facts[t].typ).(*types.Named)
+	switch {
+	case t.Kind != model.String && t.Kind != model.Text && !isInteger(t):
+		p.diags.Errorf(d.Pos, "//mcp:enum needs a string or integer type, and %s is %s; list the values with //mcp:schema %s", p.nameOf(t), kindName(t), listKey(t))
+		return
+	case t.Kind == model.Text && !isStringBased(p.facts[t].typ):
+		if listed == nil && t.Keywords.OneOf == nil {
+			p.diags.Errorf(d.Pos, "the text methods of %s spell its values, and mcpgen does not run them; list the spellings with //mcp:schema enum=a,b", p.nameOf(t))
+		}
+		return
+	case named != nil:
+		enum.Values = p.enumValues(named, enum.ByName)
+	}
+	if len(enum.Values) == 0 {
+		p.diags.Errorf(d.Pos, "%s has no constants; declare some of that type in its package, or list the values with //mcp:schema enum=a,b", p.nameOf(t))
+		return
+	}
+	t.Enum, t.Keywords.Pos = &enum, d.Pos
+}
+
+func listKey(t *model.Type) string {
+	if isScalar(t) {
+		return "enum=a,b"
+	}
+	return `json={"enum":[...]}`
+}
+
+// enumValues returns the constants of t, each value once.
+func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
+	var values []model.EnumValue
+	literals, wires := map[string]bool{}, map[string]*types.Const{}
+	for _, c := range p.constantsOf(t.Obj()) {
+		n := p.noteOf(c)
+		value := model.EnumValue{Literal: c.Val().ExactString(), Doc: n.describe(c.Name())}
+		switch {
+		case c.Val().Kind() == constant.Unknown:
+			p.reportBroken(site{pos: p.position(c), path: &trail{name: c.Name()}, file: n.file(), node: n.node()})
+			continue
+		case c.Val().Kind() == constant.String:
+			text := constant.StringVal(c.Val())
+			if !utf8.ValidString(text) {
+				p.diags.Errorf(p.position(c), "the value of %s is not UTF-8, so it cannot travel as JSON; change it", c.Name())
+			}
+			value.Wire, value.Literal = jsontree.NewString(text), strconv.Quote(text)
+		case byName:
+			value.Wire = jsontree.NewString(valueName(t.Obj().Name(), c.Name()))
+		default:
+			value.Wire = jsontree.NewNumber(value.Literal)
+		}
+		if literals[value.Literal] {
+			continue
+		}
+		if earlier := wires[value.Wire.String()]; earlier != nil {
+			p.diags.Errorf(p.position(c), "%s and %s would both travel as %s; rename one", earlier.Name(), c.Name(), value.Wire)
+			continue
+		}
+		literals[value.Literal], wires[value.Wire.String()] = true, c
+		if p.canName(c) && (n.file() == nil || !n.file().Conditional()) {
+			value.Const = c.Name()
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// valueName gives the name that an integer constant travels by: ModeDryRun of Mode is dry_run.
+func valueName(typeName, constName string) string {
+	words, prefix := directive.Words(constName), directive.Words(typeName)
+	if len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) {
+		words = words[len(prefix):]
+	}
+	return strings.Join(words, "_")
+}
+
+// constantsOf returns the constants that a type's package declares of it, in
+// source order. They come from the source, as export data lacks unexported ones.
+func (p *parser) constantsOf(obj *types.TypeName) []*types.Const {
+	pkg := p.program.Package(obj)
+	if pkg == nil {
+		return nil
+	}
+	byType, known := p.constants[pkg]
+	if !known {
+		byType = map[string][]*types.Const{}
+		checked := pkg.Source().Types
+		for _, c := range inSourceOrder[*types.Const](p, checked.Scope()) {
+			named, ok := types.Unalias(c.Type()).(*types.Named)
+			if ok && named.Obj().Pkg() == checked && (c.Exported() || !pkg.Standard()) {
+				byType[named.Obj().Name()] = append(byType[named.Obj().Name()], c)
+			}
+		}
+		for _, file := range pkg.Files(nil) {
+			p.diags = append(p.diags, file.Errors...) // they may have cost constants
+		}
+		p.constants[pkg] = byType
+	}
+	return byType[obj.Name()]
+}

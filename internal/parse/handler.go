@@ -1,0 +1,170 @@
+package parse
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// function is a function with directives, and what its signature says.
+type function struct {
+	obj     *types.Func
+	note    *note
+	handler model.Handler // Result and Value are left to the directive
+	result  types.Type    // nil if there is none but an error
+	sound   bool          // the signature is one of a handler
+
+	argsSite, resultSite site
+}
+
+func (p *parser) readFunction(obj *types.Func, n *note) {
+	f := &function{obj: obj, note: n, handler: model.Handler{Func: obj.Name()}}
+	router := p.routerOf(obj)
+	if router == nil {
+		return
+	}
+	syntax := n.declaration.Node.(*ast.FuncDecl).Type
+	before := len(p.diags)
+	p.readParams(f, p.sites(f, obj.Signature().Params(), syntax.Params))
+	p.readResults(f, p.sites(f, obj.Signature().Results(), syntax.Results))
+	f.sound = len(p.diags) == before
+
+	for _, d := range n.directives {
+		switch d.Name {
+		case directive.Tool:
+			router.Tools = append(router.Tools, p.readTool(f, d))
+		case directive.Prompt:
+			router.Prompts = append(router.Prompts, p.readPrompt(f, d))
+		case directive.Resource:
+			router.Resources = append(router.Resources, p.readResource(f, d))
+		}
+	}
+}
+
+// operand is a parameter or a result.
+type operand struct {
+	typ  types.Type
+	site site
+}
+
+// sites pairs parameters or results with their syntax. It reports those that
+// do not compile, and then returns none, since their roles are unknown.
+func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) []operand {
+	if syntax == nil || syntax.NumFields() != tuple.Len() {
+		return nil
+	}
+	var operands []operand
+	broken := false
+	for _, field := range syntax.List {
+		for range max(len(field.Names), 1) {
+			t := tuple.At(len(operands)).Type()
+			s := site{pos: p.program.Position(field.Type.Pos()), path: p.trailFrom(t, f.obj.Name()), file: f.note.declaration.File, node: field.Type}
+			if t == types.Typ[types.Invalid] {
+				p.reportBroken(s)
+				broken = true
+			}
+			operands = append(operands, operand{t, s})
+		}
+	}
+	if broken {
+		return nil
+	}
+	return operands
+}
+
+func (p *parser) readParams(f *function, params []operand) {
+	if len(params) > 0 && isNamed(params[0].typ, "context", "Context") {
+		f.handler.Context, params = true, params[1:]
+	}
+	if len(params) == 0 {
+		return
+	}
+	last := params[len(params)-1]
+	switch {
+	case isNamed(last.typ, "context", "Context"):
+		p.diags.Errorf(last.site.pos, "the context of %s must come first; write (ctx context.Context, args T)", f.obj.Name())
+	case len(params) > 1 || f.obj.Signature().Variadic():
+		p.diags.Errorf(last.site.pos, "%s takes more than a context and one argument; make the arguments the fields of a struct", f.obj.Name())
+	default:
+		args := last.typ
+		if pointer, ok := types.Unalias(args).(*types.Pointer); ok {
+			f.handler.ArgsPointer, args = true, pointer.Elem()
+		}
+		f.handler.Args, f.argsSite = p.resolve(args), last.site
+	}
+}
+
+func (p *parser) readResults(f *function, results []operand) {
+	if n := len(results); n > 0 && isError(results[n-1].typ) {
+		f.handler.Error, results = true, results[:n-1]
+	}
+	switch {
+	case len(results) == 1 && !isError(results[0].typ):
+		f.result, f.resultSite = results[0].typ, results[0].site
+	case len(results) > 0:
+		p.diags.Errorf(results[len(results)-1].site.pos, "%s must return one result, an error, or both in that order; put several values in a struct, and declare the error as error",
+			f.obj.Name())
+	}
+}
+
+// returning completes the handler for a kind of result.
+func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
+	h := f.handler
+	if h.Result = kind; kind == model.ResultValue {
+		h.Value = p.resolve(f.result)
+		p.checks = append(p.checks, func() { p.reach(h.Value, output, f.resultSite) })
+	}
+	return h
+}
+
+// checkArgs runs check on the handler's arguments, if it has some that can be decoded.
+func (p *parser) checkArgs(f *function, check func(args *model.Type)) {
+	if args := f.handler.Args; args != nil {
+		p.checks = append(p.checks, func() {
+			if p.reach(args, input, f.argsSite); args.Kind != model.Invalid {
+				check(args)
+			}
+		})
+	}
+}
+
+// checkScalarArgs is checkArgs for arguments that arrive as strings.
+func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*model.Field)) {
+	p.checkArgs(f, func(args *model.Type) {
+		if args.Kind != model.Struct {
+			p.diags.Errorf(f.argsSite.pos, "the arguments of a %s must be a struct, and %s is %s; make each argument a field", what, p.nameOf(args), kindName(args))
+			return
+		}
+		for _, field := range args.Body.Fields {
+			if t := pointee(field.Type); !isScalar(t) && t.Kind != model.Invalid {
+				s := p.enter(f.argsSite, field)
+				p.diags.Errorf(s.pos, "%s is %s, but the arguments of a %s arrive as strings; use a string, number, boolean or enum", s.path, kindName(t), what)
+			}
+		}
+		check(args.Body.Fields)
+	})
+}
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+func isString(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }
+
+// isNamed reports whether t is the type path.name, or an alias of it.
+func isNamed(t types.Type, path, name string) bool {
+	for {
+		named, ok := t.(interface{ Obj() *types.TypeName })
+		if !ok {
+			return false
+		}
+		if obj := named.Obj(); obj.Name() == name && obj.Pkg() != nil && obj.Pkg().Path() == path {
+			return true
+		}
+		alias, ok := t.(*types.Alias)
+		if !ok {
+			return false
+		}
+		t = alias.Rhs()
+	}
+}

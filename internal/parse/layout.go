@@ -1,0 +1,189 @@
+package parse
+
+import (
+	"cmp"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+)
+
+// slot is a field as encoding/json finds it, perhaps inside embedded structs.
+type slot struct {
+	path    []*types.Var // the embedded fields, then the field itself
+	index   []int
+	name    string
+	tagged  bool
+	tag     reflect.StructTag
+	options []string
+}
+
+func (s *slot) field() *types.Var { return s.path[len(s.path)-1] }
+
+func (s *slot) has(option string) bool { return slices.Contains(s.options, option) }
+
+func (s *slot) goName() string {
+	names := make([]string, len(s.path))
+	for i, v := range s.path {
+		names[i] = v.Name()
+	}
+	return strings.Join(names, ".")
+}
+
+// layout is the fields of a struct by encoding/json's rules.
+type layout struct {
+	slots    []*slot // in the order that they are written
+	embedded []*slot // the structs whose fields were promoted, outermost first
+}
+
+// level is a struct whose fields are at one depth of embedding.
+type level struct {
+	via    *slot
+	body   *types.Struct
+	naming string // the names= of the nearest struct that has one
+	twice  bool   // embedded at this depth by two paths, so that all its fields conflict
+}
+
+// layoutOf finds the fields of t. Of those with one name, the shallowest wins,
+// then the only tagged one; if there is no winner, all are dropped.
+func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layout {
+	var l layout
+	var visited typeutil.Map
+	visited.Set(t, &level{})
+	taken := map[string]bool{}
+	for levels := []*level{{via: &slot{}, body: body, naming: naming}}; len(levels) > 0; {
+		var next []*level
+		var found []*slot
+		for _, current := range levels {
+			for _, s := range p.slotsOf(current) {
+				inner := indirect(s.field().Type())
+				innerBody, isStruct := inner.Underlying().(*types.Struct)
+				if s.tagged || !s.field().Embedded() || !isStruct {
+					if found = append(found, s); current.twice {
+						found = append(found, s)
+					}
+				} else if seen, ok := visited.At(inner).(*level); ok {
+					seen.twice = seen.twice || slices.Contains(next, seen)
+				} else if typeSize(inner, maxTypeSize) <= maxTypeSize {
+					deeper := &level{via: s, body: innerBody, naming: cmp.Or(p.namingOf(inner), current.naming)}
+					visited.Set(inner, deeper)
+					next, l.embedded = append(next, deeper), append(l.embedded, s)
+				} else {
+					p.resolve(inner) // reports the endless expansion
+					return layout{}
+				}
+			}
+		}
+		l.slots = append(l.slots, p.winners(found, taken)...)
+		levels = next
+	}
+	slices.SortFunc(l.slots, func(a, b *slot) int { return slices.Compare(a.index, b.index) })
+	return l
+}
+
+func (p *parser) namingOf(t types.Type) string {
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		return p.noteOf(named.Obj()).directives.Get(directive.Schema).Get("names").Text()
+	}
+	return ""
+}
+
+// slotsOf returns the fields of one struct that encoding/json does not ignore.
+func (p *parser) slotsOf(l *level) []*slot {
+	var slots []*slot
+	for i := range l.body.NumFields() {
+		v, tag := l.body.Field(i), reflect.StructTag(l.body.Tag(i))
+		inner := indirect(v.Type())
+		_, isStruct := inner.Underlying().(*types.Struct)
+		visible := v.Exported() || v.Embedded() && (isStruct || isBroken(inner))
+		if !visible || tag.Get("json") == "-" || p.hiddenByTag(v, tag) {
+			continue
+		}
+		name, options, _ := strings.Cut(tag.Get("json"), ",")
+		s := &slot{
+			path:    append(slices.Clip(l.via.path), v),
+			index:   append(slices.Clip(l.via.index), i),
+			name:    name,
+			tagged:  isValidName(name),
+			tag:     tag,
+			options: strings.Split(options, ","),
+		}
+		if !s.tagged {
+			s.name = applyNaming(v.Name(), cmp.Or(l.naming, p.defaultsOf(v).Get("names").Text()))
+		}
+		if _, ok := tag.Lookup("json"); p.owns(v.Pkg()) && (!s.tagged && name != "" || !ok && strings.Contains(" "+string(tag), " json:")) {
+			p.diags.Warnf(p.position(v), "encoding/json cannot read the name in the tag of %s, so the property is %q; write `json:\"name\"`, with no quotes or backslashes in the name", v.Name(), s.name)
+		}
+		slots = append(slots, s)
+	}
+	return slots
+}
+
+func applyNaming(goName, naming string) string {
+	switch naming {
+	case "camel":
+		return directive.CamelCase(goName)
+	case "snake":
+		return directive.SnakeCase(goName)
+	}
+	return goName
+}
+
+// isValidName reports whether encoding/json takes name from a tag.
+func isValidName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}
+
+// winners settles the conflicts among the fields of one depth.
+func (p *parser) winners(found []*slot, taken map[string]bool) []*slot {
+	rivals := map[string][]*slot{}
+	for _, s := range found {
+		rivals[s.name] = append(rivals[s.name], s)
+	}
+	var winners []*slot
+	for _, s := range found {
+		if taken[s.name] {
+			continue
+		}
+		taken[s.name] = true
+		all := rivals[s.name]
+		best := slices.DeleteFunc(slices.Clone(all), func(rival *slot) bool { return !rival.tagged })
+		if len(best) == 0 {
+			best = all
+		}
+		if len(best) == 1 {
+			winners = append(winners, best[0])
+		}
+		if len(all) > 1 {
+			p.reportRivals(all, len(best) > 1)
+		}
+	}
+	return winners
+}
+
+// reportRivals reports fields of one struct that share a name, and warns of
+// promoted fields that cancel each other.
+func (p *parser) reportRivals(rivals []*slot, dropped bool) {
+	first, second := rivals[0], rivals[1]
+	if !p.inModule(p.program.Package(second.path[0])) {
+		return
+	}
+	switch {
+	case len(second.path) == 1:
+		for _, later := range rivals[1:] {
+			p.diags.Errorf(p.position(later.field()), "%s and %s are both named %q in JSON; give one another name in its json tag", first.goName(), later.goName(), later.name)
+			p.noteOf(later.field()).read = true
+		}
+		p.noteOf(first.field()).read = true
+	case dropped:
+		p.diags.Warnf(p.position(second.path[0]), "%q is promoted twice at one depth, as from %s, so it is left out, as encoding/json does; rename one, or declare the field in the outer struct",
+			second.name, second.goName())
+	}
+}

@@ -1,0 +1,192 @@
+package parse
+
+import (
+	"go/types"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// standardKinds are the types whose wire form is known better than their methods tell.
+var standardKinds = map[member]model.Kind{
+	{"time", "Time"}:                    model.Time,
+	{"time", "Duration"}:                model.Duration,
+	{"encoding/json", "Number"}:         model.Number,
+	{"encoding/json", "RawMessage"}:     model.Raw,
+	{"encoding/json/jsontext", "Value"}: model.Raw,
+	{"math/big", "Int"}:                 model.BigInt,
+	{"log/slog", "Level"}:               model.Text, // its JSON is its text, quoted
+}
+
+// maxTypeSize bounds the number of names in an instance's type arguments. Only
+// a generic type that instantiates itself with ever larger ones comes near it.
+const maxTypeSize = 200
+
+func (p *parser) resolveNamed(t *types.Named) *model.Type {
+	obj, generic := t.Obj(), t.TypeArgs().Len() > 0
+	if generic && (p.expanding[obj] || typeSize(t, maxTypeSize) > maxTypeSize) {
+		return p.refuseExpansion(obj)
+	}
+	node := p.named[obj]
+	if generic {
+		node, _ = p.instances.At(t).(*model.Type)
+	}
+	if node != nil {
+		return node
+	}
+	node = p.newNode(t)
+	if generic {
+		p.instances.Set(t, node)
+	} else {
+		p.named[obj] = node
+	}
+
+	p.facts[node].unfinished = true
+	defer func() { p.facts[node].unfinished = false }()
+	if p.fillKnown(node, t) {
+		return node
+	}
+	n := p.noteOf(obj)
+	node.Pos = p.position(obj)
+	p.facts[node].declaration = n.declaration
+	if n.declaration != nil {
+		p.diags = append(p.diags, n.declaration.File.Errors...)
+	}
+	if !p.fillMarshaler(node, t) {
+		p.fillUnderlying(node, t, n)
+		node.Validate = declaresValidate(t)
+	}
+	if tuple := n.directives.Get(directive.Tuple); tuple != nil && node.Kind != model.Tuple && node.Kind != model.Invalid {
+		p.diags.Errorf(tuple.Pos, "%s has marshal methods, which decide its JSON; remove them or //mcp:tuple", obj.Name())
+	}
+	if n.directives.Get(directive.Enum) == nil {
+		p.inferEnum(node, t)
+	}
+	p.annotate(node, obj, n)
+	return node
+}
+
+func (p *parser) refuseExpansion(obj *types.TypeName) *model.Type {
+	if !p.expanding[obj] {
+		p.expanding[obj] = true
+		p.diags.Errorf(p.position(obj), "%s holds itself with ever larger type arguments, so its schema has no end; use the same arguments at each level", obj.Name())
+	}
+	node := p.newNode(obj.Type())
+	p.facts[node].problem = alreadyReported
+	return node
+}
+
+// typeSize counts the types that spell t, and gives up soon after limit.
+func typeSize(t types.Type, limit int) int {
+	var parts []types.Type
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			parts = append(parts, arg)
+		}
+	case *types.Map:
+		parts = []types.Type{t.Key(), t.Elem()}
+	case interface{ Elem() types.Type }:
+		parts = []types.Type{t.Elem()}
+	case *types.Struct:
+		for field := range t.Fields() {
+			parts = append(parts, field.Type())
+		}
+	case *types.Signature:
+		parts = []types.Type{t.Params(), t.Results()}
+	case *types.Tuple:
+		for v := range t.Variables() {
+			parts = append(parts, v.Type())
+		}
+	case *types.Interface:
+		for method := range t.Methods() {
+			parts = append(parts, method.Type())
+		}
+	}
+	size := 1
+	for _, part := range parts {
+		if size > limit {
+			break
+		}
+		size += typeSize(part, limit-size)
+	}
+	return size
+}
+
+// fillKnown reports whether t is a type of the standard library or the runtime with a rule of its own.
+func (p *parser) fillKnown(node *model.Type, t *types.Named) bool {
+	if t.Obj().Pkg() == nil {
+		return false
+	}
+	name := member{t.Obj().Pkg().Path(), t.Obj().Name()}
+	switch {
+	case name == member{runtimePath, "Nullable"} && t.TypeArgs().Len() == 1:
+		node.Kind = model.Nullable
+		if node.Elem = p.resolve(t.TypeArgs().At(0)); isWrapper(node.Elem) {
+			p.refuse(node, "can be null in two ways; give Nullable a plain type")
+		}
+	case name == member{runtimePath, "Result"}:
+		p.refuse(node, "is not data; only a tool may return it, as *runtime.Result")
+	case name == member{runtimePath, "Message"}:
+		p.refuse(node, "is not data; only a prompt may return it, as []runtime.Message")
+	default:
+		node.Kind = standardKinds[name]
+		return node.Kind != model.Invalid
+	}
+	return true
+}
+
+// annotate puts a named type's comment and directives on its node.
+func (p *parser) annotate(node *model.Type, obj *types.TypeName, n *note) {
+	e := p.editShared(node, obj.Name())
+	e.describe(n.describe(obj.Name()))
+	e.apply(n.directives)
+	e.finish()
+}
+
+// resolveAlias sees through an alias, unless it adds something: a comment, a
+// directive, or a name for a type that generated code could not spell.
+func (p *parser) resolveAlias(t *types.Alias) *model.Type {
+	obj := t.Obj()
+	generic := t.TypeArgs().Len() > 0
+	if node := p.named[obj]; node != nil && !generic {
+		return node
+	}
+	if node := p.literals[t]; node != nil {
+		return node
+	}
+	target, n := p.resolve(t.Rhs()), p.noteOf(obj)
+	for _, d := range n.directives {
+		if names := d.Get("names"); names != nil {
+			p.diags.Errorf(names.Pos, "names cannot stand on an alias, which shares the fields of its type; put it on that type")
+		} else if d.Name != directive.Schema && d.Name != directive.Enum {
+			p.diags.Errorf(d.Pos, "%s%s cannot stand on an alias; define the type, by removing the \"=\"", directive.Prefix, d.Name)
+		}
+	}
+	plain := n.text == "" && len(n.directives) == 0 && !target.Go.Hidden && target.Kind != model.Invalid
+	if plain || p.facts[target].unfinished && len(n.directives) == 0 {
+		return target
+	}
+	if p.facts[target].unfinished {
+		p.reportSelfHolding(n.directives[0].Pos, obj.Name())
+		return target
+	}
+
+	node := new(*target)
+	own := *p.facts[target]
+	if _, named := t.Rhs().(*types.Named); !named && own.declaration == nil {
+		own.declaration = n.declaration
+	}
+	p.facts[node] = &own
+	node.Pos = p.position(obj)
+	if node.Go.Hidden {
+		node.Go = p.spell(t)
+	}
+	if generic {
+		p.literals[t] = node
+	} else {
+		p.named[obj] = node
+	}
+	p.annotate(node, obj, n)
+	return node
+}

@@ -1,0 +1,192 @@
+package parse
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// direction is the way that a value travels.
+type direction uint8
+
+const (
+	input direction = iota
+	output
+)
+
+// alreadyReported is the problem of a type whose declaration has had its diagnostic.
+const alreadyReported = "-"
+
+// trail is a field path, linked backwards so that a step costs the same at any depth.
+type trail struct {
+	parent *trail
+	name   string
+}
+
+func (t *trail) String() string {
+	var names []string
+	for ; t != nil; t = t.parent {
+		names = append(names, t.name)
+	}
+	slices.Reverse(names)
+	return strings.Join(names, "")
+}
+
+// trailFrom starts a path at a named type, or else at the function that uses t.
+func (p *parser) trailFrom(t types.Type, function string) *trail {
+	if named, ok := indirect(t).(interface{ Obj() *types.TypeName }); ok && p.inModule(p.program.Package(named.Obj())) {
+		if _, isStruct := indirect(t).Underlying().(*types.Struct); isStruct {
+			return &trail{name: named.Obj().Name()}
+		}
+	}
+	return &trail{name: function}
+}
+
+// site is where a type is used.
+type site struct {
+	pos   diag.Position // the last place on the path that the user can edit
+	path  *trail
+	field *model.Field // if the type is directly in one, or behind its pointer
+
+	// The syntax that spells the type, in which to look for a type error.
+	file *load.File
+	node ast.Node
+}
+
+type reachedBody struct {
+	body      *model.Body
+	direction direction
+}
+
+// finding keeps a fault from being reported again for each path that reaches it.
+type finding struct {
+	pos  diag.Position
+	text string
+}
+
+func (p *parser) report(s site, text string) {
+	if key := (finding{s.pos, text}); !p.reported[key] {
+		p.reported[key] = true
+		p.diags.Errorf(s.pos, "%s%s", s.path, text)
+	}
+}
+
+func (p *parser) reportBroken(s site) {
+	reason := ""
+	if s.file != nil {
+		reason = s.file.TypeError(s.node)
+	}
+	if reason == "" {
+		reason = "run go build to see why"
+	}
+	p.report(s, " does not compile: "+strings.Join(strings.Fields(reason), " "))
+}
+
+func (p *parser) enter(s site, field *model.Field) site {
+	known := p.fields[field]
+	s.path, s.field = &trail{s.path, "." + known.goName}, field
+	if d := known.declaration; d != nil {
+		s.file, s.node = d.File, d.Node
+		if p.inModule(d.File.Package) {
+			s.pos = field.Pos
+		}
+	}
+	return s
+}
+
+// reach reports what keeps a value of type t, used at s, from travelling in a direction.
+func (p *parser) reach(t *model.Type, dir direction, s site) {
+	var chain []*model.Type
+	for ; t != nil && !slices.Contains(chain, t); t = t.Elem {
+		chain = append(chain, t)
+		if d := p.facts[t].declaration; d != nil {
+			s.file, s.node = d.File, d.Node
+		}
+		if t.Kind != model.Pointer && t.Elem != nil {
+			s.field = nil
+		}
+		if problem := p.problemOf(t, dir, s); problem == alreadyReported {
+			return
+		} else if problem != "" {
+			p.report(s, ": "+p.nameOf(t)+" "+problem)
+			return
+		}
+		switch {
+		case t.Kind == model.Invalid:
+			p.reportBroken(s)
+		case t.Body != nil:
+			p.reachBody(t, dir, s)
+		case t.Key != nil:
+			p.reach(t.Key, dir, s)
+		}
+	}
+}
+
+func (p *parser) reachBody(t *model.Type, dir direction, s site) {
+	key := reachedBody{t.Body, dir}
+	if p.reached[key] {
+		return
+	}
+	p.reached[key] = true
+	for _, field := range t.Body.Fields {
+		inner := p.enter(s, field)
+		if problem := p.fields[field].problems[dir]; problem != "" {
+			p.report(inner, " "+problem)
+			continue
+		}
+		p.reach(field.Type, dir, inner)
+	}
+	for _, variant := range t.Body.Variants {
+		inner := site{pos: s.pos, path: &trail{s.path, ".(" + variant.Type.Go.Name + ")"}}
+		if d := p.facts[variant.Type].declaration; d != nil && p.inModule(d.File.Package) {
+			inner.pos = variant.Pos
+		}
+		p.reach(variant.Type, dir, inner)
+	}
+}
+
+// problemOf says why t cannot be used at s, as the rest of a sentence that starts with its name.
+func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
+	known := p.facts[t]
+	if known.problem != "" || t.Kind == model.Invalid {
+		return known.problem
+	}
+	inferred := s.field != nil && (isScalar(t) || t.Kind == model.Text || t.Kind == model.Custom)
+	// What a plain pointer or container hides is its element, which comes next.
+	if t.Go.Hidden && !inferred && (t.Elem == nil || t.Go.Kind == model.GoNamed && t.Kind != model.Nullable) {
+		if body, ok := known.typ.(*types.Struct); ok && hasBrokenField(body) {
+			return "" // better reported at the field
+		}
+		return "cannot be named by generated code, being unexported or internal; export it or an alias of it, or use a type of your own"
+	}
+	if t.Kind != model.Text && t.Kind != model.Custom {
+		return ""
+	}
+	method := map[model.Kind][2]string{
+		model.Text:   {input: unmarshalText, output: marshalText},
+		model.Custom: {input: unmarshalJSON, output: marshalJSON},
+	}[t.Kind][dir]
+	switch {
+	case t.Kind == model.Custom && t.Keywords.JSON == nil:
+		return `writes or reads its own JSON, and mcpgen does not guess its shape; give the type or the field a schema, such as //mcp:schema json={"type":"string"}`
+	case hasMethod(known.typ, method):
+		return ""
+	case dir == input:
+		return "has marshal methods but no " + method + ", so it cannot be an argument; add that method"
+	}
+	return "has marshal methods but no " + method + ", so it cannot be a result; add that method"
+}
+
+func hasBrokenField(body *types.Struct) bool {
+	for field := range body.Fields() {
+		if field.Exported() && isBroken(field.Type()) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,151 @@
+package parse
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// spell says how the generated file writes t.
+func (p *parser) spell(t types.Type) *model.GoType {
+	g := &model.GoType{}
+	part := func(t types.Type) *model.GoType {
+		spelt := p.spell(t)
+		g.Hidden = g.Hidden || spelt.Hidden
+		return spelt
+	}
+	parts := func(tuple *types.Tuple) (spelt []*model.GoType) {
+		for v := range tuple.Variables() {
+			spelt = append(spelt, part(v.Type()))
+		}
+		return spelt
+	}
+	switch t := t.(type) {
+	case *types.Alias:
+		// An alias is seen through, as the model does, unless only its own name can be written.
+		if target := p.spell(t.Rhs()); !target.Hidden || isBroken(t) {
+			return target
+		}
+		return p.spellName(t.Obj(), t.TypeArgs())
+	case *types.Named:
+		return p.spellName(t.Obj(), t.TypeArgs())
+	case *types.Basic:
+		g.Name, g.Hidden = t.Name(), t.Kind() == types.Invalid
+		if t.Kind() == types.UnsafePointer {
+			g.Package, g.PackageName = "unsafe", "unsafe"
+		}
+	case *types.Pointer:
+		g.Kind, g.Elem = model.GoPointer, part(t.Elem())
+	case *types.Slice:
+		g.Kind, g.Elem = model.GoSlice, part(t.Elem())
+	case *types.Array:
+		g.Hidden = t.Len() < 0
+		g.Kind, g.Len, g.Elem = model.GoArray, int(t.Len()), part(t.Elem())
+	case *types.Map:
+		g.Kind, g.Key, g.Elem = model.GoMap, part(t.Key()), part(t.Elem())
+	case *types.Chan:
+		g.Kind, g.Elem = model.GoChan, part(t.Elem())
+		g.Name = map[types.ChanDir]string{types.SendRecv: "chan", types.RecvOnly: "<-chan", types.SendOnly: "chan<-"}[t.Dir()]
+	case *types.Signature:
+		g.Kind, g.Params, g.Results, g.Variadic = model.GoFunc, parts(t.Params()), parts(t.Results()), t.Variadic()
+	case *types.Struct:
+		return p.spellStruct(t)
+	case *types.Interface:
+		return p.spellInterface(t)
+	default:
+		g.Name, g.Hidden = t.String(), true
+	}
+	return g
+}
+
+func (p *parser) spellName(obj *types.TypeName, args *types.TypeList) *model.GoType {
+	g := &model.GoType{Name: obj.Name()}
+	if pkg := obj.Pkg(); pkg != nil {
+		g.Package, g.PackageName, g.Hidden = pkg.Path(), pkg.Name(), !p.canName(obj)
+	}
+	for arg := range args.Types() {
+		spelt := p.spell(arg)
+		g.Args, g.Hidden = append(g.Args, spelt), g.Hidden || spelt.Hidden
+	}
+	return g
+}
+
+func (p *parser) spellStruct(t *types.Struct) *model.GoType {
+	g := &model.GoType{Kind: model.GoStruct}
+	for i := range t.NumFields() {
+		v := t.Field(i)
+		field := model.GoField{Name: v.Name(), Type: p.spell(v.Type()), Tag: t.Tag(i)}
+		if v.Embedded() {
+			field.Name, field.Type = "", p.spellEmbedded(v)
+		}
+		g.Fields, g.Hidden = append(g.Fields, field), g.Hidden || field.Type.Hidden || !p.canSelect(v)
+	}
+	return g
+}
+
+// spellEmbedded keeps an alias, whose name is the name of the field.
+func (p *parser) spellEmbedded(v *types.Var) *model.GoType {
+	switch t := v.Type().(type) {
+	case *types.Alias:
+		return p.spellName(t.Obj(), t.TypeArgs())
+	case *types.Pointer:
+		if alias, ok := t.Elem().(*types.Alias); ok {
+			elem := p.spellName(alias.Obj(), alias.TypeArgs())
+			return &model.GoType{Kind: model.GoPointer, Elem: elem, Hidden: elem.Hidden}
+		}
+	}
+	return p.spell(v.Type())
+}
+
+func (p *parser) spellInterface(t *types.Interface) *model.GoType {
+	if t.Empty() {
+		return &model.GoType{Name: "any"}
+	}
+	g := &model.GoType{Kind: model.GoIface}
+	for embedded := range t.EmbeddedTypes() {
+		spelt := p.spell(embedded)
+		g.Fields, g.Hidden = append(g.Fields, model.GoField{Type: spelt}), g.Hidden || spelt.Hidden
+	}
+	for method := range t.ExplicitMethods() {
+		spelt := p.spell(method.Type())
+		g.Fields, g.Hidden = append(g.Fields, model.GoField{Name: method.Name(), Type: spelt}), g.Hidden || spelt.Hidden || !p.canSelect(method)
+	}
+	return g
+}
+
+// shaped spells a struct type with the shape that generated code asserts, if this package declares it.
+func (p *parser) shaped(t types.Type) *model.GoType {
+	g := p.spell(t)
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !p.owns(named.Obj().Pkg()) || g.Hidden {
+		return g
+	}
+	// Another build may declare the struct with other fields.
+	if d := p.program.Declaration(named.Obj()); d != nil && !d.File.Conditional() {
+		if shape := p.spell(named.Underlying()); !shape.Hidden {
+			g.Shape = shape
+		}
+	}
+	return g
+}
+
+// canSelect reports whether generated code may write a selector for a field or method.
+func (p *parser) canSelect(obj types.Object) bool { return obj.Exported() || p.owns(obj.Pkg()) }
+
+// canName reports whether generated code may refer to a package-level object.
+func (p *parser) canName(obj types.Object) bool {
+	return p.owns(obj.Pkg()) || obj.Exported() && canImport(p.pkg.Path, obj.Pkg().Path())
+}
+
+// canImport applies Go's rule for internal packages.
+func canImport(from, path string) bool {
+	elements := strings.Split(path, "/")
+	for i, element := range slices.Backward(elements) {
+		if element == "internal" {
+			return i > 0 && strings.HasPrefix(from+"/", strings.Join(elements[:i], "/")+"/")
+		}
+	}
+	return elements[0] != "vendor"
+}

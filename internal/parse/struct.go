@@ -1,0 +1,220 @@
+package parse
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// fieldFacts is what the parser knows of a field besides the model.
+type fieldFacts struct {
+	goName      string
+	declaration *load.Declaration
+	header      *directive.Arg
+	optional    bool               // by its tag, or by the word
+	problems    [output + 1]string // why it cannot be read, or written
+}
+
+func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, n *note) {
+	node.Kind, node.Body, node.Go = model.Struct, &model.Body{}, p.shaped(t)
+	var declarer types.Object
+	if named, ok := t.(*types.Named); ok {
+		if declarer = named.Obj(); isOpaqueCopy(named, body) {
+			p.refuse(node, "has only unexported fields, and not the methods of the type that it is defined from, so it would travel as {}; embed or alias that type, or add marshal methods")
+			return
+		}
+	} else if body.NumFields() > 0 {
+		declarer = body.Field(0)
+		node.Pos = p.position(declarer)
+	}
+	tuple := n.directives.Get(directive.Tuple)
+	switch {
+	case tuple != nil:
+		node.Kind = model.Tuple
+	case declarer != nil:
+		node.Keywords.Closed = p.defaultsOf(declarer).Get("closed").On()
+	default: // struct{}, which tells nothing of its package
+		node.Keywords.Closed = p.settingsOf(p.pkg).Get(directive.Package).Get("closed").On()
+	}
+	g := node.Go
+	p.pending = append(p.pending, func() {
+		l := p.layoutOf(t, body, n.directives.Get(directive.Schema).Get("names").Text())
+		for _, s := range l.slots {
+			node.Body.Fields = append(node.Body.Fields, p.readField(t, s))
+		}
+		p.readEmbedded(node, t, g, l.embedded)
+		if tuple != nil {
+			p.arrangeTuple(node, tuple)
+		}
+	})
+}
+
+// isOpaqueCopy reports whether t is defined from another package's struct that has no exported field.
+func isOpaqueCopy(t *types.Named, body *types.Struct) bool {
+	for field := range body.Fields() {
+		if field.Exported() || field.Embedded() || field.Pkg().Path() == t.Obj().Pkg().Path() {
+			return false
+		}
+	}
+	return body.NumFields() > 0
+}
+
+func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, embedded []*slot) {
+	for _, s := range embedded {
+		if inner := p.shaped(indirect(s.field().Type())); inner.Shape != nil {
+			g.Embeds = append(g.Embeds, inner)
+		}
+	}
+	embedded = slices.Clone(embedded)
+	slices.SortStableFunc(embedded, func(a, b *slot) int { return len(b.path) - len(a.path) })
+	for _, s := range embedded {
+		if !declaresValidate(indirect(s.field().Type())) {
+			continue
+		}
+		method, _, _ := types.LookupFieldOrMethod(s.field().Type(), true, nil, validate)
+		if steps, blocker := p.stepsTo(t, s, method); blocker == nil {
+			node.Body.Embedded = append(node.Body.Embedded, steps)
+		} else {
+			p.facts[node].problem = fmt.Sprintf("embeds %s, whose Validate method generated code cannot call; export the embedded type, or use a struct of your own", blocker.Name())
+		}
+	}
+}
+
+// stepsTo returns the selectors that lead from t to a slot, or to a method of
+// it. An embedded struct that cannot be named is stepped over where promotion
+// leads to the same place; otherwise it is returned as the blocker.
+func (p *parser) stepsTo(t types.Type, s *slot, method types.Object) (steps []model.Step, blocker types.Object) {
+	targets := make([]types.Object, len(s.path), len(s.path)+1)
+	for i, v := range s.path {
+		targets[i] = v
+	}
+	if method != nil {
+		targets = append(targets, method)
+	}
+	holder, start := t, 0
+	for i, target := range targets {
+		_, pointer := types.Unalias(target.Type()).(*types.Pointer)
+		last := i == len(targets)-1
+		if !p.canSelect(target) {
+			if pointer || last {
+				return nil, target
+			}
+			continue
+		}
+		if i > start {
+			found, index, _ := types.LookupFieldOrMethod(holder, true, p.source.Types, target.Name())
+			if found == nil || len(index) != i-start+1 || !slices.Equal(index[:i-start], s.index[start:i]) {
+				return nil, targets[start]
+			}
+		}
+		if target != method {
+			steps = append(steps, model.Step{Name: target.Name(), Pointer: pointer && (!last || method != nil)})
+		}
+		holder, start = target.Type(), i+1
+	}
+	return steps, nil
+}
+
+func (p *parser) readField(t types.Type, s *slot) *model.Field {
+	v := s.field()
+	n := p.noteOf(v)
+	n.read = true
+	field := &model.Field{Name: s.name, Pos: p.position(v)}
+	known := &fieldFacts{goName: s.goName(), declaration: n.declaration}
+	p.fields[field] = known
+
+	tags := p.readTags(v, s.tag, field.Pos)
+	e := p.editField(p.resolve(v.Type()), v.Name())
+	e.describe(tags.description)
+	e.describe(n.describe(v.Name()))
+	e.applyTags(tags)
+	e.apply(n.directives)
+	if s.has("string") && quotable(e.root) {
+		field.Quoted = true
+		e.quote(field.Pos)
+	}
+	schema := n.directives.Get(directive.Schema)
+	p.settleRequired(field, s, e, schema, tags)
+	field.Type = e.finish()
+	p.readHeader(field, schema.Get("header"))
+
+	var blocker types.Object
+	if field.Path, blocker = p.stepsTo(t, s, nil); blocker != nil {
+		problem := fmt.Sprintf("lies behind the unexported field %s of package %s, which generated code cannot use; export that type, or use a struct of your own", blocker.Name(), blocker.Pkg().Name())
+		known.problems = [...]string{input: problem, output: problem}
+	}
+	return field
+}
+
+// quotable reports whether encoding/json honours ",string" on a field of type t.
+func quotable(t *model.Type) bool {
+	if t.Kind == model.Pointer && t.Go.Kind == model.GoPointer {
+		t = t.Elem
+	}
+	return t.Kind == model.Bool || t.Kind == model.String || isNumber(t) && t.Kind != model.BigInt
+}
+
+func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *directive.Directive, tags fieldTags) {
+	required, optional := schema.Get("required"), schema.Get("optional")
+	omitted := s.has("omitempty") || s.has("omitzero")
+	behindPointer := slices.ContainsFunc(s.path[:len(s.path)-1], func(v *types.Var) bool { return indirect(v.Type()) != v.Type() })
+	hasDefault := held(e.root).Keywords.Default != nil
+
+	switch {
+	case required.On() && optional.On():
+		p.diags.Errorf(optional.Pos, "a field cannot be both required and optional; remove one")
+	case required.On() && schema.Get("default") != nil:
+		p.diags.Errorf(required.Pos, "a required field never takes its default; remove one")
+	case required.On() || optional != nil && !optional.On():
+		if field.Required = true; hasDefault && schema.Get("default") == nil {
+			e.at(0).Keywords.Default = nil // its type's
+		}
+	case optional.On() || required != nil:
+		p.fields[field].optional = true
+	case tags.required:
+		field.Required = true
+	case tags.invopop:
+		field.Required = !omitted && !behindPointer && e.root.Kind != model.Nullable
+	default:
+		field.Required = !omitted && !behindPointer && !isWrapper(e.root) && !hasDefault
+	}
+	if !field.Required {
+		p.fields[field].optional = p.fields[field].optional || omitted
+		p.settleOmit(field, s, e.root)
+	}
+}
+
+// arrangeTuple turns the fields of a struct into positions.
+func (p *parser) arrangeTuple(node *model.Type, d *directive.Directive) {
+	fields := node.Body.Fields
+	if len(fields) == 0 {
+		p.diags.Errorf(d.Pos, "the tuple %s has no positions; give it exported fields", p.nameOf(node))
+		return
+	}
+	if rest := d.Get("rest"); rest.On() {
+		last := fields[len(fields)-1]
+		if kind := last.Type.Kind; kind != model.Slice && kind != model.Invalid {
+			p.diags.Errorf(rest.Pos, "rest needs a slice as the last field, and %s is %s; add one", p.fields[last].goName, kindName(last.Type))
+		}
+		node.Body.Rest, last.Required, last.Omit = true, false, nil
+		fields = fields[:len(fields)-1]
+	}
+	var firstOptional *model.Field
+	for _, field := range fields {
+		known := p.fields[field]
+		if slices.ContainsFunc(field.Path, func(step model.Step) bool { return step.Pointer }) {
+			p.diags.Errorf(field.Pos, "%s lies behind an embedded pointer, which would leave a gap in the tuple; embed the struct itself", known.goName)
+		}
+		switch field.Required = !known.optional; {
+		case field.Required && firstOptional != nil:
+			p.diags.Errorf(field.Pos, "%s is required, but follows the optional position %s; only the last positions of a tuple can be left out",
+				known.goName, p.fields[firstOptional].goName)
+		case firstOptional == nil && !field.Required:
+			firstOptional = field
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package parse
+
+import (
+	"cmp"
+	"go/types"
+	"regexp"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+const appScheme = "ui://"
+
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
+	info := infoOf(d, directive.SnakeCase(f.obj.Name()))
+	if doc := d.Get("doc"); doc != nil {
+		info.Description = p.readDoc(doc)
+	} else {
+		info.Description = f.note.describeFunction(f.obj.Name())
+	}
+	return info
+}
+
+func infoOf(d *directive.Directive, defaultName string) model.Info {
+	return model.Info{
+		Name:  cmp.Or(d.Get("name").Text(), defaultName),
+		Title: d.Get("title").Text(),
+		Group: d.Get("group").Text(),
+		Pos:   d.Pos,
+	}
+}
+
+func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
+	tool := &model.Tool{
+		Info:     p.readInfo(f, d),
+		Aliases:  d.Get("alias").Strings(),
+		Scopes:   d.Get("scope").Strings(),
+		Timeout:  d.Get("timeout").Duration(),
+		UI:       d.Get("ui").Text(),
+		Meta:     d.Get("meta").JSON(),
+		Icons:    d.Get("icons").JSON(),
+		Silenced: d.Get("nolint").Strings(),
+		Hints: model.Hints{
+			ReadOnly:    hint(d.Get("readonly")),
+			Destructive: hint(d.Get("destructive")),
+			Idempotent:  hint(d.Get("idempotent")),
+			OpenWorld:   hint(d.Get("openworld")),
+		},
+		Handler: p.returning(f, p.toolResult(f)),
+	}
+	format := cmp.Or(d.Get("output").Text(), p.defaultsOf(f.obj).Get("output").Text())
+	tool.TextOutput = format == "text" && tool.Handler.Result == model.ResultValue
+
+	if tool.Description == "" && d.Get("doc") == nil && !d.Faulty {
+		p.diags.Errorf(d.Pos, "the tool %s has no description, and a model chooses tools by it; write a comment above %s, or add doc=FILE.md", tool.Name, f.obj.Name())
+	}
+	p.checkToolKeys(tool, d)
+	p.checkArgs(f, func(args *model.Type) {
+		isObject := args.Kind == model.Struct || args.Kind == model.Map || args.Kind == model.Union && args.Body.Discriminator != ""
+		if !isObject && args.Kind != model.Custom && args.Keywords.JSON == nil {
+			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, and %s is %s; make it a field of a struct", p.nameOf(args), kindName(args))
+		}
+		p.checkHeaders(tool.Name, args)
+	})
+	return tool
+}
+
+func hint(arg *directive.Arg) *bool {
+	if arg == nil {
+		return nil
+	}
+	return new(arg.On())
+}
+
+func (p *parser) toolResult(f *function) model.ResultKind {
+	if f.result == nil {
+		return model.ResultNone
+	}
+	if pointer, ok := types.Unalias(f.result).(*types.Pointer); ok && isNamed(pointer.Elem(), runtimePath, "Result") {
+		return model.ResultContent
+	}
+	if isString(f.result) {
+		return model.ResultText
+	}
+	return model.ResultValue
+}
+
+func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
+	at := func(key string) diag.Position {
+		if arg := d.Get(key); arg != nil {
+			return arg.Pos
+		}
+		return d.Pos
+	}
+	checkName := func(key, name string) {
+		if !toolName.MatchString(name) {
+			p.diags.Errorf(at(key), "%q cannot name a tool; give %s= 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", name, key)
+		}
+	}
+	checkName("name", tool.Name)
+	for _, alias := range tool.Aliases {
+		checkName("alias", alias)
+	}
+	for _, scope := range tool.Scopes {
+		// RFC 6749, section 3.3.
+		if strings.ContainsFunc(scope, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' }) {
+			p.diags.Errorf(at("scope"), "%q is not an OAuth scope; use printable ASCII with no spaces, and commas between scopes", scope)
+		}
+	}
+	if d.Get("readonly").On() && d.Get("destructive").On() {
+		p.diags.Errorf(at("destructive"), "a tool cannot be both readonly and destructive; remove one")
+	}
+	if tool.UI != "" && !strings.HasPrefix(tool.UI, appScheme) {
+		p.diags.Errorf(at("ui"), "ui takes the URI of an MCP Apps resource, which starts with %s, not %s", appScheme, tool.UI)
+	}
+	for _, icon := range tool.Icons.Items() {
+		if icon.Get("src").Kind() != jsontree.String {
+			p.diags.Errorf(at("icons"), `each icon needs a "src"; write icons=[{"src":"https://..."}]`)
+		}
+	}
+}
+
+func (p *parser) readPrompt(f *function, d *directive.Directive) *model.Prompt {
+	kind := model.ResultText
+	if isMessages(f.result) {
+		kind = model.ResultMessages
+	} else if f.sound && (f.result == nil || !isString(f.result)) {
+		p.diags.Errorf(p.position(f.obj), "%s is a prompt, so it must return string or []runtime.Message, and may add an error", f.obj.Name())
+	}
+	p.checkScalarArgs(f, "prompt", func([]*model.Field) {})
+	return &model.Prompt{Info: p.readInfo(f, d), Handler: p.returning(f, kind)}
+}
+
+func isMessages(t types.Type) bool {
+	slice, ok := types.Unalias(t).(*types.Slice)
+	return ok && isNamed(slice.Elem(), runtimePath, "Message")
+}

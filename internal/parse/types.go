@@ -1,0 +1,251 @@
+package parse
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// facts is what the parser knows of a node besides the model. Copies share it.
+type facts struct {
+	typ         types.Type
+	declaration *load.Declaration // of a named type
+	// problem is why the type cannot be used, as the rest of a sentence that
+	// starts with its name. An Invalid node without one does not compile.
+	problem    string
+	unfinished bool // its elements are still being resolved
+}
+
+// composite identifies a pointer, slice, array or map by its parts, which tell
+// apart more than Go does: an alias may carry keywords.
+type composite struct {
+	kind      model.Kind
+	length    int
+	key, elem *model.Type
+}
+
+// resolve returns the node that every plain use of t shares.
+func (p *parser) resolve(t types.Type) *model.Type {
+	switch t := t.(type) {
+	case *types.Alias:
+		return p.resolveAlias(t)
+	case *types.Named:
+		return p.resolveNamed(t)
+	case *types.Basic:
+		if t.Kind() != types.Invalid && t != types.Typ[t.Kind()] {
+			return p.resolve(types.Typ[t.Kind()]) // byte and rune
+		}
+	case *types.Interface:
+		if anyType := types.Universe.Lookup("any").Type().Underlying(); t.Empty() && t != anyType {
+			return p.resolve(anyType)
+		}
+	}
+	if node := p.literals[t]; node != nil {
+		return node
+	}
+	node := p.newNode(t)
+	p.literals[t] = node
+	if !p.fillMarshaler(node, t) { // a struct literal may embed one
+		p.fillUnderlying(node, t, &note{})
+	}
+	if node.Elem != nil || node.Kind == model.Bytes {
+		node = p.share(node)
+		p.literals[t] = node
+	}
+	return node
+}
+
+func (p *parser) share(node *model.Type) *model.Type {
+	key := composite{node.Kind, node.Len, node.Key, node.Elem}
+	if slice, ok := p.facts[node].typ.(*types.Slice); ok {
+		key.elem = p.resolve(slice.Elem()) // which Bytes does not keep
+	}
+	if shared := p.composites[key]; shared != nil {
+		return shared
+	}
+	p.composites[key] = node
+	return node
+}
+
+func (p *parser) newNode(t types.Type) *model.Type {
+	node := &model.Type{Go: p.spell(t)}
+	p.facts[node] = &facts{typ: t}
+	return node
+}
+
+// refuse makes node Invalid, for a reason that is reported if a handler reaches it.
+func (p *parser) refuse(node *model.Type, format string, args ...any) {
+	node.Kind, node.Key, node.Elem = model.Invalid, nil, nil
+	p.facts[node].problem = fmt.Sprintf(format, args...)
+}
+
+// fillUnderlying gives node the kind that the structure of t implies. n is the note on t.
+func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
+	if _, isParam := t.(*types.TypeParam); isParam {
+		p.refuse(node, "is a type parameter; instantiate the type")
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		p.fillBasic(node, u)
+	case *types.Pointer:
+		p.fillPointer(node, u)
+	case *types.Slice:
+		node.Kind = model.Slice
+		if node.Elem = p.resolve(u.Elem()); node.Elem.Kind == model.Uint && node.Elem.Bits == 8 && node.Elem.Enum == nil {
+			node.Kind = model.Bytes
+			node.Elem = nil
+		}
+	case *types.Array:
+		if u.Len() >= 0 { // else the length does not compile
+			node.Kind, node.Len = model.Array, int(u.Len())
+			node.Elem = p.resolve(u.Elem())
+		}
+	case *types.Map:
+		node.Kind = model.Map
+		node.Key, node.Elem = p.resolveKey(u.Key()), p.resolve(u.Elem())
+	case *types.Struct:
+		p.fillStruct(node, t, u, n)
+	case *types.Interface:
+		p.fillInterface(node, t, u, n)
+	default:
+		p.refuse(node, "has no JSON form; %s", leaveOut)
+	}
+}
+
+const leaveOut = "use another type, or tag the field `json:\"-\"`"
+
+func (p *parser) fillBasic(node *model.Type, t *types.Basic) {
+	bits := map[types.BasicKind]int{
+		types.Int8: 8, types.Uint8: 8, types.Int16: 16, types.Uint16: 16,
+		types.Int32: 32, types.Uint32: 32, types.Float32: 32,
+	}[t.Kind()]
+	if bits == 0 {
+		bits = 64
+	}
+	switch info := t.Info(); {
+	case info&types.IsBoolean != 0:
+		node.Kind = model.Bool
+	case info&types.IsString != 0:
+		node.Kind = model.String
+	case info&types.IsUnsigned != 0:
+		node.Kind, node.Bits = model.Uint, bits
+	case info&types.IsInteger != 0:
+		node.Kind, node.Bits = model.Int, bits
+	case info&types.IsFloat != 0:
+		node.Kind, node.Bits = model.Float, bits
+	case t.Kind() != types.Invalid:
+		p.refuse(node, "has no JSON form; %s", leaveOut)
+	}
+}
+
+func (p *parser) fillPointer(node *model.Type, t *types.Pointer) {
+	var chain []*types.Pointer
+	for next, ok := t, true; ok; next, ok = next.Elem().Underlying().(*types.Pointer) {
+		if slices.Contains(chain, next) {
+			p.refuse(node, "points only to itself; %s", leaveOut)
+			return
+		}
+		chain = append(chain, next)
+	}
+	node.Kind = model.Pointer
+	if node.Elem = p.resolve(t.Elem()); node.Elem.Kind == model.Nullable {
+		p.refuse(node, "can be absent in two ways; remove the pointer")
+	}
+}
+
+// resolveKey returns the node of a map's key, which is read as encoding/json reads keys.
+func (p *parser) resolveKey(t types.Type) *model.Type {
+	node := p.resolve(t)
+	switch node.Kind {
+	case model.String, model.Int, model.Uint, model.Text, model.Invalid:
+		return node
+	}
+	key := p.newNode(t)
+	basic, _ := t.Underlying().(*types.Basic)
+	switch {
+	case node.Kind != model.Pointer && hasTextMethod(t):
+		key.Kind = model.Text
+	case basic != nil && basic.Info()&(types.IsString|types.IsInteger) != 0:
+		p.fillBasic(key, basic)
+	default:
+		p.refuse(key, "cannot be the key of a JSON object; use a string, an integer, or a type with MarshalText and UnmarshalText")
+	}
+	return key
+}
+
+func isBroken(t types.Type) bool { return t.Underlying() == types.Typ[types.Invalid] }
+
+// The methods by which a type takes over its own encoding.
+const (
+	marshalJSON   = "MarshalJSON"
+	unmarshalJSON = "UnmarshalJSON"
+	marshalText   = "MarshalText"
+	unmarshalText = "UnmarshalText"
+)
+
+// fillMarshaler reports whether t has marshal methods, and gives node their kind.
+func (p *parser) fillMarshaler(node *model.Type, t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Interface:
+		return false
+	}
+	switch {
+	case hasMethod(t, marshalJSON) || hasMethod(t, unmarshalJSON):
+		node.Kind = model.Custom
+	case hasTextMethod(t):
+		node.Kind = model.Text
+	default:
+		return false
+	}
+	node.Validate = hasMethod(t, validate) // with no Body, a promoted method counts too
+	return true
+}
+
+func hasTextMethod(t types.Type) bool {
+	return hasMethod(t, marshalText) || hasMethod(t, unmarshalText)
+}
+
+const (
+	validate = "Validate"
+	isZero   = "IsZero"
+)
+
+// hasMethod reports whether an addressable t has one of the methods that
+// generated code calls, with the right signature.
+func hasMethod(t types.Type, name string) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	method, ok := obj.(*types.Func)
+	return ok && hasSignature(method)
+}
+
+// declaresValidate reports whether t itself, and not a type that it embeds, has Validate() error.
+func declaresValidate(t types.Type) bool {
+	obj, index, _ := types.LookupFieldOrMethod(t, true, nil, validate)
+	method, ok := obj.(*types.Func)
+	return ok && len(index) == 1 && hasSignature(method) && !types.IsInterface(t)
+}
+
+func hasSignature(method *types.Func) bool {
+	bytes, failure := types.NewSlice(types.Typ[types.Byte]), types.Universe.Lookup("error").Type()
+	var params, results []types.Type
+	switch name := method.Name(); {
+	case strings.HasPrefix(name, "Marshal"):
+		results = []types.Type{bytes, failure}
+	case strings.HasPrefix(name, "Unmarshal"):
+		params, results = []types.Type{bytes}, []types.Type{failure}
+	case name == validate:
+		results = []types.Type{failure}
+	case name == isZero:
+		results = []types.Type{types.Typ[types.Bool]}
+	}
+	matches := func(tuple *types.Tuple, want []types.Type) bool {
+		return slices.EqualFunc(slices.Collect(tuple.Variables()), want, func(v *types.Var, t types.Type) bool { return types.Identical(v.Type(), t) })
+	}
+	signature := method.Signature()
+	return !signature.Variadic() && matches(signature.Params(), params) && matches(signature.Results(), results)
+}

@@ -1,0 +1,143 @@
+package parse
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/directive"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Interface, n *note) {
+	d := n.directives.Get(directive.Union)
+	switch {
+	case d != nil && (body.NumMethods() == 0 || !body.IsMethodSet()):
+		p.diags.Errorf(d.Pos, "a union's variants are the types that have its methods, and %s lists no methods alone; give it one, such as is%s()", p.typeName(t), directive.Capitalize(node.Go.Name))
+		p.refuse(node, alreadyReported)
+	case d != nil:
+		node.Kind, node.Body = model.Union, &model.Body{Discriminator: d.Get("discriminator").Text()}
+		p.pending = append(p.pending, func() { p.readVariants(node, t.(*types.Named), d) })
+	case body.Empty():
+		node.Kind = model.Any
+	case isError(t):
+		p.refuse(node, "has no JSON form; use a string for its text")
+	default:
+		p.refuse(node, "is an interface, so its JSON could be anything; mark it //mcp:union, or use a concrete type")
+	}
+}
+
+func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive.Directive) {
+	body := node.Body
+	for _, obj := range p.membersBeside(union.Obj()) {
+		pointer, ok := p.implements(obj, union)
+		if !ok {
+			continue
+		}
+		n := p.noteOf(obj)
+		p.variants[n] = true
+		if !p.canName(obj) {
+			p.refuse(node, "has the variant %s, which generated code cannot name; export it", p.typeName(obj.Type()))
+			return
+		}
+		variant := model.Variant{
+			Name:    cmp.Or(n.directives.Get(directive.Variant).Get("name").Text(), directive.SnakeCase(obj.Name())),
+			Type:    p.resolve(obj.Type()),
+			Pointer: pointer,
+			Pos:     p.position(obj),
+		}
+		body.Variants = append(body.Variants, variant)
+	}
+	if len(body.Variants) == 0 && union.TypeParams().Len() == union.TypeArgs().Len() {
+		p.diags.Errorf(d.Pos, "no type in its package implements the union %s; give each variant its methods", union.Obj().Name())
+	}
+	if body.Discriminator != "" {
+		p.checks = append(p.checks, func() { p.checkDiscriminated(union.Obj().Name(), body) })
+	}
+}
+
+// membersBeside returns the types of a union's package that could be variants, in source order.
+func (p *parser) membersBeside(union *types.TypeName) []*types.TypeName {
+	if members, known := p.members[union.Pkg()]; known {
+		return members
+	}
+	pkg := p.program.Package(union)
+	declared, visible := pkg.Source().Types.Scope(), union.Pkg().Scope()
+	if !p.owns(union.Pkg()) {
+		_, _ = pkg.Exported() // completes visible; a failure is the program's error
+	}
+	var members []*types.TypeName
+	for _, obj := range inSourceOrder[*types.TypeName](p, declared) {
+		named, ok := obj.Type().(*types.Named)
+		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 || named.NumMethods()+len(embeddedTypes(named)) == 0 {
+			continue
+		}
+		if seen, ok := visible.Lookup(obj.Name()).(*types.TypeName); ok {
+			obj = seen
+		}
+		members = append(members, obj)
+	}
+	p.members[union.Pkg()] = members
+	return members
+}
+
+// implements reports whether obj is a variant of union, and whether only its pointer is.
+func (p *parser) implements(obj *types.TypeName, union *types.Named) (pointer, ok bool) {
+	if obj.Pkg() != union.Obj().Pkg() {
+		// Export data lacks this type, so it is from the source, and must be held against the union from there.
+		if union, ok = obj.Pkg().Scope().Lookup(union.Obj().Name()).Type().(*types.Named); !ok {
+			return false, false
+		}
+	}
+	body, ok := union.Underlying().(*types.Interface)
+	if !ok || isBroken(obj.Type()) {
+		return false, false
+	}
+	// A struct that embeds the union holds a variant, and is none.
+	for method := range body.Methods() {
+		found, _, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
+		if fn, ok := found.(*types.Func); !ok || types.IsInterface(fn.Signature().Recv().Type()) {
+			return false, false
+		}
+	}
+	if types.Implements(obj.Type(), body) {
+		return false, true
+	}
+	return true, types.Implements(types.NewPointer(obj.Type()), body)
+}
+
+func (p *parser) checkDiscriminated(union string, body *model.Body) {
+	named := map[string]*model.Type{}
+	for _, variant := range body.Variants {
+		t := variant.Type
+		if earlier := named[variant.Name]; earlier != nil {
+			p.diags.Errorf(variant.Pos, "%s and %s are both the variant %q of %s; rename one with //mcp:variant name=", p.nameOf(earlier), p.nameOf(t), variant.Name, union)
+		}
+		named[variant.Name] = t
+		if t.Kind != model.Struct {
+			if t.Kind != model.Invalid {
+				p.diags.Errorf(variant.Pos, "%s is %s, so it cannot carry the discriminator of %s; make it a plain struct", p.nameOf(t), kindName(t), union)
+			}
+			continue
+		}
+		for _, field := range t.Body.Fields {
+			if field.Name == body.Discriminator {
+				p.diags.Errorf(field.Pos, "%s.%s has the name of the discriminator of %s, which mcpgen reads and writes itself; tag it `json:\"-\"`", p.nameOf(t), p.fields[field].goName, union)
+			}
+		}
+	}
+}
+
+// inSourceOrder returns the objects of one kind that a checked package declares.
+func inSourceOrder[T types.Object](p *parser, scope *types.Scope) []T {
+	var objects []T
+	for _, name := range scope.Names() {
+		if obj, ok := scope.Lookup(name).(T); ok {
+			objects = append(objects, obj)
+		}
+	}
+	slices.SortFunc(objects, func(a, b T) int {
+		return cmp.Or(cmp.Compare(p.program.Position(a.Pos()).File, p.program.Position(b.Pos()).File), cmp.Compare(a.Pos(), b.Pos()))
+	})
+	return objects
+}
