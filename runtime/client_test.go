@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -134,7 +133,7 @@ func connectPipe(t *testing.T, server *runtime.Server, revision string) *client 
 
 // listen serves on loopback until the test ends, and returns the endpoint.
 func listen(t *testing.T, server *runtime.Server) (url string, stop func()) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := runtime.ListenTCP(t.Context(), "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}

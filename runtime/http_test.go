@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	goruntime "runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -261,6 +262,9 @@ func TestStalledClientsAreDropped(t *testing.T) {
 
 func TestStoppingLosesNoCall(t *testing.T) {
 	t.Parallel()
+	if goruntime.GOOS != "linux" {
+		t.Skip("elsewhere, closing a listener may reset a connection in its backlog")
+	}
 	url, stop := listen(t, newServer(t, runtime.Options{}))
 	var answered atomic.Int64
 	busy := make(chan struct{})

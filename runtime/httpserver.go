@@ -22,6 +22,7 @@ const (
 
 // ServeListener serves HTTP at /mcp until ctx ends. It then closes the listener,
 // and returns once the calls in flight have finished or the grace period is over.
+// On Linux, a listener with Multipath TCP turned off loses no connection as it closes.
 func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error {
 	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelCalls()

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"net"
 	"time"
 
@@ -15,15 +16,13 @@ const backlogTime = 100 * time.Millisecond
 // So new handshakes are first ignored, while that backlog empties; they are
 // refused when they are tried again, which any proxy can safely route elsewhere.
 func stopAccepting(listener net.Listener) {
-	if tcp, ok := listener.(*net.TCPListener); ok {
-		if raw, err := tcp.SyscallConn(); err == nil && raw.Control(ignoreHandshakes) == nil {
-			time.Sleep(backlogTime)
-		}
+	if tcp, ok := listener.(*net.TCPListener); ok && ignoreHandshakes(tcp) == nil {
+		time.Sleep(backlogTime)
 	}
 	_ = listener.Close() // It may have been closed by its owner.
 }
 
-func ignoreHandshakes(fd uintptr) {
+func ignoreHandshakes(listener *net.TCPListener) error {
 	const flagsOffset, synFlag, wholePacket = 13, 0x02, 1<<32 - 1
 	program := [...]unix.SockFilter{
 		{Code: unix.BPF_LD | unix.BPF_B | unix.BPF_ABS, K: flagsOffset},
@@ -32,5 +31,12 @@ func ignoreHandshakes(fd uintptr) {
 		{Code: unix.BPF_RET | unix.BPF_K, K: wholePacket},
 	}
 	filter := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
-	_ = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &filter) // Without it, the listener just closes.
+	raw, err := listener.SyscallConn()
+	if err != nil {
+		return err
+	}
+	closed := raw.Control(func(fd uintptr) {
+		err = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &filter)
+	})
+	return errors.Join(closed, err)
 }

@@ -65,12 +65,19 @@ func Run(ctx context.Context, opts Options, routers ...Router) error {
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	listener, err := listenTCP(ctx, address)
 	if err != nil {
 		return err
 	}
 	server.opts.Logger.Info("serving MCP", "url", "http://"+listener.Addr().String()+endpointPath)
 	return server.ServeListener(ctx, listener)
+}
+
+// listenTCP turns off Multipath TCP, Go's default, on which stopAccepting cannot do its work.
+func listenTCP(ctx context.Context, address string) (net.Listener, error) {
+	var config net.ListenConfig
+	config.SetMultipathTCP(false)
+	return config.Listen(ctx, "tcp", address)
 }
 
 func (o *Options) listenAddress() (string, error) {
