@@ -1,4 +1,4 @@
-// Package directive reads //mcp: comments. One table says which directives and
+// Package directive reads //mcp: comments, and the descriptions beside them. One table says which directives and
 // keys there are, where they may stand and what they take; it also gives the
 // help text and the reference page.
 package directive

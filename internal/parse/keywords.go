@@ -145,7 +145,11 @@ func (e *edit) setKeyword(t *model.Type, arg *directive.Arg) {
 		}
 		k.Format = arg.Text()
 	case "default":
-		k.Default = e.readValue(t, arg)
+		if e.root.Kind == model.Nullable && arg.Raw == "null" {
+			k.Default = jsontree.NewNull()
+		} else {
+			k.Default = e.readValue(t, arg)
+		}
 	case "examples":
 		k.Examples = e.readValues(t, arg)
 	case "enum":

@@ -69,13 +69,10 @@ func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layou
 					}
 				} else if seen, ok := visited.At(inner).(*level); ok {
 					seen.twice = seen.twice || slices.Contains(next, seen)
-				} else if typeSize(inner, maxTypeSize) <= maxTypeSize {
+				} else {
 					deeper := &level{via: s, body: innerBody, naming: cmp.Or(p.namingOf(inner), current.naming)}
 					visited.Set(inner, deeper)
 					next, l.embedded = append(next, deeper), append(l.embedded, s)
-				} else {
-					p.resolve(inner) // reports the endless expansion
-					return layout{}
 				}
 			}
 		}

@@ -18,15 +18,8 @@ var standardKinds = map[member]model.Kind{
 	{"log/slog", "Level"}:               model.Text, // its JSON is its text, quoted
 }
 
-// maxTypeSize bounds the number of names in an instance's type arguments. Only
-// a generic type that instantiates itself with ever larger ones comes near it.
-const maxTypeSize = 200
-
 func (p *parser) resolveNamed(t *types.Named) *model.Type {
 	obj, generic := t.Obj(), t.TypeArgs().Len() > 0
-	if generic && (p.expanding[obj] || typeSize(t, maxTypeSize) > maxTypeSize) {
-		return p.refuseExpansion(obj)
-	}
 	node := p.named[obj]
 	if generic {
 		node, _ = p.instances.At(t).(*model.Type)
@@ -66,53 +59,6 @@ func (p *parser) resolveNamed(t *types.Named) *model.Type {
 	return node
 }
 
-func (p *parser) refuseExpansion(obj *types.TypeName) *model.Type {
-	if !p.expanding[obj] {
-		p.expanding[obj] = true
-		p.diags.Errorf(p.position(obj), "%s holds itself with ever larger type arguments, so its schema has no end; use the same arguments at each level", obj.Name())
-	}
-	node := p.newNode(obj.Type())
-	p.facts[node].problem = alreadyReported
-	return node
-}
-
-// typeSize counts the types that spell t, and gives up soon after limit.
-func typeSize(t types.Type, limit int) int {
-	var parts []types.Type
-	switch t := types.Unalias(t).(type) {
-	case *types.Named:
-		for arg := range t.TypeArgs().Types() {
-			parts = append(parts, arg)
-		}
-	case *types.Map:
-		parts = []types.Type{t.Key(), t.Elem()}
-	case interface{ Elem() types.Type }:
-		parts = []types.Type{t.Elem()}
-	case *types.Struct:
-		for field := range t.Fields() {
-			parts = append(parts, field.Type())
-		}
-	case *types.Signature:
-		parts = []types.Type{t.Params(), t.Results()}
-	case *types.Tuple:
-		for v := range t.Variables() {
-			parts = append(parts, v.Type())
-		}
-	case *types.Interface:
-		for method := range t.Methods() {
-			parts = append(parts, method.Type())
-		}
-	}
-	size := 1
-	for _, part := range parts {
-		if size > limit {
-			break
-		}
-		size += typeSize(part, limit-size)
-	}
-	return size
-}
-
 // fillKnown reports whether t is a type of the standard library or the runtime with a rule of its own.
 func (p *parser) fillKnown(node *model.Type, t *types.Named) bool {
 	if t.Obj().Pkg() == nil {
@@ -122,7 +68,7 @@ func (p *parser) fillKnown(node *model.Type, t *types.Named) bool {
 	switch {
 	case name == member{runtimePath, "Nullable"} && t.TypeArgs().Len() == 1:
 		node.Kind = model.Nullable
-		if node.Elem = p.resolve(t.TypeArgs().At(0)); isWrapper(node.Elem) {
+		if node.Elem = p.resolve(t.TypeArgs().At(0)); node.Elem.Kind == model.Nullable {
 			p.refuse(node, "can be null in two ways; give Nullable a plain type")
 		}
 	case name == member{runtimePath, "Result"}:

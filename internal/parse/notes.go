@@ -124,8 +124,8 @@ func (p *parser) readNote(d *load.Declaration, obj types.Object) *note {
 	}
 	n := &note{declaration: d}
 	p.notes[d.Node] = n
-	if n.text = commentText(d.Doc); n.text == "" {
-		n.text = commentText(d.Comment)
+	if n.text = directive.CommentText(d.Doc); n.text == "" {
+		n.text = directive.CommentText(d.Comment)
 	}
 	if place := placeOf(d.Node, obj); place != 0 {
 		n.directives = directive.Attach(p.directiveLines(d.Doc, d.Comment), place, &p.diags)
@@ -221,6 +221,8 @@ func (p *parser) require(d *directive.Directive, key, example string) *directive
 	}
 	return arg
 }
+
+func (n *note) describe(name string) string { return directive.Describe(n.text, name) }
 
 func (n *note) file() *load.File {
 	if n.declaration == nil {

@@ -82,7 +82,8 @@ type parser struct {
 	instances  typeutil.Map
 	composites map[composite]*model.Type
 	literals   map[types.Type]*model.Type // anonymous structs, by identity: their comments may differ
-	expanding  map[*types.TypeName]bool
+	expanding  map[*types.TypeName]bool   // generic types without end
+	embedders  typeutil.Map               // whether each embeds one
 	facts      map[*model.Type]*facts
 	fields     map[*model.Field]*fieldFacts
 	pending    []func() // bodies yet to be filled in

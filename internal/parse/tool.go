@@ -21,7 +21,7 @@ func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
 	if doc := d.Get("doc"); doc != nil {
 		info.Description = p.readDoc(doc)
 	} else {
-		info.Description = f.note.describeFunction(f.obj.Name())
+		info.Description = directive.DescribeFunction(f.note.text, f.obj.Name())
 	}
 	return info
 }

@@ -30,6 +30,11 @@ type composite struct {
 
 // resolve returns the node that every plain use of t shares.
 func (p *parser) resolve(t types.Type) *model.Type {
+	if p.endless(types.Unalias(t)) {
+		node := &model.Type{Go: &model.GoType{}}
+		p.facts[node] = &facts{typ: t, problem: alreadyReported}
+		return node
+	}
 	switch t := t.(type) {
 	case *types.Alias:
 		return p.resolveAlias(t)

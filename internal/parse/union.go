@@ -69,7 +69,7 @@ func (p *parser) membersBeside(union *types.TypeName) []*types.TypeName {
 	var members []*types.TypeName
 	for _, obj := range inSourceOrder[*types.TypeName](p, declared) {
 		named, ok := obj.Type().(*types.Named)
-		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 || named.NumMethods()+len(embeddedTypes(named)) == 0 {
+		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 || named.NumMethods()+len(embeddedTypes(named)) == 0 || p.endless(named) {
 			continue
 		}
 		if seen, ok := visible.Lookup(obj.Name()).(*types.TypeName); ok {

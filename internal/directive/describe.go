@@ -1,4 +1,4 @@
-package parse
+package directive
 
 import (
 	"go/ast"
@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/mcpgen/mcpgen/internal/directive"
 )
 
 // maintainersLine ends the part of a comment that clients see.
@@ -20,9 +18,9 @@ var (
 	ownLine  = regexp.MustCompile(`^(#+\s|\||>)`) // a heading, a table's row or a quotation
 )
 
-// commentText gives a comment as a description: wrapped lines are joined, while
+// CommentText gives a comment as a description: wrapped lines are joined, while
 // paragraphs, lists and code keep their shape.
-func commentText(group *ast.CommentGroup) string {
+func CommentText(group *ast.CommentGroup) string {
 	if group == nil {
 		return ""
 	}
@@ -160,23 +158,23 @@ func unspaced(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("、。，ー", r)
 }
 
-// describe returns the note's text for the thing called name, less a leading "name is".
-func (n *note) describe(name string) string {
+// Describe returns a comment's text, less a leading "name is" or "name are".
+func Describe(text, name string) string {
 	for _, verb := range []string{" is ", " are "} {
-		if rest, found := strings.CutPrefix(n.text, name+verb); found {
+		if rest, found := strings.CutPrefix(text, name+verb); found {
 			return startSentence(rest)
 		}
 	}
-	return n.text
+	return text
 }
 
-// describeFunction also drops a name of several words, which is no word of the sentence.
-func (n *note) describeFunction(name string) string {
-	text := n.describe(name)
-	if rest, found := strings.CutPrefix(n.text, name+" "); found && text == n.text && len(directive.Words(name)) > 1 {
+// DescribeFunction also drops a name of several words, which is no word of the sentence.
+func DescribeFunction(text, name string) string {
+	described := Describe(text, name)
+	if rest, found := strings.CutPrefix(text, name+" "); found && described == text && len(Words(name)) > 1 {
 		return startSentence(rest)
 	}
-	return text
+	return described
 }
 
 // startSentence capitalises the first word, unless its case is its own, as in iOS.
@@ -184,5 +182,5 @@ func startSentence(text string) string {
 	if word, _, _ := strings.Cut(text, " "); word != strings.ToLower(word) {
 		return text
 	}
-	return directive.Capitalize(text)
+	return Capitalize(text)
 }
