@@ -1,5 +1,10 @@
 package model
 
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
 // GoKind is the form of a Go type expression.
 type GoKind uint8
 
@@ -51,4 +56,29 @@ type GoField struct {
 	Name string // "" if embedded
 	Type *GoType
 	Tag  string
+}
+
+// Label returns an identifier that stands for the type, such as PageUser for
+// Page[User]. Two types may share one.
+func (g *GoType) Label() string {
+	if g == nil {
+		return ""
+	}
+	switch g.Kind {
+	case GoNamed:
+		first, size := utf8.DecodeRuneInString(g.Name)
+		label := string(unicode.ToUpper(first)) + g.Name[size:]
+		for _, arg := range g.Args {
+			label += arg.Label()
+		}
+		return label
+	case GoPointer:
+		return g.Elem.Label()
+	case GoSlice, GoArray:
+		return g.Elem.Label() + "List"
+	case GoMap:
+		return g.Elem.Label() + "Map"
+	default:
+		return "Struct"
+	}
 }

@@ -1,0 +1,190 @@
+// Package compile works out all that a package or a config will serve: its
+// schemas, their projections and its contract. Generated files, mcpserve and
+// the commands that inspect a server all start from its result.
+package compile
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schema"
+)
+
+// Result is a compiled package.
+type Result struct {
+	Package  *model.Package
+	Profiles []string // exact, portable, and those that the package adds
+	Routers  []*Router
+	Config   *Router // nil if there is no config
+	Forms    []Form
+}
+
+// Router is a compiled model.Router.
+type Router struct {
+	Receiver  string
+	Tools     []*Tool
+	Prompts   []*Prompt
+	Resources []*Resource
+}
+
+// Prompt is a prompt with its arguments as MCP lists them.
+type Prompt struct {
+	*model.Prompt
+	Arguments []Argument
+}
+
+// Resource is a resource with the variables of its template.
+type Resource struct {
+	*model.Resource
+	Variables []Argument
+}
+
+// Argument is an argument of a prompt, or a variable of a template.
+type Argument struct {
+	Name, Title, Description string
+	Required                 bool
+	Values                   []string // offered as completions
+}
+
+// Form is a form with its elicitation schema.
+type Form struct {
+	Type   *model.Type
+	Schema *jsontree.Value
+}
+
+type compiler struct {
+	schema.Checker
+	profiles []string
+	// sound is set once the types are known to give valid schemas.
+	sound bool
+}
+
+// Package compiles pkg. With errors, the result must not be served or written.
+func Package(pkg *model.Package) (*Result, diag.List) {
+	routers := slices.Clone(pkg.Routers)
+	if pkg.Config != nil && pkg.Config.Router != nil {
+		routers = append(routers, pkg.Config.Router)
+	}
+	c := &compiler{}
+	c.chooseProfiles(pkg)
+	c.checkTypes(routers, pkg.Forms)
+	c.sound = !c.Diagnostics.HasErrors()
+	c.checkNames(routers)
+
+	result := &Result{Package: pkg, Profiles: c.profiles}
+	for i, router := range routers {
+		if i < len(pkg.Routers) {
+			result.Routers = append(result.Routers, c.router(router))
+		} else {
+			result.Config = c.router(router)
+		}
+	}
+	for _, form := range pkg.Forms {
+		result.Forms = append(result.Forms, Form{Type: form.Type, Schema: schema.Form(form.Type)})
+	}
+	return result, c.Diagnostics
+}
+
+func (c *compiler) chooseProfiles(pkg *model.Package) {
+	for _, name := range pkg.Profiles {
+		if err := projection.CheckProfile(name); err != nil {
+			c.Diagnostics.Errorf(pkg.Pos, "%v", err)
+		}
+		if name == projection.OpenAIStrict && pkg.Strict {
+			c.Diagnostics.Errorf(pkg.Pos, "the profile %s has hosts send null for absent fields, which strict refuses: remove one of the two", name)
+		}
+	}
+	c.profiles = slices.DeleteFunc(projection.Profiles(), func(name string) bool {
+		return name != projection.Exact && name != projection.Portable && !slices.Contains(pkg.Profiles, name)
+	})
+}
+
+func (c *compiler) checkTypes(routers []*model.Router, forms []*model.Form) {
+	check := func(h *model.Handler) {
+		c.Type(h.Args)
+		c.Type(h.Value)
+	}
+	for _, router := range routers {
+		for _, tool := range router.Tools {
+			check(&tool.Handler)
+		}
+		for _, prompt := range router.Prompts {
+			check(&prompt.Handler)
+		}
+		for _, resource := range router.Resources {
+			check(&resource.Handler)
+		}
+	}
+	for _, form := range forms {
+		c.Type(form.Type)
+	}
+	c.Finish()
+}
+
+// checkNames spans the package, since its routers share one contract file.
+func (c *compiler) checkNames(routers []*model.Router) {
+	type claim struct{ what, name string }
+	first := map[claim]diag.Position{}
+	take := func(what, name string, pos diag.Position) {
+		if earlier, taken := first[claim{what, name}]; taken {
+			c.Diagnostics.Errorf(pos, "the %s %q is already used at %s: change one of them", what, name, earlier.Brief())
+			return
+		}
+		first[claim{what, name}] = pos
+	}
+	for _, router := range routers {
+		for _, tool := range router.Tools {
+			for _, name := range append([]string{tool.Name}, tool.Aliases...) {
+				take("tool name", name, tool.Pos)
+			}
+		}
+		for _, prompt := range router.Prompts {
+			take("prompt name", prompt.Name, prompt.Pos)
+		}
+		for _, resource := range router.Resources {
+			take("resource URI", resource.URI, resource.Pos)
+		}
+	}
+}
+
+func (c *compiler) router(router *model.Router) *Router {
+	compiled := &Router{Receiver: router.Receiver}
+	for _, tool := range router.Tools {
+		compiled.Tools = append(compiled.Tools, c.tool(tool))
+	}
+	for _, prompt := range router.Prompts {
+		compiled.Prompts = append(compiled.Prompts, &Prompt{prompt, arguments(prompt.Handler.Args)})
+	}
+	for _, resource := range router.Resources {
+		compiled.Resources = append(compiled.Resources, &Resource{resource, arguments(resource.Handler.Args)})
+	}
+	return compiled
+}
+
+func arguments(args *model.Type) []Argument {
+	root := schema.Input(args).JSON
+	var list []Argument
+	for _, property := range root.Get("properties").Members() {
+		argument := Argument{
+			Name:        property.Key,
+			Title:       property.Value.Get("title").Text(),
+			Description: property.Value.Get("description").Text(),
+			Required:    slices.Contains(root.Get("required").Strings(), property.Key),
+		}
+		values := property.Value.Get("enum")
+		if values == nil {
+			values = property.Value.Get("examples")
+		}
+		for _, value := range values.Items() {
+			argument.Values = append(argument.Values, schema.Plain(value))
+		}
+		if property.Value.Get("type").Text() == "boolean" {
+			argument.Values = []string{"true", "false"}
+		}
+		list = append(list, argument)
+	}
+	return list
+}

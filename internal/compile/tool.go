@@ -1,0 +1,101 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schema"
+)
+
+// Tool is a tool with its schemas.
+type Tool struct {
+	*model.Tool
+	Input  schema.Schema
+	Output schema.Schema // its JSON is nil if the result is not structured
+	// Projections are those of the generated profiles that change a schema.
+	Projections []Projection
+	// ListedMeta is Meta with the link to the tool's UI, or nil.
+	ListedMeta *jsontree.Value
+	Headers    []Header
+}
+
+// Projection is a tool's schemas under one profile. One that is the same as the exact schema is nil.
+type Projection struct {
+	Profile       string
+	Input, Output *jsontree.Value
+}
+
+// Header is an argument marked x-mcp-header.
+type Header struct {
+	Name string
+	Path []string
+}
+
+func (c *compiler) tool(tool *model.Tool) *Tool {
+	compiled := &Tool{Tool: tool, Input: schema.Input(tool.Handler.Args), ListedMeta: listedMeta(tool)}
+	if args := tool.Handler.Args; args != nil && args.JSONKind() != jsontree.Object {
+		c.Diagnostics.Errorf(tool.Pos, `the arguments of %s must be a JSON object: use a struct, or put "type":"object" in its json= schema`, tool.Name)
+	}
+	if tool.Handler.Result == model.ResultValue && !tool.TextOutput {
+		compiled.Output = schema.Output(&tool.Handler)
+	}
+	if !c.sound {
+		return compiled
+	}
+	for _, exact := range []*jsontree.Value{compiled.Input.JSON, compiled.Output.JSON} {
+		if exact != nil {
+			c.Schema(exact, tool.Pos)
+		}
+	}
+	compiled.Headers = headers(compiled.Input.JSON, nil)
+	c.project(compiled)
+	return compiled
+}
+
+func (c *compiler) project(tool *Tool) {
+	ifChanged := func(projected, exact *jsontree.Value) *jsontree.Value {
+		if projected.String() == exact.String() {
+			return nil
+		}
+		return projected
+	}
+	for _, profile := range c.profiles {
+		projected, err := projection.Project(profile, tool.Input.JSON, tool.Output.JSON)
+		if err != nil {
+			c.Diagnostics.Errorf(tool.Pos, "%v", err)
+			continue
+		}
+		p := Projection{profile, ifChanged(projected.Input, tool.Input.JSON), ifChanged(projected.Output, tool.Output.JSON)}
+		if p.Input != nil || p.Output != nil {
+			tool.Projections = append(tool.Projections, p)
+		}
+	}
+}
+
+func listedMeta(tool *model.Tool) *jsontree.Value {
+	if tool.UI == "" {
+		return tool.Meta
+	}
+	orEmpty := func(object *jsontree.Value) *jsontree.Value {
+		if object.Kind() != jsontree.Object {
+			return jsontree.NewObject()
+		}
+		return object.Clone()
+	}
+	ui := orEmpty(tool.Meta.Get("ui")).Set("resourceUri", jsontree.NewString(tool.UI))
+	return orEmpty(tool.Meta).Set("ui", ui)
+}
+
+func headers(object *jsontree.Value, path []string) []Header {
+	var found []Header
+	for _, property := range object.Get("properties").Members() {
+		path := append(slices.Clip(path), property.Key)
+		if name := property.Value.Get("x-mcp-header").Text(); name != "" {
+			found = append(found, Header{Name: name, Path: path})
+		}
+		found = append(found, headers(property.Value, path)...)
+	}
+	return found
+}

@@ -1,0 +1,116 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// Checker finds keywords that contradict each other or their type. It reports each type once.
+type Checker struct {
+	Diagnostics diag.List
+
+	visited map[*model.Type]bool
+	// annotated are the places whose defaults and examples wait for Finish.
+	annotated []site
+}
+
+// site is a type where it is used: behind pointers, and perhaps in a field.
+type site struct {
+	field *model.Field
+	t     *model.Type
+}
+
+// Type checks t, which may be nil, and all that it holds.
+func (c *Checker) Type(t *model.Type) {
+	if t != nil {
+		c.visit(site{t: t})
+	}
+}
+
+func (c *Checker) visit(at site) {
+	t := at.t.Held()
+	if at.field != nil && at.field.Quoted && (t.Keywords.Constrains() || t.Values() != nil) {
+		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints: remove one or the other`, at.field.Name)
+		return
+	}
+	if c.visited[t] {
+		return
+	}
+	if c.visited == nil {
+		c.visited = map[*model.Type]bool{}
+	}
+	c.visited[t] = true
+
+	before := len(c.Diagnostics)
+	c.keywords(t, position(at))
+	if k := &t.Keywords; !c.Diagnostics[before:].HasErrors() && (k.Default != nil || k.Examples != nil || t.Values() != nil && k.Constrains()) {
+		c.annotated = append(c.annotated, at)
+	}
+	if t.Kind == model.Union {
+		c.variants(t)
+	}
+	if t.Kind == model.Struct || t.Kind == model.Tuple {
+		for _, field := range t.Body.Fields {
+			c.visit(site{field, field.Type})
+		}
+		return
+	}
+	for _, child := range t.Children() {
+		c.visit(site{t: child})
+	}
+}
+
+func position(at site) diag.Position {
+	t := at.t.Held()
+	if at.field != nil {
+		return cmp.Or(t.Keywords.Pos, at.field.Pos)
+	}
+	return cmp.Or(t.Keywords.Pos, t.Pos)
+}
+
+func (c *Checker) keywords(t *model.Type, pos diag.Position) {
+	k := &t.Keywords
+	c.bounds(t, pos)
+	c.counts(pos, "minLength", k.MinLength, "maxLength", k.MaxLength)
+	c.counts(pos, "minItems", k.MinItems, "maxItems", k.MaxItems)
+	if t.Kind == model.Array && (k.MinItems != nil && *k.MinItems > t.Len || k.MaxItems != nil && *k.MaxItems < t.Len) {
+		c.Diagnostics.Errorf(pos, "the array always has %d items, which minItems or maxItems rules out: remove the keyword", t.Len)
+	}
+	if t.Kind == model.Tuple && t.Body.Rest {
+		if _, rest := t.Body.Positions(); rest.Type.Keywords.UniqueItems {
+			c.Diagnostics.Errorf(rest.Pos, "uniqueItems cannot apply to the rest of a tuple alone: put it on the tuple, or check it in a Validate method")
+		}
+	}
+	c.enforceable(Constraints(t), pos, "")
+	if k.JSON != nil {
+		c.given(k.JSON, pos)
+	}
+}
+
+func (c *Checker) counts(pos diag.Position, lowName string, low *int, highName string, high *int) {
+	if low != nil && high != nil && *low > *high {
+		c.Diagnostics.Errorf(pos, "%s %d is more than %s %d, so no value is valid: change one of them", lowName, *low, highName, *high)
+	}
+}
+
+func (c *Checker) variants(union *model.Type) {
+	if union.Body.Discriminator != "" {
+		return
+	}
+	for i, variant := range union.Body.Variants {
+		name, kind := variant.Type.Go.Label(), variant.Type.JSONKind()
+		earlier := slices.IndexFunc(union.Body.Variants[:i], func(v model.Variant) bool { return v.Type.JSONKind() == kind })
+		switch {
+		case kind == jsontree.Absent:
+			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, so the union %s cannot tell it apart: give it a schema with one type",
+				name, union.Go.Label())
+		case earlier >= 0:
+			c.Diagnostics.Errorf(variant.Pos, "%s and %s are both a JSON %s, so the union %s cannot tell them apart: make its variants structs, and add discriminator=KEY to //mcp:union",
+				union.Body.Variants[earlier].Type.Go.Label(), name, kind, union.Go.Label())
+		}
+	}
+}

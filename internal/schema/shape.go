@@ -1,0 +1,196 @@
+package schema
+
+import (
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+)
+
+// The strings that the runtime reads for values that are not strings in Go.
+const (
+	durationPattern = `^-?(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`
+	signedPattern   = `^-?(0|[1-9][0-9]*)$`
+	unsignedPattern = `^(0|[1-9][0-9]*)$`
+	numberPattern   = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
+	stringPattern   = `^"([^"\\\x00-\x1f]|\\(["\\/bfnrt]|u[0-9a-fA-F]{4}))*"$`
+)
+
+// shape returns what the type alone says of a value, before its keywords.
+func (b *builder) shape(t *model.Type) *jsontree.Value {
+	switch t.Kind {
+	case model.Bool:
+		return typed("boolean")
+	case model.Int, model.Uint:
+		return b.integer(t)
+	case model.BigInt:
+		return typed("integer")
+	case model.Float, model.Number:
+		return typed("number")
+	case model.String, model.Text:
+		return typed("string")
+	case model.Bytes:
+		return typed("string").Set("contentEncoding", jsontree.NewString("base64"))
+	case model.Time:
+		return typed("string").Set("format", jsontree.NewString("date-time"))
+	case model.Duration:
+		return matching(durationPattern)
+	case model.Slice:
+		return typed("array").Set("items", b.schema(t.Elem))
+	case model.Array:
+		return typed("array").Set("items", b.schema(t.Elem)).
+			Set("minItems", jsontree.NewInt(t.Len)).Set("maxItems", jsontree.NewInt(t.Len))
+	case model.Map:
+		return typed("object").Set("propertyNames", b.keys(t.Key)).Set("additionalProperties", b.schema(t.Elem))
+	case model.Struct:
+		return b.object(t, jsontree.Member{})
+	case model.Tuple:
+		return b.tuple(t.Body)
+	case model.Union:
+		return b.union(t.Body)
+	default:
+		return jsontree.NewObject()
+	}
+}
+
+func matching(pattern string) *jsontree.Value {
+	return typed("string").Set("pattern", jsontree.NewString(pattern))
+}
+
+func (b *builder) integer(t *model.Type) *jsontree.Value {
+	if t.ByName() {
+		return typed("string")
+	}
+	schema, isSmall := typed("integer"), t.Bits <= 16 || b.use == forExample
+	lowest, highest := integerRange(t)
+	if t.Values() != nil && b.use != forExample {
+		return schema
+	}
+	if t.Keywords.ExclusiveMinimum == nil && (isSmall || t.Kind == model.Uint) {
+		schema.Set("minimum", lowest)
+	}
+	if t.Keywords.ExclusiveMaximum == nil && isSmall {
+		schema.Set("maximum", highest)
+	}
+	return schema
+}
+
+// quoted returns the schema of a scalar that travels inside a string.
+func quoted(t *model.Type) *jsontree.Value {
+	switch t.Kind {
+	case model.Bool:
+		return typed("string").Set("enum", jsontree.NewStrings("true", "false"))
+	case model.Int:
+		return matching(signedPattern)
+	case model.Uint:
+		return matching(unsignedPattern)
+	case model.String:
+		return matching(stringPattern)
+	default:
+		return matching(numberPattern)
+	}
+}
+
+// keys returns the schema of a map's keys, or nil if any string will do.
+func (b *builder) keys(key *model.Type) *jsontree.Value {
+	if key.JSONKind() == jsontree.Number {
+		return quoted(key)
+	}
+	schema := b.constrain(b.shape(key), key)
+	if key.Keywords.JSON != nil {
+		schema = key.Keywords.JSON.Clone()
+	}
+	if schema.Equal(typed("string")) {
+		return nil
+	}
+	return schema
+}
+
+// object returns a struct's schema, led by a union's discriminator if one is given.
+func (b *builder) object(t *model.Type, discriminator jsontree.Member) *jsontree.Value {
+	var properties []jsontree.Member
+	var required []string
+	if discriminator.Value != nil {
+		properties, required = append(properties, discriminator), append(required, discriminator.Key)
+	}
+	for _, field := range t.Body.Fields {
+		property := b.field(field, field.Type)
+		if b.use == forInput && field.Header != "" {
+			property.Set("x-mcp-header", jsontree.NewString(field.Header))
+		}
+		properties = append(properties, jsontree.Member{Key: field.Name, Value: property})
+		if field.Required {
+			required = append(required, field.Name)
+		}
+	}
+	schema := typed("object").Set("properties", jsontree.NewObject(properties...))
+	if len(required) > 0 {
+		schema.Set("required", jsontree.NewStrings(required...))
+	}
+	if t.Keywords.Closed {
+		schema.Set("additionalProperties", jsontree.NewBool(false))
+	}
+	return schema
+}
+
+func (b *builder) field(field *model.Field, t *model.Type) *jsontree.Value {
+	if b.use == forOutput && len(field.Omit) > 0 && t == field.Type {
+		t = field.Written()
+	}
+	var schema *jsontree.Value
+	if field.Quoted {
+		if schema = b.annotate(quoted(t.Held()), t.Held()); t.Kind == model.Pointer && b.use == forOutput {
+			schema = orNull(schema)
+		}
+	} else {
+		schema = b.schema(t)
+	}
+	b.places[schema] = field.Pos
+	return schema
+}
+
+func (b *builder) tuple(body *model.Body) *jsontree.Value {
+	fixed, rest := body.Positions()
+	schema := typed("array")
+	if len(fixed) > 0 {
+		schema.Set("prefixItems", jsontree.NewArray())
+	}
+	for _, field := range fixed {
+		schema.Get("prefixItems").Append(b.position(field))
+	}
+	least, most := body.Length()
+	if schema.Set("items", jsontree.NewBool(false)); rest != nil {
+		schema.Set("items", b.schema(rest.Type.Elem))
+	}
+	if least > 0 {
+		schema.Set("minItems", jsontree.NewInt(least))
+	}
+	if most >= 0 {
+		schema.Set("maxItems", jsontree.NewInt(most))
+	}
+	return schema
+}
+
+// position returns the schema of a tuple's field, where a pointer is nullable in both directions.
+func (b *builder) position(field *model.Field) *jsontree.Value {
+	if field.Type.Kind != model.Pointer {
+		return b.field(field, field.Type)
+	}
+	schema := orNull(b.field(field, field.Type.Elem))
+	b.places[schema] = field.Pos
+	return schema
+}
+
+func (b *builder) union(body *model.Body) *jsontree.Value {
+	branches := jsontree.NewArray()
+	for _, variant := range body.Variants {
+		if body.Discriminator == "" {
+			branches.Append(b.schema(variant.Type))
+			continue
+		}
+		name := typed("string").Set("enum", jsontree.NewStrings(variant.Name))
+		branches.Append(b.annotate(b.object(variant.Type, jsontree.Member{Key: body.Discriminator, Value: name}), variant.Type))
+	}
+	if body.Discriminator == "" {
+		return jsontree.NewObject().Set("oneOf", branches)
+	}
+	return typed("object").Set("oneOf", branches)
+}

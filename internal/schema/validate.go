@@ -1,0 +1,101 @@
+package schema
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/format"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/pattern"
+)
+
+// Finish checks the defaults, examples and enum values of the types given so far against their schemas.
+func (c *Checker) Finish() {
+	for _, at := range c.annotated {
+		b := newBuilder(forExample, at.t)
+		field := at.field
+		if field == nil {
+			field = &model.Field{Type: at.t}
+		}
+		compiled, err := compile(b.finish(b.field(field, at.t)).JSON)
+		if err != nil {
+			// What is wrong inside has been reported at its own place, or else Schema reports it.
+			continue
+		}
+		t, pos := at.t.Held(), position(at)
+		check := func(what, fix string, values ...*jsontree.Value) {
+			for _, value := range values {
+				if err := compiled.Validate(decode(value)); err != nil {
+					c.Diagnostics.Errorf(pos, "%s %s breaks its own schema (%s): %s", what, value, cause(err), fix)
+				}
+			}
+		}
+		if t.Keywords.Default != nil {
+			check("the default", "change the default or the constraint", t.Keywords.Default)
+		}
+		check("the example", "change the example or the constraint", t.Keywords.Examples...)
+		check("the enum value", "remove the value, or change the constraint", t.Keywords.OneOf...)
+	}
+	c.annotated = nil
+}
+
+// Schema checks a finished schema against JSON Schema's metaschema.
+func (c *Checker) Schema(schema *jsontree.Value, pos diag.Position) {
+	if _, err := compile(schema); err != nil {
+		c.Diagnostics.Errorf(pos, "the schema is not valid JSON Schema: %s", cause(err))
+	}
+}
+
+// compile reads patterns and formats as the runtime does.
+func compile(schema *jsontree.Value) (*jsonschema.Schema, error) {
+	const location = "mcpgen:///schema.json"
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.AssertFormat()
+	compiler.AssertContent()
+	compiler.UseRegexpEngine(func(ecma string) (jsonschema.Regexp, error) {
+		goSyntax, err := pattern.ToGo(ecma)
+		if err != nil {
+			return nil, err
+		}
+		return regexp.Compile(goSyntax)
+	})
+	for _, name := range format.Names() {
+		compiler.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(v any) error {
+			if text, ok := v.(string); ok && !format.Valid(name, []byte(text)) {
+				return errors.New("malformed")
+			}
+			return nil
+		}})
+	}
+	if err := compiler.AddResource(location, decode(schema)); err != nil {
+		return nil, err
+	}
+	return compiler.Compile(location)
+}
+
+func decode(v *jsontree.Value) any {
+	// A tree always prints valid JSON.
+	decoded, _ := jsonschema.UnmarshalJSON(strings.NewReader(v.String()))
+	return decoded
+}
+
+// cause returns the innermost reason of a validation error, on one line.
+func cause(err error) string {
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		err = invalid.Err
+	}
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		for len(failure.Causes) > 0 {
+			failure = failure.Causes[0]
+		}
+		err = failure
+	}
+	return strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "at '': ")
+}
