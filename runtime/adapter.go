@@ -65,7 +65,8 @@ func (s *Server) CallTool(ctx context.Context, peer Peer, name string, arguments
 		raw = append(appendKey(raw, "arguments"), arguments...)
 		r.arguments = slices.Clip(raw[len(raw)-len(arguments):])
 	}
-	r.raw = append(raw, "}}"...)
+	raw = append(raw, "}}"...)
+	r.raw = raw
 	r.refusal = r.reserve()
 	defer r.release()
 	call := s.newCall()

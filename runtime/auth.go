@@ -47,7 +47,7 @@ func (c *Caller) subject() string {
 // 401, or a 503 if that is [ErrUnavailable]. The client is not shown the error.
 type Verifier func(ctx context.Context, token string) (*Caller, error)
 
-// ErrUnavailable, from a [Verifier], means that the token could not be checked,
+// ErrUnavailable is how a [Verifier] says that the token could not be checked,
 // and not that it is wrong.
 var ErrUnavailable error = constantError("the token cannot be checked at present")
 

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -33,7 +34,11 @@ func roundTripper(tb testing.TB, request string) func() {
 	fromServer, serverOut := io.Pipe()
 	server, served := hundredTools(tb), make(chan error)
 	go func() { served <- server.Serve(tb.Context(), serverIn, serverOut) }()
-	tb.Cleanup(func() { toServer.Close(); <-served })
+	tb.Cleanup(func() {
+		if err := errors.Join(toServer.Close(), <-served); err != nil {
+			tb.Error(err)
+		}
+	})
 	line, replies := []byte(request+"\n"), bufio.NewReaderSize(fromServer, 1<<20)
 	return func() {
 		_, _ = toServer.Write(line)

@@ -29,8 +29,8 @@ const (
 	codeUnsupportedRevision = -32022
 )
 
-// ErrNotFound, from the handler of a resource, tells the client that there is
-// no such resource. So does [io/fs.ErrNotExist].
+// ErrNotFound is how the handler of a resource tells the client that there is
+// no such resource. [io/fs.ErrNotExist] does the same.
 var ErrNotFound error = constantError("not found")
 
 type constantError string

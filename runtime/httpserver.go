@@ -52,7 +52,7 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	case <-ctx.Done():
 		s.Drain()
 		stopAccepting(listener)
-		<-served
+		_ = <-served //nolint:staticcheck // The error only says, in the listener's own way, that it was closed.
 	}
 	// Shutdown drops a request that is already on its way, and a proxy does not
 	// send a POST twice. So first let such requests arrive, and their replies close the connections.

@@ -34,13 +34,14 @@ func newTerms(rev revision, capabilities, clientInfo rawJSON) *terms {
 	info := appendText([]byte{'{'}, "name", clip(clientInfo.get("name").text(), maxNameBytes))
 	info = appendText(info, "version", clip(clientInfo.get("version").text(), maxNameBytes))
 	if !capabilities.isObject() || len(capabilities) > maxCapabilitiesBytes {
-		known := []byte{'{'}
+		declared := capabilities
+		capabilities = rawJSON("{")
 		for _, a := range []ask{askElicitation, askSampling, askRoots} {
-			if a.declaredIn(capabilities) {
-				known = append(openObject(known, a.capability()), '}')
+			if a.declaredIn(declared) {
+				capabilities = append(openObject(capabilities, a.capability()), '}')
 			}
 		}
-		capabilities = append(known, '}')
+		capabilities = append(capabilities, '}')
 	}
 	return &terms{rev, bytes.Clone(capabilities), append(info, '}')}
 }
