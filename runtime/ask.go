@@ -117,8 +117,7 @@ func (r *Request) withdraw(id string) {
 	r.sending.Lock()
 	defer r.sending.Unlock()
 	if !r.replied {
-		note := appendText(openNotification(methodNames[methodCancelled]), "requestId", id)
-		_ = r.link.send(append(note, "}}"...)) // It is a courtesy.
+		_ = r.link.send(cancellation(appendString(nil, id))) // It is a courtesy.
 	}
 }
 

@@ -272,3 +272,7 @@ func appendError(dst []byte, id rawJSON, err *ProtocolError) []byte {
 func openNotification(name string) []byte {
 	return openObject(appendText(append(make([]byte, 0, 256), `{"jsonrpc":"2.0"`...), "method", name), "params")
 }
+
+func cancellation(id rawJSON) []byte {
+	return append(appendJSON(openNotification(methodNames[methodCancelled]), "requestId", id), "}}"...)
+}

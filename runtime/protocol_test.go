@@ -156,6 +156,9 @@ func TestListen(t *testing.T) {
 			_ = c.hangUp()
 		}
 		c.next().want(t, "id", "1", "result._meta", `~"io.modelcontextprotocol/subscriptionId":1`)
+		if c.url == "" {
+			c.next().want(t, "method", "notifications/cancelled", "params.requestId", "1")
+		}
 	})
 }
 

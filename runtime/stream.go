@@ -245,6 +245,10 @@ func (c *stream) reply(r *Request) {
 		r.pace().record(time.Since(start))
 	}
 	c.out.queue(reply, r)
+	if r.method == methodListen && failure == nil && reply != nil {
+		// With no stream of its own to close, this is how the protocol ends a subscription.
+		c.out.queue(cancellation(r.id))
+	}
 	c.server.recycle(call)
 }
 
