@@ -1,6 +1,8 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,7 +33,7 @@ func (l *loader) backend(t *table) {
 
 // endpoint reads an HTTP URL.
 func (l *loader) endpoint(t *table, key string) spec.Setting {
-	setting := l.address(t, key)
+	setting := t.address(key)
 	if setting.Text == "" {
 		return setting
 	}
@@ -40,10 +42,8 @@ func (l *loader) endpoint(t *table, key string) spec.Setting {
 		t.Errorf(t.posOf(key), "%s %v", t.qualified(key), err)
 		return setting
 	}
-	for name := range endpoint.Query() {
-		if spec.IsSecretName(name) {
-			l.noteSecret(t, key)
-		}
+	if endpoint.User != nil || slices.ContainsFunc(slices.Collect(maps.Keys(endpoint.Query())), spec.IsSecretName) {
+		l.noteSecret(t, key)
 	}
 	return setting
 }

@@ -27,7 +27,10 @@ func (l *loader) database(t *table) {
 	}
 	ignore(t.text, "url", "file_path", "database", "workgroup", "output_location")
 	if key := sourceKey(t, db.Dialect); key != "" {
-		db.Source = l.address(t, key)
+		db.Source = t.address(key)
+		if db.Dialect != spec.SQLite && embeddedPassword.MatchString(db.Source.Text) {
+			l.noteSecret(t, key)
+		}
 	}
 	db.QueryTimeout = t.timeout("query_timeout_ms", time.Millisecond, 30*time.Second)
 	t.section("pool", func(t *table) {

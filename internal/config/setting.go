@@ -10,7 +10,7 @@ import (
 var (
 	bracedReference = regexp.MustCompile(`^\$\{(\w+)\}$`)
 	// A password in a URL, in a MySQL DSN, or among key=value pairs.
-	embeddedPassword = regexp.MustCompile(`(?i)^(?:\w+://[^/:]*:[^/]*@|[^/:]*:(?:[^/].*)?@)|(?:password|passwd|pwd|_pass)\s*=`)
+	embeddedPassword = regexp.MustCompile(`(?is)^(?:\w+://[^:]*:.*@|[^:]*:(?:/?[^/].*|/)?@)|(?:password|passwd|pwd)\s*=`)
 	headerName       = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 )
 
@@ -44,13 +44,10 @@ func (l *loader) secret(t *table, key string) spec.Setting {
 	return setting
 }
 
-// address is setting for a URL or a path, which may hold a password.
-func (l *loader) address(t *table, key string) spec.Setting {
+// address is setting for a URL or a path.
+func (t *table) address(key string) spec.Setting {
 	setting := t.setting(key)
 	setting.Text = strings.TrimSpace(setting.Text)
-	if embeddedPassword.MatchString(setting.Text) {
-		l.noteSecret(t, key)
-	}
 	return setting
 }
 

@@ -31,6 +31,9 @@ func (l *loader) tool(t *table) {
 	if tool.Name == "" {
 		return
 	}
+	if !model.ValidToolName(tool.Name) {
+		t.Warnf(tool.Pos, "hosts may refuse the name %q; use 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", tool.Name)
+	}
 	if tool.Description == "" {
 		t.Warnf(tool.Pos, "tool %q has no description, so its name is used; models choose tools by their descriptions", tool.Name)
 		tool.Description = tool.Name

@@ -16,3 +16,11 @@ type Config struct {
 	// file. Such a config can be served, but not compiled into Go.
 	LiteralSecrets diag.List
 }
+
+// Kinds reports which kinds of tool the config has.
+func (c *Config) Kinds() (sql, http, script bool) {
+	for _, tool := range c.Spec.Tools {
+		sql, http, script = sql || tool.SQL != "", http || tool.Method != "", script || tool.Script != ""
+	}
+	return sql, http, script
+}

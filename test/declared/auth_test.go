@@ -64,6 +64,8 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 		switch r.URL.Path {
 		case "/v1/away":
 			http.Redirect(w, r, other.URL+r.RequestURI, http.StatusTemporaryRedirect)
+		case "/v1/old":
+			http.Redirect(w, r, "/v1/moved", http.StatusMovedPermanently)
 		case "/v1/near":
 			http.Redirect(w, r, "/v1/moved", http.StatusFound)
 		default:
@@ -76,6 +78,8 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 	s.fails(t, "t", `{"p":"away"}`, "another origin, "+other.URL+", which")
 	other.want(t)
 	s.want(t, "t", `{"p":"near"}`, "true")
+	s.want(t, "t", `{"p":"old"}`, "true")
+	serve(t, m.backend("")+httpTool("DELETE", "/old"), opts).fails(t, "t", `{}`, "moved permanently to /v1/moved")
 }
 
 func TestClientCredentials(t *testing.T) {

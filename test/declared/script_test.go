@@ -71,12 +71,14 @@ func TestScriptFailures(t *testing.T) {
 		{"const f = () => [1].map(f); f()", "limit of 1000 nested calls", 0},
 		{"try { 'x'.repeat(1e12) } catch {}", "limit of 16 MiB", 0},
 		{"Array(4e9).fill(0)", "limit of 16 MiB", 0},
+		{"[...Array(4e9)]", "limit of 16 MiB", 0},
+		{"[...Array(4e9).keys()]", "limit of 16 MiB", 0},
 		{"Array.from({length: 4e9})", "limit of 16 MiB", 0},
 		{"const all = []; for (;;) all.push('x'.repeat(1e5))", "limit of 16 MiB", 0},
 	} {
-		serve(t, m.backend("")+scriptTool(c.script), declared.Options{MaxScriptBytes: 16 << 20}).fails(t, "t", `{}`, c.want)
-		if n := len(m.take()); n != c.requests {
-			t.Errorf("%s: %d requests, want %d", c.script, n, c.requests)
+		r := serve(t, m.backend("")+scriptTool(c.script), declared.Options{MaxScriptBytes: 16 << 20}).call(t, "t", `{}`)
+		if n := len(m.take()); !r.failed || !strings.Contains(r.text, c.want) || n != c.requests {
+			t.Errorf("%s: got %+v after %d requests, want %q after %d", c.script, r, n, c.want, c.requests)
 		}
 	}
 	other.want(t)

@@ -55,6 +55,12 @@ func TestPostgreSQL(t *testing.T) {
 		config := "database.type = 'postgres'\n" + sqlTool("SELECT '2030-01-02 03:04:05'::timestamp AS a, '2030-01-02 03:04:05+00'::timestamptz AS b")
 		serveElsewhere(t, config, url).want(t, "t", `{}`, `[{"a":"2030-01-02T03:04:05","b":"2030-01-02T03:04:05Z"}]`)
 	})
+	t.Run("broken URL", func(t *testing.T) {
+		_, err := open(t, t.TempDir(), "database.type = 'postgres'\n"+sqlTool("SELECT 1"), declared.Options{Database: "postgres://reader:hidden%zz@127.0.0.1:" + d.port})
+		if err == nil || !strings.Contains(err.Error(), "percent-encoded") || strings.Contains(err.Error(), "hidden") {
+			t.Errorf("got %v", err)
+		}
+	})
 	t.Run("restart", func(t *testing.T) {
 		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales")+readOnly, declared.Options{})
 		s.want(t, "t", `{}`, `[{"n":3}]`)

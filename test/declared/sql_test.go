@@ -116,7 +116,7 @@ func (e engine) testCaps(t *testing.T) {
 		}{
 			{0, 0, 1000, `{"truncated":true,"returned_rows":1000,"limit_rows":1000}`},
 			{0, 25, 3, `{"truncated":true,"returned_rows":3,"limit_bytes":25}`},
-			{1 << 30, 0, 9410, `{"truncated":true,"returned_rows":9410,"limit_bytes":102400}`},
+			{1 << 30, 0, 9409, `{"truncated":true,"returned_rows":9409,"limit_bytes":102400}`},
 		} {
 			router := e.serve(t, "pool.max_connections = 1", sqlTool(e.million)+hint, declared.Options{MaxRows: c.maxRows}).router
 			s := serveRouter(t, runtime.Options{MaxTextBytes: c.maxBytes}, router)

@@ -18,16 +18,18 @@ const maxCallDepth = 1000
 const guardSource = `(function (reserve) {
 	const guard = (owner, name, size) => {
 		const original = owner[name];
-		owner[name] = function (...args) {
-			reserve(size(this, args[0]));
-			return original.apply(this, args);
+		owner[name] = function (first) {
+			reserve(size(this, first));
+			return original.apply(this, arguments);
 		};
 	};
 	const slot = 16;
 	guard(String.prototype, "repeat", (text, count) => String(text).length * count);
 	guard(String.prototype, "padStart", (_, length) => +length);
 	guard(String.prototype, "padEnd", (_, length) => +length);
-	guard(Array.prototype, "fill", list => list.length * slot);
+	for (const name of ["fill", "keys", "values", "entries", Symbol.iterator]) {
+		guard(Array.prototype, name, list => list.length * slot);
+	}
 	guard(Array.prototype, "join", (list, separator) => list.length * (String(separator ?? ",").length + 1));
 	guard(Array, "from", (_, list) => list?.length * slot);
 	for (const name of ["Int8", "Uint8", "Uint8Clamped", "Int16", "Uint16", "Int32", "Uint32",

@@ -46,7 +46,7 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 		}
 	}
 	if db.pool, err = sql.Open(driver, dsn); err != nil {
-		return fmt.Errorf("cannot open the %s database: %w", db.Dialect, err)
+		return db.connectError(err)
 	}
 	set.Closers = append(set.Closers, db.pool)
 	db.pool.SetMaxOpenConns(db.MaxConnections)
@@ -59,9 +59,17 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 			return fmt.Errorf("cannot read the SQLite database %s: %w", source, err)
 		}
 	} else if err := db.pool.PingContext(ctx); err != nil {
-		return fmt.Errorf("cannot connect to the %s database: %w", db.Dialect, err)
+		return db.connectError(err)
 	}
 	return nil
+}
+
+func (db *database) connectError(err error) error {
+	// pgx quotes a URL that it cannot parse, in which it may not find the password to hide.
+	if strings.Contains(err.Error(), "cannot parse `") {
+		return errBadURL()
+	}
+	return fmt.Errorf("cannot connect to the %s database: %w", db.Dialect, err)
 }
 
 func findDriver(dialect spec.Dialect) (string, error) {
@@ -107,7 +115,7 @@ func (db *database) source(opts declared.Options) (string, error) {
 }
 
 func (db *database) dataSourceName(source string) (string, error) {
-	scheme, _, isURL := strings.Cut(source, "://")
+	scheme, rest, isURL := strings.Cut(source, "://")
 	switch scheme = strings.ToLower(scheme); {
 	case db.Dialect == spec.SQLite && !isURL:
 		return db.sqliteName(source)
@@ -116,11 +124,7 @@ func (db *database) dataSourceName(source string) (string, error) {
 	case !isURL:
 		return source, nil // in the driver's own form
 	case db.Dialect == spec.Postgres && (scheme == "postgres" || scheme == "postgresql"):
-		// A driver's own error could quote a password that it failed to find.
-		if _, err := url.Parse(source); err != nil && !strings.Contains(source, ",") {
-			return "", errBadURL()
-		}
-		return source, nil
+		return scheme + "://" + rest, nil
 	case db.Dialect == spec.SQLite:
 		return "", errors.New("the config's database type is sqlite, which takes a file's path and not a URL")
 	}
@@ -128,7 +132,7 @@ func (db *database) dataSourceName(source string) (string, error) {
 }
 
 func errBadURL() error {
-	return errors.New("the database URL is not valid; write it as scheme://user:password@host:port/name, with the password percent-encoded")
+	return errors.New("the database URL or one of its options is not valid; write it as scheme://user:password@host:port/name, with the password percent-encoded")
 }
 
 func (db *database) sqliteName(path string) (string, error) {

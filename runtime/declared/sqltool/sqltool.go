@@ -32,11 +32,10 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 		if err != nil {
 			return fmt.Errorf("tool %q: %w", declaration.Name, err)
 		}
-		t := &tool{db: db, Statement: statement, readOnly: declaration.ReadOnly, params: map[string]int{}}
+		t := &tool{db: db, Statement: statement, readOnly: declaration.ReadOnly, declared: declaration.Params, params: map[string]int{}}
 		for i, p := range declaration.Params {
 			t.params[p.Name] = i
 		}
-		t.declared = declaration.Params
 		set.Funcs[declaration.Name] = t.call
 	}
 	return nil
@@ -63,13 +62,17 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	if t.readOnly && t.Writes {
 		return run.Result{}, errors.New("this tool is declared read-only, and its statement writes")
 	}
-	for retries := len(t.Placeholders); ; retries-- {
+	for retries := len(t.Placeholders) + t.db.MaxConnections; ; retries-- {
 		result, err := t.attempt(ctx, in)
-		if retries == 0 || !t.learnType(err) {
+		if _, stale := errors.AsType[staleError](err); retries == 0 || !stale && !t.learnType(err) {
 			return result, err
 		}
 	}
 }
+
+// staleError is a connection's failure before the statement was sent, as after
+// the server has restarted. Another connection may work.
+type staleError struct{ error }
 
 func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error) {
 	query, values, err := t.bind(in.Args)
@@ -86,12 +89,13 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 	defer cancel()
 
 	var result run.Result
-	if err = s.prepare(ctx, t.readOnly); err == nil {
-		if t.Rows {
-			result, err = t.query(ctx, cancel, s, query, values, in.MaxBytes)
-		} else {
-			result, err = execute(ctx, s, query, values)
-		}
+	switch err = s.prepare(ctx, t.readOnly); {
+	case err != nil:
+		err = staleError{err}
+	case t.Rows:
+		result, err = t.query(ctx, cancel, s, query, values, in.MaxBytes)
+	default:
+		result, err = execute(ctx, s, query, values)
 	}
 	s.interrupted = ctx.Err() != nil
 	if err != nil && s.interrupted {

@@ -85,6 +85,9 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case !safeurl.SameOrigin(next.URL, via[0].URL):
 		return redirectError(fmt.Sprintf("it redirects to another origin, %s://%s, which is not followed", next.URL.Scheme, next.URL.Host))
+	case next.Method != via[0].Method && next.Response.StatusCode == http.StatusMovedPermanently:
+		// The request would become a GET, whose success would hide that nothing was done.
+		return redirectError("it has moved permanently to " + next.URL.EscapedPath() + ", so the config's path is out of date")
 	case len(via) >= maxRedirects:
 		return redirectError(fmt.Sprintf("it redirects more than %d times", maxRedirects))
 	}

@@ -1,0 +1,82 @@
+// Mcpserve serves the tools of a TOML config over MCP, with no Go code.
+//
+//	mcpserve CONFIG [--database PATH-OR-URL] [--base-url URL] [flags]
+//
+// It exits with 2 if the server could not be started or has failed.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	_ "github.com/go-sql-driver/mysql"
+	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite"
+
+	"github.com/mcpgen/mcpgen/internal/serveconfig"
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/declared"
+)
+
+func main() {
+	var server runtime.Options
+	var tools declared.Options
+	flags := newFlags(&server, &tools)
+	paths := parse(flags, os.Args[1:])
+	if len(paths) != 1 {
+		flags.Usage()
+		os.Exit(2)
+	}
+	if err := serve(context.Background(), paths[0], server, tools); err != nil {
+		fmt.Fprintln(os.Stderr, "mcpserve:", err)
+		os.Exit(2)
+	}
+}
+
+func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
+	flags := flag.NewFlagSet("mcpserve", flag.ExitOnError)
+	flags.Usage = func() {
+		fmt.Fprint(flags.Output(), "Usage: mcpserve CONFIG [flags]\n\nServes the tools of one TOML config over stdio, or over HTTP with --http.\n\n")
+		flags.PrintDefaults()
+	}
+	server.RegisterFlags(flags)
+	flags.StringVar(&tools.Database, "database", "", "use this SQLite file or server `URL` in place of the config's")
+	flags.StringVar(&tools.BaseURL, "base-url", "", "replace the backend's base `URL`, and send every other request to its origin too")
+	flags.BoolVar(&tools.AllowTokenPassthrough, "allow-token-passthrough", false, "let oauth_passthrough send callers' tokens to the backend, which MCP forbids")
+	flags.IntVar(&tools.MaxRows, "max-rows", 0, "the most rows of a SQL result (default 1000)")
+	flags.IntVar(&server.MaxTextBytes, "max-text-bytes", 0, "where a result is cut (default 100 KiB)")
+	flags.IntVar(&tools.MaxResponseBytes, "max-response-bytes", 0, "the largest reply of the backend (default 4 MiB)")
+	flags.DurationVar(&tools.ScriptTimeout, "script-timeout", 0, "how long a script may take (default 30s)")
+	flags.IntVar(&tools.MaxScriptCalls, "max-script-calls", 0, "the most requests of one run of a script (default 50)")
+	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0, "how much the heap may grow while a script runs (default 256 MiB)")
+	return flags
+}
+
+// parse returns the arguments that are not flags. Flags may follow them too.
+func parse(flags *flag.FlagSet, args []string) (rest []string) {
+	for {
+		_ = flags.Parse(args) // exits on an error
+		if flags.NArg() == 0 {
+			return rest
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func serve(ctx context.Context, path string, server runtime.Options, tools declared.Options) error {
+	config, problems := serveconfig.Load(path)
+	fmt.Fprint(os.Stderr, problems.Sorted(""))
+	if problems.HasErrors() {
+		return errors.New("the config has errors")
+	}
+	router, closer, err := config.Open(ctx, tools)
+	if err != nil {
+		return err
+	}
+	defer closer.Close()
+	server.Name, server.Version, server.Instructions = config.Name, config.Version, config.Description
+	return runtime.Run(ctx, server, router)
+}

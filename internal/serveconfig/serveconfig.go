@@ -1,0 +1,55 @@
+// Package serveconfig makes a config's router at start-up, where emit would
+// write it as Go.
+package serveconfig
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/mcpgen/mcpgen/internal/compile"
+	"github.com/mcpgen/mcpgen/internal/config"
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/declared"
+	"github.com/mcpgen/mcpgen/runtime/declared/httptool"
+	"github.com/mcpgen/mcpgen/runtime/declared/scripttool"
+	"github.com/mcpgen/mcpgen/runtime/declared/sqltool"
+)
+
+// Config is a config that has been checked.
+type Config struct {
+	*model.Config
+	dir    string
+	router runtime.Router
+}
+
+// Load reads the config at path, and compiles it for every profile. It
+// is nil if there are errors.
+func Load(path string) (*Config, diag.List) {
+	loaded, problems := config.Load(path)
+	compiled, more := compile.Package(&model.Package{Config: loaded, Profiles: projection.Profiles()})
+	if problems = append(problems, more...); problems.HasErrors() {
+		return nil, problems
+	}
+	return &Config{Config: loaded, dir: filepath.Dir(path), router: newRouter(filepath.Base(path), compiled)}, problems
+}
+
+// Open is the generated MCPConfigRouter, but that paths are relative to the config.
+func (c *Config) Open(ctx context.Context, opts declared.Options) (runtime.Router, io.Closer, error) {
+	opts.Dir = c.dir
+	sql, http, script := c.Kinds()
+	var kinds []declared.Kind
+	if sql {
+		kinds = append(kinds, sqltool.Open)
+	}
+	if http {
+		kinds = append(kinds, httptool.Open)
+	}
+	if script {
+		kinds = append(kinds, scripttool.Open)
+	}
+	return declared.Open(ctx, opts, c.router, &c.Spec, kinds...)
+}
