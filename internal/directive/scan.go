@@ -128,7 +128,24 @@ func (s *scanner) value(arg *Arg, k *key) error {
 		}
 	}
 	arg.Raw = start[:len(start)-len(s.rest)]
+	if swallowed := s.keyInside(arg, splits); swallowed != "" {
+		return fmt.Errorf("the value runs on into the key %s; put spaces between keys, or the value in quotes", swallowed)
+	}
 	return nil
+}
+
+// keyInside finds a key that a comma, as in a struct tag, has made part of a bare value.
+func (s *scanner) keyInside(arg *Arg, splits bool) string {
+	if slices.ContainsFunc(arg.Parts, func(p Part) bool { return p.Quoted || p.JSON != nil }) {
+		return ""
+	}
+	for _, piece := range strings.Split(arg.Raw, ",")[1:] {
+		name, _, assigned := strings.Cut(piece, "=")
+		if k := s.spec.findKey(name); k != nil && (assigned || k.kind == flag && !splits) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (s *scanner) part(splits, brackets bool) (Part, error) {
@@ -144,6 +161,10 @@ func (s *scanner) part(splits, brackets bool) (Part, error) {
 			return Part{}, errors.New(`the value is not UTF-8; write characters as they are, or as \uXXXX`)
 		}
 		return Part{Text: text, Quoted: true}, nil
+	case first == '\'':
+		return Part{}, errors.New("single quotes do not quote; use double quotes or backquotes")
+	case strings.HasPrefix(s.rest, "“"):
+		return Part{}, errors.New("curly quotes do not quote; use double quotes or backquotes")
 	case brackets && (first == '[' || first == '{'):
 		value, rest, err := jsontree.ParsePrefix([]byte(s.rest))
 		if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {

@@ -34,7 +34,7 @@ func startsLikeDirective(source []byte) bool {
 	if !bytes.HasPrefix(source, []byte("//")) && !bytes.HasPrefix(source, []byte("/*")) {
 		return false
 	}
-	word := bytes.TrimLeft(source, "/*@+ \t\r\n")
+	word := bytes.TrimLeft(source, "/*@+ \t\r\n\f")
 	word = bytes.ToLower(word[:min(len(word), len("mcp"))])
 	return string(word) == "mcp" || string(word) == "mpc" || string(word) == "cmp"
 }
@@ -42,6 +42,8 @@ func startsLikeDirective(source []byte) bool {
 func reportNearMiss(comment string, pos diag.Position, diags *diag.List) {
 	meant, typed := intended(comment)
 	switch {
+	case typed == Prefix+meant:
+		diags.Errorf(pos, "a space must follow the directive's name; write %s key=value", typed)
 	case meant != "":
 		diags.Errorf(pos, "%q is not a directive; write %s%s", typed, Prefix, meant)
 	case strings.HasPrefix(comment, Prefix):
@@ -76,7 +78,7 @@ func intended(comment string) (meant, typed string) {
 	case strings.Contains(separator, ":"):
 		likely = keyed && name == meant && (lead == "//" || prefix == "mcp")
 	default:
-		likely = keyed && name == meant && lead == "//" && prefix == "mcp"
+		likely = keyed && name == meant && prefix == "mcp" && (lead == "//" || separator != " ")
 	}
 	if !likely {
 		return "", ""
@@ -103,6 +105,9 @@ func (s *spec) closestKey(word string) string {
 func (s *spec) advise(word string) string {
 	if word == "description" || word == "desc" {
 		return "write the description as a comment"
+	}
+	if strings.Contains(word, ",") {
+		return "put spaces between keys, not commas"
 	}
 	if closest := s.closestKey(word); closest != "" {
 		return "did you mean " + closest + "?"

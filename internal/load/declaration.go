@@ -17,7 +17,7 @@ type Declaration struct {
 	File    *File
 }
 
-// declarationKey is as much of a position as export data keeps under -trimpath and cgo.
+// declarationKey is as much of a position as export data keeps under -trimpath.
 type declarationKey struct {
 	file string // base name
 	line int
@@ -25,33 +25,108 @@ type declarationKey struct {
 }
 
 func (p *Program) keyAt(pos token.Pos, name string) declarationKey {
-	at := p.fset.Position(pos)
-	return declarationKey{filepath.Base(at.Filename), at.Line, name}
+	at := p.Position(pos)
+	return declarationKey{filepath.Base(at.File), at.Line, name}
 }
 
-// Declaration finds the syntax of obj, and parses only the file that holds it.
-// It returns nil for the standard library, whose comments are not meant for models.
+// Declaration finds the syntax of obj, and as a rule parses only the file that
+// holds it. It returns nil for the standard library, whose comments are not
+// meant for models.
 func (p *Program) Declaration(obj types.Object) *Declaration {
 	pkg := p.Package(obj)
 	if pkg == nil || pkg.Standard() {
 		return nil
 	}
-	key := p.keyAt(obj.Pos(), obj.Name())
-	paths := pkg.goFiles
-	// A //line comment may name a file that is not there, and then any file may hold obj.
-	if i, found := slices.BinarySearch(paths, filepath.Join(pkg.Dir, key.file)); found {
-		paths = paths[i : i+1]
+	d := pkg.declarationAt(obj)
+	fromSource := pkg.source != nil && obj.Pkg() == pkg.source.Types
+	if fromSource || d != nil && !d.File.cgo {
+		return d
 	}
-	for _, file := range pkg.parseAll(paths, nil) {
-		found := file.index()[key]
-		if i := slices.IndexFunc(found, func(d *Declaration) bool { return d.Name.Pos() == obj.Pos() }); i >= 0 {
-			return found[i]
-		}
-		if len(found) > 0 {
-			return found[0]
-		}
+	// Under cgo and //line comments, the positions in export data are not those of the file.
+	if twin := pkg.twins()[p.keyAt(obj.Pos(), obj.Name())]; twin != nil {
+		return pkg.declarationAt(twin)
 	}
 	return nil
+}
+
+func (pkg *Package) declarationAt(obj types.Object) *Declaration {
+	key := pkg.program.keyAt(obj.Pos(), obj.Name())
+	path := filepath.Join(pkg.Dir, key.file)
+	if _, listed := slices.BinarySearch(pkg.goFiles, path); !listed {
+		return nil
+	}
+	file := pkg.parse(path, nil)
+	if file == nil {
+		return nil
+	}
+	found := file.index()[key]
+	if len(found) == 0 {
+		return nil
+	}
+	return found[max(0, slices.IndexFunc(found, func(d *Declaration) bool { return d.Name.Pos() == obj.Pos() }))]
+}
+
+// twins maps the objects in the package's export data to those in its source,
+// by walking both side by side. A position that several share maps to nil.
+func (pkg *Package) twins() map[declarationKey]types.Object {
+	if pkg.twinsByKey != nil {
+		return pkg.twinsByKey
+	}
+	pkg.twinsByKey = map[declarationKey]types.Object{}
+	exported, err := pkg.Exported()
+	if err != nil {
+		return nil
+	}
+	for _, name := range exported.Scope().Names() {
+		obj, twin := exported.Scope().Lookup(name), pkg.Source().Types.Scope().Lookup(name)
+		if twin == nil {
+			continue // generated
+		}
+		pkg.pair(obj, twin)
+		if _, isType := obj.(*types.TypeName); !isType {
+			continue
+		}
+		pkg.pairFields(obj.Type().Underlying(), twin.Type().Underlying())
+		if named, ok := obj.Type().(*types.Named); ok {
+			for method := range named.Methods() {
+				if found, _, _ := types.LookupFieldOrMethod(twin.Type(), true, twin.Pkg(), method.Name()); found != nil {
+					pkg.pair(method, found)
+				}
+			}
+		}
+	}
+	return pkg.twinsByKey
+}
+
+func (pkg *Package) pair(obj, twin types.Object) {
+	key := pkg.program.keyAt(obj.Pos(), obj.Name())
+	if earlier, taken := pkg.twinsByKey[key]; taken && (earlier == nil || earlier.Pos() != twin.Pos()) {
+		twin = nil
+	}
+	pkg.twinsByKey[key] = twin
+}
+
+func (pkg *Package) pairFields(t, twin types.Type) {
+	type container interface{ Elem() types.Type }
+	switch t := t.(type) {
+	case container:
+		if twin, ok := twin.(container); ok {
+			pkg.pairFields(t.Elem(), twin.Elem())
+		}
+	case *types.Named:
+		if twin, ok := twin.(*types.Named); ok {
+			for i := range min(t.TypeArgs().Len(), twin.TypeArgs().Len()) {
+				pkg.pairFields(t.TypeArgs().At(i), twin.TypeArgs().At(i))
+			}
+		}
+	case *types.Struct:
+		if twin, ok := twin.(*types.Struct); ok {
+			for i := range min(t.NumFields(), twin.NumFields()) {
+				pkg.pair(t.Field(i), twin.Field(i))
+				pkg.pairFields(t.Field(i).Type(), twin.Field(i).Type())
+			}
+		}
+	}
 }
 
 func (f *File) index() map[declarationKey][]*Declaration {

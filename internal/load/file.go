@@ -25,6 +25,7 @@ type File struct {
 	Errors  diag.List // from reading and parsing it
 	Package *Package
 
+	cgo          bool
 	declarations map[declarationKey][]*Declaration
 }
 
@@ -89,6 +90,7 @@ func isUTF16(content []byte) bool {
 func (f *File) read(content []byte, readErr error) {
 	var err error
 	f.Syntax, err = parser.ParseFile(f.Package.program.fset, f.Path, append([]byte{}, content...), parser.ParseComments|parser.SkipObjectResolution)
+	f.cgo = slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 	list, _ := errors.AsType[scanner.ErrorList](err)
 	switch {
 	case readErr != nil:

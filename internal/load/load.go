@@ -49,6 +49,8 @@ type Package struct {
 	files    map[string]*File
 	source   *Source
 	checking bool
+
+	twinsByKey map[declarationKey]types.Object
 }
 
 const listMode = packages.NeedName | packages.NeedFiles | packages.NeedModule

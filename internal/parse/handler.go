@@ -30,6 +30,7 @@ func (p *parser) readFunction(obj *types.Func, n *note) {
 	p.readParams(f, p.sites(f, obj.Signature().Params(), syntax.Params))
 	p.readResults(f, p.sites(f, obj.Signature().Results(), syntax.Results))
 	f.sound = len(p.diags) == before
+	p.checkArgs(f, func(args *model.Type) { p.reach(args, input, f.argsSite) })
 
 	for _, d := range n.directives {
 		switch d.Name {
@@ -119,14 +120,10 @@ func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
 	return h
 }
 
-// checkArgs runs check on the handler's arguments, if it has some that can be decoded.
+// checkArgs runs check on the handler's arguments, if it has any, once their type is complete.
 func (p *parser) checkArgs(f *function, check func(args *model.Type)) {
 	if args := f.handler.Args; args != nil {
-		p.checks = append(p.checks, func() {
-			if p.reach(args, input, f.argsSite); args.Kind != model.Invalid {
-				check(args)
-			}
-		})
+		p.checks = append(p.checks, func() { check(args) })
 	}
 }
 
@@ -134,7 +131,9 @@ func (p *parser) checkArgs(f *function, check func(args *model.Type)) {
 func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*model.Field)) {
 	p.checkArgs(f, func(args *model.Type) {
 		if args.Kind != model.Struct {
-			p.diags.Errorf(f.argsSite.pos, "the arguments of a %s must be a struct, and %s is %s; make each argument a field", what, p.nameOf(args), kindName(args))
+			if args.Kind != model.Invalid {
+				p.diags.Errorf(f.argsSite.pos, "the arguments of a %s are a struct, not %s; make each argument a field", what, kindName(args))
+			}
 			return
 		}
 		for _, field := range args.Body.Fields {

@@ -54,7 +54,9 @@ type level struct {
 func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layout {
 	var l layout
 	var visited typeutil.Map
-	visited.Set(t, &level{})
+	if _, named := t.(*types.Named); named { // nothing else can embed itself
+		visited.Set(t, &level{})
+	}
 	taken := map[string]bool{}
 	for levels := []*level{{via: &slot{}, body: body, naming: naming}}; len(levels) > 0; {
 		var next []*level
@@ -169,17 +171,13 @@ func (p *parser) winners(found []*slot, taken map[string]bool) []*slot {
 // promoted fields that cancel each other.
 func (p *parser) reportRivals(rivals []*slot, dropped bool) {
 	first, second := rivals[0], rivals[1]
-	if !p.inModule(p.program.Package(second.path[0])) {
-		return
-	}
+	editable := func(v *types.Var) bool { return p.inModule(p.program.Package(v)) }
+	siblings := first != second && slices.Equal(first.index[:len(first.index)-1], second.index[:len(second.index)-1])
 	switch {
-	case len(second.path) == 1:
-		for _, later := range rivals[1:] {
-			p.diags.Errorf(p.position(later.field()), "%s and %s are both named %q in JSON; give one another name in its json tag", first.goName(), later.goName(), later.name)
-			p.noteOf(later.field()).read = true
-		}
-		p.noteOf(first.field()).read = true
-	case dropped:
+	case siblings && editable(second.field()):
+		p.diags.Errorf(p.position(second.field()), "%s and %s are both named %q in JSON; give one another name in its json tag", first.field().Name(), second.field().Name(), second.name)
+		p.noteOf(first.field()).read, p.noteOf(second.field()).read = true, true
+	case dropped && editable(second.path[0]):
 		p.diags.Warnf(p.position(second.path[0]), "%q is promoted twice at one depth, as from %s, so it is left out, as encoding/json does; rename one, or declare the field in the outer struct",
 			second.name, second.goName())
 	}

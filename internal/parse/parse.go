@@ -82,12 +82,14 @@ type parser struct {
 	instances  typeutil.Map
 	composites map[composite]*model.Type
 	literals   map[types.Type]*model.Type // anonymous structs, by identity: their comments may differ
-	expanding  map[*types.TypeName]bool   // generic types without end
-	embedders  typeutil.Map               // whether each embeds one
+	aliases    map[*types.Alias]*model.GoType
+	expanding  map[*types.TypeName]bool // generic types without end
+	embedders  typeutil.Map             // whether each embeds one
 	facts      map[*model.Type]*facts
 	fields     map[*model.Field]*fieldFacts
-	pending    []func() // bodies yet to be filled in
-	checks     []func() // to run once every body is
+	unusable   map[*model.Body]string // why, as in facts.problem
+	pending    []func()               // bodies yet to be filled in
+	checks     []func()               // to run once every body is
 
 	variants map[*note]bool
 	reached  map[reachedBody]bool
@@ -106,9 +108,11 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 		named:      map[types.Object]*model.Type{},
 		composites: map[composite]*model.Type{},
 		literals:   map[types.Type]*model.Type{},
+		aliases:    map[*types.Alias]*model.GoType{},
 		expanding:  map[*types.TypeName]bool{},
 		facts:      map[*model.Type]*facts{},
 		fields:     map[*model.Field]*fieldFacts{},
+		unusable:   map[*model.Body]string{},
 		variants:   map[*note]bool{},
 		reached:    map[reachedBody]bool{},
 		reported:   map[finding]bool{},

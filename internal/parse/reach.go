@@ -128,6 +128,9 @@ func (p *parser) reach(t *model.Type, dir direction, s site) {
 }
 
 func (p *parser) reachBody(t *model.Type, dir direction, s site) {
+	if problem := p.unusable[t.Body]; problem != "" {
+		p.report(s, ": "+p.nameOf(t)+" "+problem)
+	}
 	key := reachedBody{t.Body, dir}
 	if p.reached[key] {
 		return

@@ -24,11 +24,7 @@ func (p *parser) spell(t types.Type) *model.GoType {
 	}
 	switch t := t.(type) {
 	case *types.Alias:
-		// An alias is seen through, as the model does, unless only its own name can be written.
-		if target := p.spell(t.Rhs()); !target.Hidden || isBroken(t) {
-			return target
-		}
-		return p.spellName(t.Obj(), t.TypeArgs())
+		return p.spellAlias(t)
 	case *types.Named:
 		return p.spellName(t.Obj(), t.TypeArgs())
 	case *types.Basic:
@@ -57,6 +53,20 @@ func (p *parser) spell(t types.Type) *model.GoType {
 	default:
 		g.Name, g.Hidden = t.String(), true
 	}
+	return g
+}
+
+// spellAlias sees through an alias, as the model does, unless only its own name
+// can be written, or it stands for a struct literal, which may be of any size.
+func (p *parser) spellAlias(t *types.Alias) *model.GoType {
+	if g := p.aliases[t]; g != nil {
+		return g
+	}
+	g, name := p.spell(t.Rhs()), p.spellName(t.Obj(), t.TypeArgs())
+	if g.Hidden && !isBroken(t) || g.Kind == model.GoStruct && !name.Hidden {
+		g = name
+	}
+	p.aliases[t] = g
 	return g
 }
 
@@ -117,7 +127,7 @@ func (p *parser) spellInterface(t *types.Interface) *model.GoType {
 
 // shaped spells a struct type with the shape that generated code asserts, if this package declares it.
 func (p *parser) shaped(t types.Type) *model.GoType {
-	g := p.spell(t)
+	g := new(*p.spell(t))
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || !p.owns(named.Obj().Pkg()) || g.Hidden {
 		return g

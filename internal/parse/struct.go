@@ -79,7 +79,7 @@ func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, e
 		if steps, blocker := p.stepsTo(t, s, method); blocker == nil {
 			node.Body.Embedded = append(node.Body.Embedded, steps)
 		} else {
-			p.facts[node].problem = fmt.Sprintf("embeds %s, whose Validate method generated code cannot call; export the embedded type, or use a struct of your own", blocker.Name())
+			p.unusable[node.Body] = fmt.Sprintf("embeds %s, whose Validate method generated code cannot call; export the embedded type, or use a struct of your own", blocker.Name())
 		}
 	}
 }

@@ -62,8 +62,8 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 	p.checkToolKeys(tool, d)
 	p.checkArgs(f, func(args *model.Type) {
 		isObject := args.Kind == model.Struct || args.Kind == model.Map || args.Kind == model.Union && args.Body.Discriminator != ""
-		if !isObject && args.Kind != model.Custom && args.Keywords.JSON == nil {
-			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, and %s is %s; make it a field of a struct", p.nameOf(args), kindName(args))
+		if !isObject && args.Kind != model.Custom && args.Kind != model.Invalid && args.Keywords.JSON == nil {
+			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, not %s; make it a field of a struct", kindName(args))
 		}
 		p.checkHeaders(tool.Name, args)
 	})

@@ -13,7 +13,7 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 	d := n.directives.Get(directive.Union)
 	switch {
 	case d != nil && (body.NumMethods() == 0 || !body.IsMethodSet()):
-		p.diags.Errorf(d.Pos, "a union's variants are the types that have its methods, and %s lists no methods alone; give it one, such as is%s()", p.typeName(t), directive.Capitalize(node.Go.Name))
+		p.diags.Errorf(d.Pos, "%s must list methods and nothing else, since its variants are the types that have them; give it one, such as is%s()", p.typeName(t), directive.Capitalize(node.Go.Name))
 		p.refuse(node, alreadyReported)
 	case d != nil:
 		node.Kind, node.Body = model.Union, &model.Body{Discriminator: d.Get("discriminator").Text()}
@@ -37,7 +37,7 @@ func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive
 		n := p.noteOf(obj)
 		p.variants[n] = true
 		if !p.canName(obj) {
-			p.refuse(node, "has the variant %s, which generated code cannot name; export it", p.typeName(obj.Type()))
+			p.unusable[body] = "has the variant " + p.typeName(obj.Type()) + ", which generated code cannot name; export it"
 			return
 		}
 		variant := model.Variant{
