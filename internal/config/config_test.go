@@ -102,6 +102,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16":       string(wide),
 		"letter case":  strings.NewReplacer(`"sqlite"`, `" SQLite "`, `"integer"`, `"Integer"`).Replace(clean),
 	} {
@@ -114,9 +115,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestOversizedFiles(t *testing.T) {
+func TestUnreadableFiles(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "tools.toml")
 	for text, want := range map[string]string{
+		"\n# caf\xe9":                           "line 2 is in another encoding",
+		"```toml\n":                             "Markdown fence",
 		strings.Repeat("#", maxFileBytes+1):     "over the limit",
 		"a = " + strings.Repeat("[", 1_000_000): "not valid TOML",
 	} {

@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,7 +107,7 @@ func (d *document) parse() *node {
 		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 			pos.Line, pos.Column = fault.Position()
 		}
-		d.Errorf(pos, "not valid TOML: %s%s", strings.TrimPrefix(err.Error(), "toml: "), d.syntaxHint(pos))
+		d.Errorf(pos, "not valid TOML: %s", d.syntaxCause(pos, strings.TrimPrefix(err.Error(), "toml: ")))
 		return nil
 	}
 	root := &node{kind: unstable.Table}
@@ -129,21 +130,25 @@ func (d *document) parse() *node {
 	return root
 }
 
-// syntaxHint names the causes that cannot be seen in an editor, or are easily missed.
-func (d *document) syntaxHint(pos diag.Position) string {
+// syntaxCause improves on the library's message where the cause cannot be seen
+// in an editor, or is easily missed.
+func (d *document) syntaxCause(pos diag.Position, message string) string {
 	if pos.Line < 1 || pos.Line > len(d.lines) {
-		return ""
+		return message
 	}
 	line, _, _ := bytes.Cut(d.data[d.lines[pos.Line-1]:], []byte("\n"))
-	switch r, _ := utf8.DecodeRune(line[min(max(pos.Column-1, 0), len(line)):]); {
+	at := min(max(pos.Column-1, 0), len(line))
+	switch r, _ := utf8.DecodeRune(line[at:]); {
+	case bytes.HasPrefix(line, []byte("```")):
+		return "this line is a Markdown fence; remove it"
 	case strings.ContainsRune("“”‘’", r):
-		return "; replace the curly quotes with straight ones"
+		return "replace the curly quotes with straight ones"
 	case strings.ContainsRune("\u00a0\u200b\u202f\ufeff", r):
-		return "; replace the invisible character there with a plain space"
-	case r == '\\' || pos.Column > 1 && pos.Column-2 < len(line) && line[pos.Column-2] == '\\':
-		return "; put a text with backslashes in single quotes"
+		return fmt.Sprintf("replace the invisible character %U with a plain space", r)
+	case r == '\\' || at > 0 && line[at-1] == '\\':
+		return message + "; put a text with backslashes in single quotes"
 	}
-	return ""
+	return message
 }
 
 func (d *document) position(offset int) diag.Position {

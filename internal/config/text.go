@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/textfile"
 )
@@ -27,7 +28,13 @@ func readText(path string) (string, error) {
 	if len(data) > maxFileBytes {
 		return "", fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
 	}
-	return strings.ReplaceAll(string(textfile.ToUTF8(data)), "\r\n", "\n"), nil
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(textfile.ToUTF8(data)))
+	for i, line := range strings.Split(text, "\n") {
+		if !utf8.ValidString(line) {
+			return "", fmt.Errorf("line %d is in another encoding; save the file as UTF-8", i+1)
+		}
+	}
+	return text, nil
 }
 
 func withoutPath(err error) error {

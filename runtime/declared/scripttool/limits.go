@@ -82,6 +82,6 @@ func limitRegexps(scriptTimeout time.Duration) {
 	defer regexpLimit.Unlock()
 	limit := max(scriptTimeout, scriptTimeout+time.Second) // even if that overflows
 	if current := regexp2.DefaultMatchTimeout; current == math.MaxInt64 || current < limit {
-		regexp2.DefaultMatchTimeout = limit //nolint:reassign // It is how the library is configured.
+		regexp2.DefaultMatchTimeout = limit
 	}
 }

@@ -19,7 +19,7 @@ func (t *Tool) Place(param string) Place {
 		return InPath
 	}
 	switch t.Method {
-	case "", "POST", "PUT", "PATCH":
+	case "", "POST", "PUT", "PATCH": //nolint:usestdlibvars // Plain data does not import net/http.
 		return InBody
 	}
 	return InQuery
