@@ -113,12 +113,11 @@ func explicitTypes(n *Node) {
 	setTypes(s, names)
 }
 
-// splitTypes turns a list of types into an anyOf of one type a branch. A
-// property with a header keeps its list, since clients look for its type there.
+// splitTypes turns a list of types into an anyOf of one type a branch.
 func splitTypes(n *Node) {
 	s := n.Schema
 	names := slices.Compact(Types(s))
-	if s.Get("type").Kind() != jsontree.Array || len(names) == 0 || s.Has(headerKeyword) && len(names) > 1 {
+	if s.Get("type").Kind() != jsontree.Array || len(names) == 0 || len(names) > 1 && carriesHeader(s) {
 		return
 	}
 	if slices.Contains(names, "number") {

@@ -43,7 +43,7 @@ type profile struct {
 
 var (
 	portableInput = []rule{
-		inlineRefs, 		everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
+		inlineRefs, everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
 		mergeAllOf, flattenRoot, each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
 		each(itemsOnArrays), each(explicitTypes), each(splitTypes), each(itemsOnArrays),
 		each(inclusiveIntegerBounds), each(plainPatterns), tupleRule,

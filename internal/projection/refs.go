@@ -31,7 +31,7 @@ func inlineRefs(d *document) {
 // expand inlines, and reports whether the allowance sufficed.
 func (d *document) expand() bool {
 	refs := NewResolver(d.root)
-	recursive := refs.recursive()
+	recursive := refs.Recursive()
 	done := map[*jsontree.Value]bool{}
 	var expand func(*jsontree.Value)
 	expand = func(schema *jsontree.Value) {
@@ -76,8 +76,8 @@ func (r *Resolver) successors(schema *jsontree.Value) []*jsontree.Value {
 	return next
 }
 
-// recursive returns the schemas from which a cycle of references can be reached.
-func (r *Resolver) recursive() map[*jsontree.Value]bool {
+// Recursive returns the schemas from which a cycle of references can be reached.
+func (r *Resolver) Recursive() map[*jsontree.Value]bool {
 	endless := map[*jsontree.Value]bool{}
 	var visit func(*jsontree.Value) bool
 	visit = func(schema *jsontree.Value) bool {

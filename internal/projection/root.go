@@ -51,6 +51,9 @@ func joinBranches(parent *jsontree.Value, keyword string, branches []*jsontree.V
 	var properties []jsontree.Member
 	for _, name := range names {
 		joined := joinSchemas(uses[name].schemas)
+		if header := uses[name].schemas[0].Get(headerKeyword); header != nil && joined.Has("type") {
+			joined.Set(headerKeyword, header)
+		}
 		if joined.Kind() == jsontree.Object && tag != "" {
 			note(joined, uses[name].facts(tag, len(branches))...)
 		}
@@ -124,7 +127,10 @@ func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 		}
 		switch {
 		case tag == "":
-			names := slices.Concat(branch.Get("required").Strings(), optionalNames(branch, "?"))
+			names := branch.Get("required").Strings()
+			for _, name := range Optional(branch) {
+				names = append(names, name+"?")
+			}
 			list = append(list, strings.Join(slices.Insert(said, 0, "{"+strings.Join(names, ", ")+"}"), " "))
 		case len(said) > 0:
 			list = append(list, tag+" "+tagValue(branch, tag).String()+": "+strings.Join(said, ", "))
@@ -141,13 +147,13 @@ func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 	return []string{"give at least one of: " + strings.Join(list, "; ")}
 }
 
-// optionalNames returns the properties that are not required, each followed by suffix.
-func optionalNames(schema *jsontree.Value, suffix string) []string {
+// Optional returns the names of the properties that a schema does not require.
+func Optional(schema *jsontree.Value) []string {
 	var names []string
 	required := setOf(schema.Get("required").Strings())
 	for _, name := range keys(schema.Get("properties")) {
 		if !required[name] {
-			names = append(names, name+suffix)
+			names = append(names, name)
 		}
 	}
 	return names

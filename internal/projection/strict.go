@@ -40,7 +40,7 @@ func references(n *Node, refs *Resolver) string {
 	switch reason := unresolvedReferences(n, refs); {
 	case reason != "" || !n.Schema.Has("$ref"):
 		return reason
-	case refs.recursive()[refs.Target(n.Schema)]:
+	case refs.Recursive()[refs.Target(n.Schema)]:
 		return "the type is recursive"
 	}
 	return "the definitions are too large to inline"
@@ -76,9 +76,12 @@ func declaresEntries(schema *jsontree.Value) bool {
 // optionalNulls finds a property for which null cannot stand for absent.
 func optionalNulls(n *Node, refs *Resolver) string {
 	properties := byKey(n.Schema.Get("properties"))
-	for _, name := range optionalNames(n.Schema, "") {
-		if p := properties[name]; p.Get("default").Kind() != jsontree.Null && namesNull(p, refs, map[*jsontree.Value]bool{}) {
+	for _, name := range Optional(n.Schema) {
+		switch p := properties[name]; {
+		case p.Get("default").Kind() != jsontree.Null && namesNull(p, refs, map[*jsontree.Value]bool{}):
 			return jsontree.Quote(name) + " is nullable and optional, so null cannot stand for leaving it out"
+		case p.Has(headerKeyword) && !p.Has("default"):
+			return jsontree.Quote(name) + " is an optional header with no default, and a header cannot be nullable"
 		}
 	}
 	return ""
@@ -109,7 +112,7 @@ func requireAll(n *Node) {
 		return
 	}
 	properties := byKey(s.Get("properties"))
-	optional := optionalNames(s, "")
+	optional := Optional(s)
 	for _, name := range optional {
 		allowNull(properties[name])
 	}
@@ -124,11 +127,10 @@ func allowNull(schema *jsontree.Value) {
 	case schema.Kind() != jsontree.Object, isNull(schema), slices.ContainsFunc(schema.Get("anyOf").Items(), isNull):
 	case schema.Get("anyOf").Kind() == jsontree.Array:
 		schema.Get("anyOf").Append(ofType("null"))
-	case schema.Has(headerKeyword) && schema.Has("type"):
+	case schema.Has(headerKeyword):
+		// Clients drop a tool whose header has two types. Sending the default stands for absent.
+	case carriesHeader(schema) && schema.Has("type"):
 		setTypes(schema, append(Types(schema), "null"))
-		if values := schema.Get("enum"); values.Kind() == jsontree.Array {
-			values.Append(jsontree.NewNull())
-		}
 	default:
 		own := take(schema, keys(constraints(schema))...)
 		schema.Set("anyOf", jsontree.NewArray(own, ofType("null")))
@@ -140,4 +142,11 @@ func bareRefs(n *Node) {
 	if s := n.Schema; s.Has("$ref") && len(s.Members()) > 1 && n.Parent != nil {
 		s.Set("anyOf", jsontree.NewArray(take(s, "$ref")))
 	}
+}
+
+// carriesHeader reports whether a header lies in or under a schema. Clients
+// find headers through properties alone, so such a schema cannot move into an anyOf.
+func carriesHeader(schema *jsontree.Value) bool {
+	return schema.Has(headerKeyword) ||
+		slices.ContainsFunc(schema.Get("properties").Members(), func(m jsontree.Member) bool { return carriesHeader(m.Value) })
 }

@@ -1,0 +1,114 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+// form is a tool under one profile.
+type form struct {
+	tool          *tool
+	profile       string
+	json          *jsontree.Value
+	fallback      string
+	input, output *schema
+	found         map[question][]spot
+}
+
+type question struct {
+	rule string
+	side projection.Side
+}
+
+// spot is a place where a check found its construct.
+type spot struct{ path, message string }
+
+// maxSpots bounds the findings of one rule in one schema.
+const maxSpots = 50
+
+func newForm(t *tool, profile string, json *jsontree.Value, fallback string) *form {
+	return &form{
+		tool: t, profile: profile, json: json, fallback: fallback, found: map[question][]spot{},
+		input: newSchema(json, projection.Input), output: newSchema(json, projection.Output),
+	}
+}
+
+// A check finds a rule's construct in a form. If it looks at a schema, it is s.
+type check func(f *form, s *schema) []spot
+
+// spots runs a rule's check, once.
+func (f *form) spots(rule string, side projection.Side) []spot {
+	q := question{rule, side}
+	found, known := f.found[q]
+	if known {
+		return found
+	}
+	if side != projection.Output {
+		found = toolChecks[rule](f, f.input)
+	}
+	if side != projection.Input && f.output.root != nil {
+		found = slices.Concat(found, toolChecks[rule](f, f.output))
+	}
+	f.found[q] = found
+	return found
+}
+
+// schema is a tool's input or output schema.
+type schema struct {
+	path  string
+	root  *jsontree.Value
+	nodes []*projection.Node
+	refs  *projection.Resolver
+}
+
+func newSchema(tool *jsontree.Value, side projection.Side) *schema {
+	s := &schema{path: string(side), root: tool.Get(strings.TrimPrefix(string(side), "/"))}
+	projection.Walk(s.root, func(n *projection.Node) { s.nodes = append(s.nodes, n) })
+	s.refs = projection.NewResolver(s.root)
+	return s
+}
+
+// each asks of every node what is wrong with it, where "" is nothing.
+func (s *schema) each(find func(*projection.Node) string) []spot {
+	var found []spot
+	for _, n := range s.nodes {
+		if message := find(n); message != "" {
+			if found = append(found, spot{s.path + n.Pointer(), message}); len(found) == maxSpots {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func eachNode(find func(*projection.Node) string) check {
+	return func(_ *form, s *schema) []spot { return s.each(find) }
+}
+
+// at returns a spot, unless there is no message.
+func at(path, message string) []spot {
+	if message == "" {
+		return nil
+	}
+	return []spot{{path, message}}
+}
+
+func when(found bool, message string) string {
+	if found {
+		return message
+	}
+	return ""
+}
+
+// present returns those of the keywords that a schema has.
+func present(schema *jsontree.Value, keywords ...string) []string {
+	return slices.DeleteFunc(slices.Clone(keywords), func(k string) bool { return !schema.Has(k) })
+}
+
+// uses words a list of keywords, which may be empty.
+func uses(keywords []string) string {
+	return when(len(keywords) > 0, "it uses "+strings.Join(keywords, ", "))
+}

@@ -1,0 +1,294 @@
+// Package lint says what each host would refuse or drop from a server's tools.
+// The host table in package projection says what happens and how that is
+// known; this package finds the constructs.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+// Options choose what is checked. The zero value checks every host but the strict modes.
+type Options struct {
+	Hosts []string
+	// Profile, if set, is served to every host. Otherwise a generated tool is
+	// served as the best profile that it has, and any other tool as it is.
+	Profile  string
+	Silenced []string
+	MaxBytes int // of the whole list; 0 is no limit
+}
+
+// Rules that are lint's own, and no host's.
+const (
+	ruleMaxBytes  = "max-bytes"
+	ruleDuplicate = "duplicate-name"
+	ruleUnknown   = "unknown-rule"
+)
+
+func ruleNames() []string {
+	names := []string{ruleMaxBytes, ruleDuplicate}
+	for _, rule := range projection.HostRules() {
+		names = append(names, rule.ID)
+	}
+	return names
+}
+
+func hostNames() []string {
+	var names []string
+	for _, host := range projection.Hosts() {
+		names = append(names, host.ID)
+	}
+	return names
+}
+
+// suggest names the fix for a word that is not among names.
+func suggest(word string, names []string) string {
+	if near := diag.Closest(word, names); near != "" {
+		return "did you mean " + near + "?"
+	}
+	return "use one of " + strings.Join(names, ", ")
+}
+
+// Validate returns an error, which names the fix, for an unknown host, rule or profile.
+func (o Options) Validate() error {
+	for _, host := range o.Hosts {
+		if !slices.Contains(hostNames(), host) {
+			return fmt.Errorf("unknown host %q; %s", host, suggest(host, hostNames()))
+		}
+	}
+	for _, rule := range o.Silenced {
+		if !slices.Contains(ruleNames(), rule) {
+			return fmt.Errorf("unknown rule %q; %s", rule, suggest(rule, ruleNames()))
+		}
+	}
+	if o.MaxBytes < 0 {
+		return fmt.Errorf("the limit on bytes is %d; give a positive number", o.MaxBytes)
+	}
+	return projection.CheckProfile(cmp.Or(o.Profile, projection.Exact))
+}
+
+// Run checks a contract's tools. Its only error is that of [Options.Validate].
+func Run(c *contract.Contract, opts Options) (*Report, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
+	}
+	return run(c, opts), nil
+}
+
+// Breaking warns of what breaks a host that the default profile is meant for.
+func Breaking(c *contract.Contract) diag.List {
+	var opts Options
+	for _, host := range projection.Hosts() {
+		if host.Profile == projection.Portable {
+			opts.Hosts = append(opts.Hosts, host.ID)
+		}
+	}
+	// Two packages may be two servers, each with a tool of one name.
+	opts.Silenced = []string{ruleDuplicate}
+	var list diag.List
+	for _, f := range run(c, opts).Findings {
+		if f.Severity == projection.Error {
+			list.Warnf(f.Position, "%s", f.sentence())
+		}
+	}
+	return list
+}
+
+type linter struct {
+	Options
+	rules  []projection.HostRule
+	hosts  []projection.Host
+	report Report
+}
+
+func run(c *contract.Contract, opts Options) *Report {
+	l := &linter{Options: opts, rules: projection.HostRules(), hosts: chooseHosts(c, opts)}
+	l.report = Report{Findings: []Finding{}, Tools: []Size{}}
+	tools := make([]*tool, len(c.Tools))
+	for i, entry := range c.Tools {
+		tools[i] = &tool{Entry: entry, forms: map[string]*form{}}
+		l.checkSilenced(tools[i])
+		l.checkTool(tools[i])
+	}
+	l.checkList(tools)
+	l.measure(tools)
+	return &l.report
+}
+
+// chooseHosts leaves a strict mode out unless it, or its profile, was asked for.
+func chooseHosts(c *contract.Contract, opts Options) []projection.Host {
+	return slices.DeleteFunc(projection.Hosts(), func(host projection.Host) bool {
+		if len(opts.Hosts) > 0 {
+			return !slices.Contains(opts.Hosts, host.ID)
+		}
+		if opts.Profile != "" {
+			return host.Profile != opts.Profile && (host.OptIn || isSpecialised(opts.Profile))
+		}
+		return host.OptIn && !slices.ContainsFunc(c.Tools, func(e contract.Entry) bool { return slices.Contains(e.Profiles, host.Profile) })
+	})
+}
+
+// isSpecialised reports whether a profile is meant for its own hosts alone.
+func isSpecialised(profile string) bool {
+	return profile != projection.Exact && profile != projection.Draft07 && profile != projection.Portable
+}
+
+// tool is an entry, with the forms of it that have been needed so far.
+type tool struct {
+	contract.Entry
+	forms map[string]*form
+}
+
+func (t *tool) generated() bool { return len(t.Profiles) > 0 }
+
+// as returns the tool under a profile, which must exist.
+func (t *tool) as(profile string) *form {
+	if t.forms[profile] == nil {
+		projected, fallback, _ := projection.ProjectTool(profile, t.JSON)
+		t.forms[profile] = newForm(t, profile, projected, fallback)
+	}
+	return t.forms[profile]
+}
+
+// served returns the form that a host with the given best profile gets.
+func (l *linter) served(t *tool, best string) *form {
+	switch {
+	case l.Profile != "":
+		return t.as(l.Profile)
+	case !t.generated():
+		return t.as(projection.Exact)
+	case slices.Contains(t.Profiles, best):
+		return t.as(best)
+	}
+	return t.as(projection.Portable)
+}
+
+// affected calls visit for each effect of a rule on each chosen host.
+func (l *linter) affected(rule projection.HostRule, visit func(projection.Effect, projection.Host)) {
+	if slices.Contains(l.Silenced, rule.ID) {
+		return
+	}
+	for _, effect := range rule.Effects {
+		ids := strings.Fields(effect.Hosts)
+		for _, host := range l.hosts {
+			if len(ids) == 0 || slices.Contains(ids, host.ID) {
+				visit(effect, host)
+			}
+		}
+	}
+}
+
+func (l *linter) checkTool(t *tool) {
+	for _, rule := range l.rules {
+		if toolChecks[rule.ID] == nil || slices.Contains(t.Silenced, rule.ID) {
+			continue
+		}
+		var found findings
+		l.affected(rule, func(effect projection.Effect, host projection.Host) {
+			served := l.served(t, host.Profile)
+			for _, s := range served.spots(rule.ID, effect.Side) {
+				f := found.add(rule, s, effect, host)
+				f.Tool, f.Position = t.Name(), t.place(s.path)
+				if served.profile != host.Profile {
+					f.considerProfile(t.as(host.Profile), rule.ID, effect.Side)
+				}
+			}
+		})
+		for _, f := range found.list {
+			f.Fix = l.fix(t, f)
+			l.report.Findings = append(l.report.Findings, *f)
+		}
+	}
+}
+
+// fix points to the profiles that would mend a finding, if there are any.
+func (l *linter) fix(t *tool, f *Finding) string {
+	switch profiles := strings.Join(f.mendedBy, ","); {
+	case len(f.mendedBy) == 0 && f.obstacle != "":
+		return f.Fix + "; " + f.obstacle
+	case len(f.mendedBy) == 0:
+		return f.Fix
+	case l.Profile != "":
+		return "serve the profile " + strings.Join(f.mendedBy, " or ")
+	case t.generated():
+		return "generate a profile for these hosts (" + howToGenerate(t.Pos, profiles) + "), and serve it to them"
+	}
+	return f.Fix + "; mcpgen project --profile " + f.mendedBy[0] + " shows how"
+}
+
+func howToGenerate(pos diag.Position, profiles string) string {
+	if strings.HasSuffix(strings.ToLower(pos.File), ".toml") {
+		return "//mcp:package profiles=" + profiles + ", or mcpserve's --profile"
+	}
+	return "//mcp:package profiles=" + profiles
+}
+
+// place returns the source of the nearest field around a path into a projected tool.
+func (t *tool) place(path string) diag.Position {
+	for len(t.Places) > 0 && path != "" {
+		for _, exact := range []string{path, strings.ReplaceAll(path, "/anyOf/", "/oneOf/")} {
+			if pos, ok := t.Places[exact]; ok {
+				return pos
+			}
+		}
+		path = path[:strings.LastIndexByte(path, '/')]
+	}
+	return t.Pos
+}
+
+func (l *linter) checkSilenced(t *tool) {
+	for _, name := range t.Silenced {
+		if !slices.Contains(ruleNames(), name) {
+			l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), suggest(name, ruleNames()))
+		}
+	}
+}
+
+// own reports an error under one of lint's own rules. The tool is nil for the whole list.
+func (l *linter) own(rule string, t *tool, message, fix string) {
+	f := Finding{Rule: rule, Severity: projection.Error, Message: message, Fix: fix, Effects: []Effect{}}
+	if t != nil {
+		f.Tool, f.Position = t.Name(), t.Pos
+	}
+	if !slices.Contains(l.Silenced, rule) && (t == nil || !slices.Contains(t.Silenced, rule)) {
+		l.report.Findings = append(l.report.Findings, f)
+	}
+}
+
+// bytesPerToken is the usual rule of thumb. No tokenizer is run.
+const bytesPerToken = 4
+
+func sizeOf(name string, bytes int) Size {
+	return Size{Name: name, Bytes: bytes, Tokens: (bytes + bytesPerToken - 1) / bytesPerToken}
+}
+
+// measure sizes the list as it is served by default, or to the only chosen host.
+func (l *linter) measure(tools []*tool) {
+	best := projection.Portable
+	if len(l.hosts) == 1 {
+		best = l.hosts[0].Profile
+	}
+	list := jsontree.NewArray()
+	for _, t := range tools {
+		listed := Listed(l.served(t, best).json)
+		list.Append(listed)
+		l.report.Tools = append(l.report.Tools, sizeOf(t.Name(), len(listed.String())))
+	}
+	l.report.Total = sizeOf("", len(list.String()))
+	if l.MaxBytes > 0 && l.report.Total.Bytes > l.MaxBytes {
+		l.own(ruleMaxBytes, nil, fmt.Sprintf("the list takes %d bytes, over the limit of %d", l.report.Total.Bytes, l.MaxBytes),
+			"shorten the largest tools, or serve fewer at a time")
+	}
+}
+
+// Listed returns a contract's tool less the keys that only a contract has.
+func Listed(tool *jsontree.Value) *jsontree.Value {
+	return jsontree.NewObject(slices.Clone(tool.Members())...).Set("aliases", nil)
+}

@@ -1,0 +1,81 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+// listChecks has the check of each rule that is about the tools together. It says what is wrong, or "".
+var listChecks = map[string]func([]*form) string{
+	"over-100-tools": moreToolsThan(100),
+	"over-128-tools": moreToolsThan(128),
+	"shared-id":      sharedID,
+	"anthropic-size": anthropicSize,
+}
+
+func (l *linter) checkList(tools []*tool) {
+	named := map[string]bool{}
+	for _, t := range tools {
+		if named[t.Name()] {
+			l.own(ruleDuplicate, t, "another tool has this name", "rename one, or lint each server by itself")
+		}
+		named[t.Name()] = true
+	}
+	for _, rule := range l.rules {
+		if listChecks[rule.ID] == nil {
+			continue
+		}
+		var found findings
+		l.affected(rule, func(effect projection.Effect, host projection.Host) {
+			var forms []*form
+			for _, t := range tools {
+				if !slices.Contains(t.Silenced, rule.ID) {
+					forms = append(forms, l.served(t, host.Profile))
+				}
+			}
+			if message := listChecks[rule.ID](forms); message != "" {
+				found.add(rule, spot{message: message}, effect, host)
+			}
+		})
+		for _, f := range found.list {
+			l.report.Findings = append(l.report.Findings, *f)
+		}
+	}
+}
+
+func moreToolsThan(limit int) func([]*form) string {
+	return func(forms []*form) string {
+		return when(len(forms) > limit, fmt.Sprintf("there are %d tools, over %d", len(forms), limit))
+	}
+}
+
+func sharedID(forms []*form) string {
+	first := map[string]*form{}
+	for _, f := range forms {
+		switch id := f.output.root.Get("$id").Text(); {
+		case id == "":
+		case first[id] == nil:
+			first[id] = f
+		case !first[id].output.root.Equal(f.output.root):
+			return fmt.Sprintf("the outputs of %s and %s differ, and both have the $id %q", first[id].tool.Name(), f.tool.Name(), id)
+		}
+	}
+	return ""
+}
+
+func anthropicSize(forms []*form) string {
+	var optional, unions int
+	for _, f := range forms {
+		for _, n := range f.input.nodes {
+			optional += len(projection.Optional(n.Schema))
+			if n.Keyword == "properties" && (n.Schema.Has("anyOf") || n.Schema.Get("type").Kind() == jsontree.Array) {
+				unions++
+			}
+		}
+	}
+	return when(len(forms) > 20 || optional > 24 || unions > 16,
+		fmt.Sprintf("the list has %d tools, %d optional properties and %d unions; the limits are 20, 24 and 16", len(forms), optional, unions))
+}

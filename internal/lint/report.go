@@ -1,0 +1,152 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+// Report is the outcome of a run. Its JSON form is that of mcpgen lint --json.
+type Report struct {
+	Findings []Finding `json:"findings"`
+	Tools    []Size    `json:"tools"`
+	Total    Size      `json:"total"`
+}
+
+// Size measures a tool, or the list, as compact JSON. Tokens are an estimate.
+type Size struct {
+	Name   string `json:"name,omitempty"`
+	Bytes  int    `json:"bytes"`
+	Tokens int    `json:"tokens"`
+}
+
+// Finding is one construct at one place.
+type Finding struct {
+	diag.Position
+	Tool     string              `json:"tool,omitempty"` // "" for the list as a whole
+	Path     string              `json:"path,omitempty"` // a JSON pointer into the tool as it is served
+	Rule     string              `json:"rule"`
+	Severity projection.Severity `json:"severity"` // the worst of the effects
+	Message  string              `json:"message"`
+	Effects  []Effect            `json:"effects"`
+	Fix      string              `json:"fix"`
+
+	mendedBy []string // profiles
+	obstacle string   // why a profile does not mend it
+}
+
+// Effect is what some hosts do about a finding.
+type Effect struct {
+	Hosts    []string            `json:"hosts"`
+	Severity projection.Severity `json:"severity"`
+	Happens  string              `json:"happens"`
+}
+
+// Count returns the number of findings of a severity.
+func (r *Report) Count(severity projection.Severity) int {
+	n := 0
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// findings gathers the hosts that meet one rule at each spot.
+type findings struct {
+	list   []*Finding
+	bySpot map[spot]*Finding
+}
+
+func (fs *findings) add(rule projection.HostRule, s spot, effect projection.Effect, host projection.Host) *Finding {
+	f := fs.bySpot[s]
+	if f == nil {
+		if fs.bySpot == nil {
+			fs.bySpot = map[spot]*Finding{}
+		}
+		f = &Finding{Path: s.path, Rule: rule.ID, Message: s.message, Fix: plain(rule.Fix)}
+		fs.list, fs.bySpot[s] = append(fs.list, f), f
+	}
+	f.Severity = max(f.Severity, effect.Severity)
+	happens := plain(effect.Happens)
+	i := slices.IndexFunc(f.Effects, func(e Effect) bool { return e.Happens == happens && e.Severity == effect.Severity })
+	if i < 0 {
+		i, f.Effects = len(f.Effects), append(f.Effects, Effect{Severity: effect.Severity, Happens: happens})
+	}
+	if !slices.Contains(f.Effects[i].Hosts, host.ID) {
+		f.Effects[i].Hosts = append(f.Effects[i].Hosts, host.ID)
+	}
+	return f
+}
+
+// plain takes the Markdown out of the host table's text.
+func plain(text string) string { return strings.ReplaceAll(text, "`", "") }
+
+// considerProfile records whether serving another form would mend the finding.
+func (f *Finding) considerProfile(other *form, rule string, side projection.Side) {
+	switch {
+	case len(other.spots(rule, side)) > 0 && other.fallback != "":
+		f.obstacle = other.profile + " cannot express this tool (" + other.fallback + ")"
+	case len(other.spots(rule, side)) == 0 && !slices.Contains(f.mendedBy, other.profile):
+		f.mendedBy = append(f.mendedBy, other.profile)
+	}
+}
+
+func (f Finding) subject() string {
+	if f.Tool == "" && f.Path == "" {
+		return f.Message
+	}
+	return strings.TrimSpace("tool "+cmp.Or(f.Tool, `""`)+" "+f.Path) + ": " + f.Message
+}
+
+func (e Effect) String() string {
+	if len(e.Hosts) > 4 {
+		return "every host: " + e.Happens
+	}
+	return strings.Join(e.Hosts, ", ") + ": " + e.Happens
+}
+
+// sentence gives the finding on one line.
+func (f Finding) sentence() string {
+	var effects []string
+	for _, e := range f.Effects {
+		effects = append(effects, e.String())
+	}
+	if len(effects) == 0 {
+		return Printable(f.subject() + "; " + f.Fix)
+	}
+	return Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
+}
+
+// String gives the finding as a compiler would, with its effects and fix on the lines below.
+func (f Finding) String() string {
+	first := fmt.Sprintf("%s: %s [%s]", f.Severity, f.subject(), f.Rule)
+	if place := f.Position.String(); place != "" {
+		first = place + ": " + first
+	}
+	lines := []string{Printable(first)}
+	for _, e := range f.Effects {
+		lines = append(lines, e.String())
+	}
+	return strings.Join(append(lines, "fix: "+Printable(f.Fix)), "\n    ")
+}
+
+// Printable escapes the characters with which a server's text could steer a terminal.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}

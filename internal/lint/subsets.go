@@ -1,0 +1,105 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+var exclusiveBounds = []string{"exclusiveMinimum", "exclusiveMaximum"}
+
+func fallback(f *form, s *schema) []spot {
+	if f.fallback == "" {
+		return nil
+	}
+	path, reason, found := strings.Cut(f.fallback, ": ")
+	if !found || !strings.HasPrefix(path, s.path) {
+		path, reason = s.path, f.fallback
+	}
+	return at(path, f.profile+" cannot express this: "+reason)
+}
+
+// unseenKeywords gives one spot for the whole schema, since most tools have several.
+func unseenKeywords(_ *form, s *schema) []spot {
+	var keywords []string
+	for _, n := range s.nodes {
+		keywords = append(keywords, projection.Unsupported(projection.Basic, n.Schema)...)
+	}
+	slices.Sort(keywords)
+	return at(s.path, uses(slices.DeleteFunc(slices.Compact(keywords), func(k string) bool { return k == "$ref" || k == "const" })))
+}
+
+func keywordName(n *projection.Node) string {
+	return when(n.Keyword == "properties" && slices.Contains([]string{"if", "then", "else", "$ref"}, n.Key), "the name is that of a keyword")
+}
+
+func grammar(n *projection.Node) string {
+	if pattern := n.Schema.Get("pattern").Text(); pattern != "" && (pattern[0] != '^' || !strings.HasSuffix(pattern, "$")) {
+		return "the pattern is not anchored at both ends"
+	}
+	limit, _ := n.Schema.Get("maxLength").Int()
+	return when(limit >= 2000, "maxLength is 2000 or more")
+}
+
+// geminiKeyword leaves out the keywords that have a rule of their own, and those that the evidence is silent on.
+func geminiKeyword(n *projection.Node) string {
+	return uses(present(n.Schema, "$schema", "const", "additionalProperties", "propertyNames", "multipleOf", "uniqueItems", "allOf", "oneOf"))
+}
+
+func geminiEnum(n *projection.Node) string {
+	return when(slices.ContainsFunc(n.Schema.Get("enum").Items(), func(v *jsontree.Value) bool { return v.Text() == "" }),
+		"the enum has a value that is empty or not a string")
+}
+
+func geminiFormat(n *projection.Node) string {
+	format := n.Schema.Get("format").Text()
+	return when(projection.HasType(n.Schema, "string") && !slices.Contains([]string{"", "enum", "date-time"}, format), "the format is "+format)
+}
+
+func geminiMap(n *projection.Node) string {
+	return when(isBareObject(n) && !n.InsideAny(), "the object has no properties")
+}
+
+func openObject(n *projection.Node) string {
+	return when(projection.HasType(n.Schema, "object") && !n.Schema.Get("additionalProperties").IsFalse(), "the object is not closed")
+}
+
+func optionalProperty(n *projection.Node) string {
+	names := projection.Optional(n.Schema)
+	return when(len(names) > 0, "it does not require "+strings.Join(names, ", "))
+}
+
+func openAISize(_ *form, s *schema) []spot {
+	var properties, values, deepest int
+	depths := map[*projection.Node]int{}
+	for _, n := range s.nodes {
+		properties += len(n.Schema.Get("properties").Members())
+		values += len(n.Schema.Get("enum").Items())
+		if depths[n] = depths[n.Parent]; projection.HasType(n.Schema, "object") {
+			depths[n]++
+		}
+		deepest = max(deepest, depths[n])
+	}
+	return at(s.path, when(properties > 5000 || values > 1000 || deepest > 10,
+		fmt.Sprintf("it has %d properties, %d enum values and %d levels", properties, values, deepest)))
+}
+
+func anthropicKeywords(_ *form, s *schema) []spot {
+	recursive := s.refs.Recursive()
+	return s.each(func(n *projection.Node) string {
+		// The profile does without these, though the API knows them.
+		keywords := slices.DeleteFunc(projection.Unsupported(projection.AnthropicStrict, n.Schema), func(k string) bool {
+			return slices.Contains([]string{"const", "allOf", "$ref", "examples", "deprecated"}, k)
+		})
+		if n.Schema.Has("anyOf") && len(present(n.Schema, "type", "properties")) > 0 {
+			keywords = append(keywords, "anyOf beside type or properties")
+		}
+		if recursive[s.refs.Target(n.Schema)] {
+			keywords = append(keywords, "recursion")
+		}
+		return uses(keywords)
+	})
+}

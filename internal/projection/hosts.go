@@ -1,0 +1,94 @@
+package projection
+
+// Host is a program or an API that reads tool schemas.
+type Host struct {
+	ID, Name string
+	// Profile is the one that suits it best.
+	Profile string
+	// OptIn marks a mode that a caller must ask for, and that few schemas fit unprojected.
+	OptIn bool
+}
+
+// Hosts returns the hosts that there is evidence about.
+func Hosts() []Host {
+	return []Host{
+		{"ts-sdk-1", "The TypeScript SDK's 1.x client, and hosts built on it", Portable, false},
+		{"ts-sdk-2", "The TypeScript SDK's 2.x client, and hosts built on it", Portable, false},
+		{"go-sdk", "The Go SDK's client", Portable, false},
+		{"cursor", "Cursor", Portable, false},
+		{"claude-code", "Claude Code", Portable, false},
+		{"anthropic", "The Anthropic API", Portable, false},
+		{"vscode", "Copilot in VS Code", Portable, false},
+		{"openai", "The OpenAI API", Portable, false},
+		{"bedrock", "Amazon Bedrock's Converse API", Portable, false},
+		{"zed", "Zed, with a model other than Gemini", Portable, false},
+		{"windsurf", "Windsurf", Portable, false},
+		{"codex", "Codex", Basic, false},
+		{"ollama", "Ollama", Basic, false},
+		{"llama-cpp", "llama.cpp", Basic, false},
+		{"copilot-studio", "Microsoft Copilot Studio", Basic, false},
+		{"gemini", "The Gemini API and Vertex AI, through the `parameters` field", Gemini, false},
+		{"zed-gemini", "Zed, with a Gemini model", Gemini, false},
+		{"openai-strict", "The OpenAI API, with `strict: true`", OpenAIStrict, true},
+		{"anthropic-strict", "The Anthropic API, with `strict: true`", AnthropicStrict, true},
+	}
+}
+
+// Severity says how badly a host takes a construct.
+type Severity uint8
+
+// The severities, from least to worst.
+const (
+	Note    Severity = iota // the model is told less than the schema says
+	Warning                 // some calls or set-ups go wrong, or the evidence is thin
+	Error                   // the tool, the list or the whole request is lost
+)
+
+func (s Severity) String() string { return [...]string{"note", "warning", "error"}[s] }
+
+// MarshalText gives the severity's name.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// Grade says how a claim is known.
+type Grade string
+
+// The grades.
+const (
+	Tested     Grade = "test"        // this repository's tests show it
+	Source     Grade = "source"      // the host's source code
+	Documented Grade = "docs"        // the vendor's documentation
+	Reported   Grade = "report"      // a public bug report
+	SecondHand Grade = "second-hand" // told of elsewhere; the original was not opened
+)
+
+// Evidence backs a claim.
+type Evidence struct {
+	Grade Grade
+	// Source is a URL or a path in this repository. For a second-hand claim it only says where to look.
+	Source string
+}
+
+// Side is the part of a tool that an effect is about.
+type Side string
+
+// The sides.
+const (
+	Either Side = ""
+	Input  Side = "/inputSchema"
+	Output Side = "/outputSchema"
+)
+
+// Effect is what some hosts do on meeting a construct.
+type Effect struct {
+	Hosts    string // IDs, separated by spaces; "" is every host
+	Side     Side
+	Severity Severity
+	Happens  string
+	Evidence Evidence
+}
+
+// HostRule is a construct that some host takes badly. Lint has a check for each.
+type HostRule struct {
+	ID, Construct, Fix string
+	Effects            []Effect
+}
