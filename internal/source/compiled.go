@@ -2,16 +2,42 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/compile"
+	"github.com/mcpgen/mcpgen/internal/config"
 	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/generate"
+	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-func (s Spec) readPackages(_ context.Context, patterns []string) (*contract.Contract, error) {
-	return nil, fmt.Errorf("%s: Go packages as a source: %w", patterns[0], errors.ErrUnsupported)
+// readPackages reads the source itself, so generated files may be stale or absent.
+func (s Spec) readPackages(ctx context.Context, patterns []string) (*contract.Contract, error) {
+	results, diagnostics, err := generate.Compile(ctx, s.Dir, patterns...)
+	switch {
+	case err != nil:
+		return nil, err
+	case diagnostics.HasErrors():
+		return nil, Mistakes(diagnostics)
+	case len(results) == 0:
+		return nil, fmt.Errorf("no //mcp: directives in %s", strings.Join(patterns, " "))
+	}
+	joined := &contract.Contract{}
+	for _, result := range results {
+		joined.Add(result.Contract())
+	}
+	return joined, nil
 }
 
 func (s Spec) readConfig(_ context.Context, name string) (*contract.Contract, error) {
-	return nil, fmt.Errorf("%s: a TOML config as a source: %w", name, errors.ErrUnsupported)
+	loaded, diagnostics := config.Load(s.path(name))
+	if diagnostics.HasErrors() {
+		return nil, Mistakes(diagnostics)
+	}
+	result, diagnostics := compile.Package(&model.Package{Config: loaded})
+	if diagnostics.HasErrors() {
+		return nil, Mistakes(diagnostics)
+	}
+	return result.Contract(), nil
 }
