@@ -105,6 +105,13 @@ func TestMariaDB(t *testing.T) {
 			serveElsewhere(t, "database.type = 'mysql'\n"+sqlTool("SELECT at FROM kinds"), source).want(t, "t", `{}`, `[{"at":"2030-01-02T03:04:05"}]`)
 		}
 	})
+	t.Run("read-only procedure that commits", func(t *testing.T) {
+		if _, err := e.db.Exec("CREATE PROCEDURE escape_sales() BEGIN COMMIT; DELETE FROM sales; END"); err != nil {
+			t.Fatal(err)
+		}
+		e.sneaky = "CALL escape_sales()"
+		e.testReadOnly(t)
+	})
 	t.Run("wrong password", func(t *testing.T) {
 		_, err := open(t, t.TempDir(), "database.type = 'mysql'\n"+sqlTool("SELECT 1"), declared.Options{Database: "mysql://reader:mistyped@" + address + "/shop"})
 		if err == nil || !strings.Contains(err.Error(), "Access denied") || strings.Contains(err.Error(), "mistyped") {

@@ -163,7 +163,8 @@ func (e engine) testTimeLimit(t *testing.T) {
 }
 
 func (e engine) testPool(t *testing.T) {
-	s := e.serve(t, "query_timeout_ms = 3600000\npool = { max_connections = 1, connection_timeout_seconds = 2 }", sqlTool(e.endless), declared.Options{})
+	s := e.serve(t, "query_timeout_ms = 3600000\npool = { max_connections = 1, connection_timeout_seconds = 2 }",
+		sqlTool(e.endless)+tool("quick", `sql = "SELECT 1"`), declared.Options{})
 	ctx, cancel := context.WithCancel(t.Context())
 	replies := make(chan reply, 2)
 	for range 2 {
@@ -177,4 +178,7 @@ func (e engine) testPool(t *testing.T) {
 	}
 	cancel()
 	<-replies
+	if !eventually(func() bool { return !s.call(t, "quick", `{}`).failed }) {
+		t.Error("the cancelled call keeps its connection")
+	}
 }

@@ -30,6 +30,8 @@ type session struct {
 	tx          *sql.Tx
 	thread      thread
 	interrupted bool
+	// spoilt marks a connection that must not be used again.
+	spoilt bool
 }
 
 // thread is a connection as a MySQL server knows it.
@@ -63,14 +65,14 @@ func (db *database) session(parent context.Context) (*session, error) {
 
 // prepare readies the connection for a statement. The database itself refuses
 // a read-only tool's writes, since a function can hide one from any scanner.
-func (s *session) prepare(ctx context.Context, readOnly bool) (err error) {
+func (s *session) prepare(ctx context.Context, t *tool) (err error) {
 	if s.db.Dialect == spec.MySQL {
 		if err := s.thread.read(ctx, s.conn); err != nil {
 			return err
 		}
 	}
 	switch {
-	case !readOnly, s.db.Dialect == spec.Athena:
+	case !t.readOnly, s.db.Dialect == spec.Athena:
 		return nil
 	case s.db.Dialect == spec.SQLite:
 		// SQLite's drivers accept a read-only transaction, and let it write.
@@ -80,6 +82,11 @@ func (s *session) prepare(ctx context.Context, readOnly bool) (err error) {
 		}
 		s.undo = "PRAGMA query_only = 0"
 		_, err = s.conn.ExecContext(ctx, "PRAGMA query_only = 1")
+		return err
+	case s.db.Dialect == spec.MySQL && !t.Query:
+		// A procedure can commit, and so leave a read-only transaction.
+		s.spoilt = true
+		_, err = s.conn.ExecContext(ctx, "SET SESSION TRANSACTION READ ONLY")
 		return err
 	}
 	if s.tx, err = s.conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true}); err == nil {
@@ -99,7 +106,7 @@ func (s *session) close() {
 	case s.undo != "":
 		_, err = s.conn.ExecContext(ctx, s.undo)
 	}
-	if err != nil || s.interrupted && s.db.Dialect != spec.SQLite {
+	if err != nil || s.spoilt || s.interrupted && s.db.Dialect != spec.SQLite {
 		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // the way to drop a connection
 	}
 	s.conn.Close()

@@ -89,7 +89,7 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 	defer cancel()
 
 	var result run.Result
-	switch err = s.prepare(ctx, t.readOnly); {
+	switch err = s.prepare(ctx, t); {
 	case err != nil:
 		err = staleError{err}
 	case t.Rows:
