@@ -63,33 +63,54 @@ type Tuple struct {
 	d           *Decoder
 	frame       frame
 	least, most int
-	open        bool
+	defaults    []string
+	length      int
+	phase       phase
+	// end is the place after the closing bracket, while defaults are read.
+	end jsonscan.Mark
 }
 
-// Tuple starts on an array of least to most elements. A negative most is no limit.
-func (d *Decoder) Tuple(least, most int) Tuple {
-	t := Tuple{d: d, least: least, most: most}
-	t.open = d.openArray(&t.frame)
+// Tuple starts on an array of least to most elements. A negative most is no
+// limit. Defaults are JSON, by position, and empty where there is none.
+func (d *Decoder) Tuple(least, most int, defaults ...string) Tuple {
+	t := Tuple{d: d, least: least, most: most, defaults: defaults}
+	if d.openArray(&t.frame) {
+		t.phase = reading
+	}
 	return t
 }
 
 // Next reports whether there is another position to decode.
 func (t *Tuple) Next() bool {
-	for t.open && t.d.nextItem() {
-		if t.Index = t.d.top().index; t.most < 0 || t.Index < t.most {
+	d := t.d
+	for t.phase == reading {
+		if !d.nextItem() {
+			t.phase, t.length, t.end = fillingDefaults, d.top().index+1, d.in.Mark
+			break
+		}
+		if t.Index = d.top().index; t.most < 0 || t.Index < t.most {
 			return true
 		}
-		t.d.in.Raw()
+		d.in.Raw()
+	}
+	for t.phase == fillingDefaults && d.top().index+1 < len(t.defaults) && d.running() {
+		d.top().index++
+		if t.Index = d.top().index; t.defaults[t.Index] != "" {
+			d.enterDefault(t.end, t.defaults[t.Index])
+			return true
+		}
 	}
 	return false
 }
 
 // Value ends the tuple, once Next is false.
 func (t *Tuple) Value() Value {
-	if !t.open {
+	if t.phase == notOpen {
 		return Value{}
 	}
-	got := t.d.top().index + 1
+	got := t.length
+	t.d.top().index = got - 1
+	t.d.in.Rewind(t.end)
 	value := t.d.close(&t.frame)
 	whole := Value{t: &t.d.tracker}
 	switch {
@@ -102,14 +123,6 @@ func (t *Tuple) Value() Value {
 		return whole.atMost(t.most, got, "item")
 	}
 	return value
-}
-
-// DecodePointer reads a value or null, for a tuple's nullable position.
-func DecodePointer[P ~*T, T any](d *Decoder, v *P, decode func(*Decoder, *T) Value) Value {
-	if d.Null() {
-		return d.null()
-	}
-	return decode(d, New(v))
 }
 
 // DecodeNullable reads a value or null into the parts of a runtime.Nullable.

@@ -64,8 +64,8 @@ type Object struct {
 type phase uint8
 
 const (
-	notAnObject phase = iota
-	readingKeys
+	notOpen phase = iota
+	reading
 	fillingDefaults
 )
 
@@ -77,7 +77,7 @@ func (d *Decoder) Object(fields []Field) Object {
 	}
 	d.discriminator = ""
 	if d.openObject(&o.frame) {
-		o.phase = readingKeys
+		o.phase = reading
 		for range fields {
 			d.presence = append(d.presence, 0)
 		}
@@ -95,7 +95,7 @@ func (d *Decoder) ClosedObject(fields []Field) Object {
 
 // Next reports whether there is another field to decode.
 func (o *Object) Next() bool {
-	if o.phase == readingKeys {
+	if o.phase == reading {
 		if o.nextKey() {
 			return true
 		}
@@ -106,7 +106,7 @@ func (o *Object) Next() bool {
 
 // Value ends the object, once Next is false.
 func (o *Object) Value() Value {
-	if o.phase == notAnObject {
+	if o.phase == notOpen {
 		return Value{}
 	}
 	d := o.d
@@ -242,10 +242,7 @@ func (o *Object) nextDefault() bool {
 			d.fail(missing)
 		case field.Default != "":
 			o.Key, o.next, d.top().key = field.Name, o.next+1, field.Name
-			start := len(d.defaults)
-			d.defaults = append(d.defaults, field.Default...)
-			d.in.Rewind(o.end)
-			d.in.EnterInside(d.defaults[start:])
+			d.enterDefault(o.end, field.Default)
 			return true
 		}
 	}

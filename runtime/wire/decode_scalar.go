@@ -22,6 +22,10 @@ type float interface{ ~float32 | ~float64 }
 // point, since expanding one costs more than linear time.
 const maxDigits = 10_000
 
+// maxImpliedZeros bounds what an exponent adds to a big.Int, so that a short
+// request cannot stand for a great deal of memory.
+const maxImpliedZeros = 100
+
 // DecodeBool reads a boolean.
 func DecodeBool[T ~bool](d *Decoder, v *T) Value {
 	value := d.literal(jsonscan.Bool, "a boolean")
@@ -145,71 +149,62 @@ func DecodeBigInt(d *Decoder, v *big.Int) Value {
 		return value
 	}
 	number := parseDecimal(value.raw)
+	if number.point > len(value.raw)+maxImpliedZeros {
+		return d.expected("an integer with its digits written out", value.raw)
+	}
 	if v.SetString(string(number.appendInteger([]byte("0"))), 10); number.negative {
 		v.Neg(v)
 	}
 	return value
 }
 
-// choose reads a string that is one of n names, and returns which.
-func (d *Decoder) choose(n int, name func(int) string) (int, Value) {
-	want := func() string {
-		names := make([]string, n)
-		for i := range names {
-			names[i] = name(i)
-		}
-		return oneOf(names)
-	}
+// choose reads a string that is one of names, and returns which.
+func choose[T ~string](d *Decoder, names []T) (int, Value) {
 	if d.in.Kind() != jsonscan.String {
-		return 0, d.mismatch(want())
+		return 0, d.mismatch(oneOf(names))
 	}
 	text, value := d.text("")
 	if value.t == nil {
 		return 0, value
 	}
-	for i := range n {
-		if name(i) == string(text) {
+	for i, name := range names {
+		if string(name) == string(text) {
 			return i, value
 		}
 	}
 	found, matches := 0, 0
-	for i := range n {
-		if !d.strict && strings.EqualFold(name(i), string(text)) {
+	for i, name := range names {
+		if !d.strict && strings.EqualFold(string(name), string(text)) {
 			found, matches = i, matches+1
 		}
 	}
 	if matches != 1 {
-		return 0, d.expected(want(), value.raw)
+		return 0, d.expected(oneOf(names), value.raw)
 	}
-	return found, d.scalar(jsonscan.AppendString(nil, name(found)))
+	return found, d.scalar(jsonscan.AppendString(nil, string(names[found])))
 }
 
 // DecodeEnum reads a string that is one of values.
 func DecodeEnum[T ~string](d *Decoder, v *T, values ...T) Value {
-	i, value := d.choose(len(values), func(i int) string { return string(values[i]) })
+	i, value := choose(d, values)
 	if value.t != nil {
 		*v = values[i]
 	}
 	return value
 }
 
-// Constant is one value of an integer enum that travels by name.
-type Constant[T any] struct {
-	Name  string
-	Value T
-}
-
-// DecodeConstant reads the name of one of constants.
-func DecodeConstant[T integer](d *Decoder, v *T, constants []Constant[T]) Value {
-	i, value := d.choose(len(constants), func(i int) string { return constants[i].Name })
+// DecodeConstant reads one of names as the value in the same position, for an
+// integer enum that travels by name.
+func DecodeConstant[T integer](d *Decoder, v *T, names []string, values ...T) Value {
+	i, value := choose(d, names)
 	if value.t != nil {
-		*v = constants[i].Value
+		*v = values[i]
 	}
 	return value
 }
 
 // DecodeBytes reads a base64 string.
-func DecodeBytes[T ~[]byte](d *Decoder, v *T) Value {
+func DecodeBytes[S ~[]E, E ~byte](d *Decoder, v *S) Value {
 	const want = "a base64 string"
 	text, value := d.text(want)
 	if value.t == nil {
@@ -219,8 +214,20 @@ func DecodeBytes[T ~[]byte](d *Decoder, v *T) Value {
 	if err != nil {
 		return d.expected(want, value.raw)
 	}
-	*v = decoded
+	*v = convertBytes[E](decoded)
 	return value
+}
+
+// convertBytes copies only where one side is a named byte type.
+func convertBytes[To, From ~byte](from []From) []To {
+	if same, ok := any(from).([]To); ok {
+		return same
+	}
+	to := make([]To, len(from))
+	for i, b := range from {
+		to[i] = To(b)
+	}
+	return to
 }
 
 // DecodeTime reads an RFC 3339 date-time.

@@ -209,10 +209,23 @@ func (d *Decoder) close(f *frame) Value {
 	return d.container(closed, raw)
 }
 
+// enterDefault reads a default next, as if it stood in the value that closed at end.
+func (d *Decoder) enterDefault(end jsonscan.Mark, text string) {
+	d.in.Rewind(end)
+	if cap(d.defaults)-len(d.defaults) < len(text) {
+		d.defaults = make([]byte, 0, max(len(text), blockSize))
+	}
+	start := len(d.defaults)
+	d.defaults = append(d.defaults, text...)
+	d.in.EnterInside(d.defaults[start:])
+}
+
+// blockSize is the size of the blocks that short texts share.
+const blockSize = 1024
+
 // newString copies text out of the input, whose buffer is reused. A handler
 // that keeps a short string keeps at most one block alive with it.
 func (d *Decoder) newString(text []byte) string {
-	const blockSize = 1024
 	if len(text) > blockSize/4 || len(text) < 2 {
 		return string(text)
 	}

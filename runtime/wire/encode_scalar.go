@@ -76,23 +76,21 @@ func EncodeEnum[T ~string](e *Encoder, v *T, values ...T) Value {
 	return EncodeString(e, v)
 }
 
-// EncodeConstant writes the name of one of constants.
-func EncodeConstant[T integer](e *Encoder, v *T, constants []Constant[T]) Value {
-	for _, constant := range constants {
-		if constant.Value == *v {
-			return encodeText(e, constant.Name)
-		}
+// EncodeConstant writes one of values as the name in the same position.
+func EncodeConstant[T integer](e *Encoder, v *T, names []string, values ...T) Value {
+	i := slices.Index(values, *v)
+	if i < 0 {
+		return e.expected(oneOf(names), appendInteger(nil, *v))
 	}
-	names := quotedList(constants, func(c Constant[T]) string { return c.Name })
-	return e.expected("one of "+names, appendInteger(nil, *v))
+	return encodeText(e, names[i])
 }
 
 // EncodeBytes writes a base64 string. Nil is the empty string.
-func EncodeBytes[T ~[]byte](e *Encoder, v *T) Value {
+func EncodeBytes[S ~[]E, E ~byte](e *Encoder, v *S) Value {
 	if !e.fits(len(*v)) {
 		return Value{}
 	}
-	return e.wrote(append(base64.StdEncoding.AppendEncode(append(e.out, '"'), *v), '"'))
+	return e.wrote(append(base64.StdEncoding.AppendEncode(append(e.out, '"'), convertBytes[byte](*v)), '"'))
 }
 
 // EncodeTime writes an RFC 3339 date-time.

@@ -1,0 +1,238 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/schema"
+)
+
+// direction is one half of a codec. It is also how the names of wire's functions start.
+type direction string
+
+const (
+	decoding direction = "Decode"
+	encoding direction = "Encode"
+)
+
+type codecKey struct {
+	direction direction
+	t         *model.Type
+}
+
+// leaves are the kinds that one function of wire handles, by the end of its name.
+var leaves = map[model.Kind]string{
+	model.Bool: "Bool", model.Int: "Int", model.Uint: "Int", model.Float: "Float", model.String: "String",
+	model.Bytes: "Bytes", model.Time: "Time", model.Duration: "Duration", model.Number: "Number",
+	model.BigInt: "BigInt", model.Any: "Any", model.Raw: "Raw", model.Text: "Text", model.Custom: "JSON",
+}
+
+func (g *generator) coder(dir direction) *jen.Statement {
+	if dir == decoding {
+		return g.local("d")
+	}
+	return g.local("e")
+}
+
+func (g *generator) coderParam(dir direction) *jen.Statement {
+	return g.coder(dir).Op("*").Add(g.wire(string(dir) + "r"))
+}
+
+func (g *generator) codecSignature(dir direction, t *model.Type) *jen.Statement {
+	return jen.Params(g.coderParam(dir), g.local("v").Op("*").Add(g.goType(t.Go))).Add(g.wire("Value"))
+}
+
+func (g *generator) leaf(dir direction, t *model.Type) *jen.Statement {
+	return g.wire(string(dir) + leaves[t.Kind])
+}
+
+// isPlain reports whether a function of wire is all of t's codec.
+func isPlain(dir direction, t *model.Type) bool {
+	return leaves[t.Kind] != "" && !t.Keywords.Constrains() && t.Values() == nil && !validates(dir, t)
+}
+
+func validates(dir direction, t *model.Type) bool {
+	return dir == decoding && t.Validate && t.Kind != model.Union
+}
+
+// hasOwnCodec reports whether t gets a function, which all its uses then share.
+func (g *generator) hasOwnCodec(dir direction, t *model.Type) bool {
+	if t.Body != nil || g.inlining[codecKey{dir, t}] {
+		return true
+	}
+	isNamed := t.Go.Kind == model.GoNamed && t.Go.Package != "" && !t.Go.Hidden && t.Kind != model.Nullable
+	return isNamed && t.Origin == nil && !isPlain(dir, t)
+}
+
+func (g *generator) ownCodec(dir direction, t *model.Type) *jen.Statement {
+	name, declared := g.codecs[codecKey{dir, t}]
+	if !declared {
+		name = g.global("mcp" + string(dir) + t.Go.Label())
+		g.codecs[codecKey{dir, t}] = name
+		g.declareLater(func() {
+			g.declare(jen.Func().Id(name).Add(g.codecSignature(dir, t)).Block(g.codecBody(dir, t)...))
+			g.guard(t.Go)
+		})
+	}
+	return jen.Id(name)
+}
+
+func (g *generator) codecBody(dir direction, t *model.Type) []jen.Code {
+	v := pointerTo(g.local("v"))
+	switch {
+	case t.Body == nil:
+		return []jen.Code{jen.Return(g.inline(dir, t, g.coder(dir), v))}
+	case dir == decoding:
+		return g.decodeBody(t, v)
+	}
+	return g.encodeBody(t, v)
+}
+
+// codecValue returns t's codec as a function value.
+func (g *generator) codecValue(dir direction, t *model.Type) *jen.Statement {
+	switch t = t.Shared(); {
+	case g.hasOwnCodec(dir, t):
+		return g.ownCodec(dir, t)
+	case isPlain(dir, t):
+		return g.leaf(dir, t)
+	}
+	return g.closure(dir, t, g.run(dir, t, g.coder(dir), pointerTo(g.local("v"))))
+}
+
+func (g *generator) closure(dir direction, t *model.Type, result jen.Code) *jen.Statement {
+	return jen.Func().Add(g.codecSignature(dir, t)).Block(jen.Return(result))
+}
+
+func (g *generator) decode(t *model.Type, d *jen.Statement, at place) *jen.Statement {
+	return g.run(decoding, t, d, at)
+}
+
+func (g *generator) encode(t *model.Type, e *jen.Statement, at place) *jen.Statement {
+	return g.run(encoding, t, e, at)
+}
+
+// run returns the expression that decodes or encodes the value at a place.
+func (g *generator) run(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
+	if t = t.Shared(); g.hasOwnCodec(dir, t) {
+		return g.ownCodec(dir, t).Call(coder, at.address())
+	}
+	g.inlining[codecKey{dir, t}] = true
+	defer delete(g.inlining, codecKey{dir, t})
+	return g.inline(dir, t, coder, at)
+}
+
+func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
+	if t.Kind == model.Pointer && dir == decoding {
+		return g.decode(t.Elem, coder, g.allocated(at))
+	}
+	constraints := schema.Constraints(t)
+	code := g.choice(dir, t, coder, at)
+	if code != nil {
+		constraints.Delete("enum")
+	} else {
+		code = g.transfer(dir, t, coder, at)
+	}
+	if dir == decoding && t.Kind == model.Slice && t.Keywords.UniqueItems && comparesByValue(t.Elem) {
+		constraints.Delete("uniqueItems")
+		code = g.wire("Distinct").Call(code, at.address())
+	}
+	return g.validated(dir, t, g.checked(code, constraints), at)
+}
+
+func comparesByValue(t *model.Type) bool {
+	return slices.Contains([]model.Kind{model.Bool, model.Int, model.Uint, model.Float, model.String}, t.Kind)
+}
+
+func (g *generator) validated(dir direction, t *model.Type, code *jen.Statement, at place) *jen.Statement {
+	if validates(dir, t) {
+		return code.Dot("Validate").Call(at.address())
+	}
+	return code
+}
+
+// allocated returns what the pointer at a place points to, allocating it if need be.
+func (g *generator) allocated(at place) place { return pointerTo(g.wire("New").Call(at.address())) }
+
+// transfer returns the call that moves a value, before any keyword is checked.
+func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
+	function := func(name string) *jen.Statement { return g.wire(string(dir) + name) }
+	switch t.Kind {
+	case model.Pointer:
+		return function("Pointer").Call(coder, at.address(), g.codecValue(dir, t.Elem))
+	case model.Nullable:
+		present, null := at.field("Present").value(), at.field("Null").value()
+		if dir == decoding {
+			present, null = at.field("Present").address(), at.field("Null").address()
+		}
+		return function("Nullable").Call(coder, at.field("Value").address(), present, null, g.codecValue(dir, t.Elem))
+	case model.Slice:
+		return function("Slice").Call(coder, at.address(), g.codecValue(dir, t.Elem))
+	case model.Array:
+		return function("Array").Call(coder, at.operand().Index(jen.Op(":")), g.codecValue(dir, t.Elem))
+	case model.Map:
+		return function("Map").Call(coder, at.address(), g.keyCodec(dir, t.Key), g.codecValue(dir, t.Elem))
+	default:
+	}
+	if t.Keywords.JSON != nil {
+		return function("Checked").Call(coder, at.address(), g.ownCheck(t), g.leaf(dir, t))
+	}
+	return g.leaf(dir, t).Call(coder, at.address())
+}
+
+// choice returns the call that moves one of a fixed set of strings, or nil if t is not such a set.
+func (g *generator) choice(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
+	values := t.Values()
+	texts := jsontree.NewArray(values...).Strings()
+	arguments := []jen.Code{coder, at.address()}
+	switch {
+	case values == nil:
+	case t.ByName():
+		arguments = append(arguments, g.stringList(texts))
+		return g.wire(string(dir) + "Constant").Call(append(arguments, mapped(values, func(name *jsontree.Value) *jen.Statement {
+			return g.constant(t, name)
+		})...)...)
+	case t.Kind == model.String:
+		return g.wire(string(dir) + "Enum").Call(append(arguments, mapped(texts, stringLiteral)...)...)
+	case t.Kind == model.Text && dir == decoding:
+		return g.wire("DecodeTextEnum").Call(append(arguments, mapped(texts, stringLiteral)...)...)
+	}
+	return nil
+}
+
+// constant refers to a constant by name where it can, so that renumbering cannot change what a name means.
+func (g *generator) constant(t *model.Type, name *jsontree.Value) *jen.Statement {
+	value := t.Enum.Values[slices.IndexFunc(t.Enum.Values, func(v model.EnumValue) bool { return v.Wire.Equal(name) })]
+	if value.Const == "" {
+		return jen.Id(value.Literal)
+	}
+	return g.qualified(t.Go.Package, t.Go.PackageName, value.Const)
+}
+
+func (g *generator) keyCodec(dir direction, key *model.Type) *jen.Statement {
+	if key.JSONKind() != jsontree.Number {
+		return g.codecValue(dir, key)
+	}
+	return g.closure(dir, key, g.quoting(dir, key).Call(g.coder(dir), g.local("v"), g.codecValue(dir, key)))
+}
+
+func (g *generator) quoting(dir direction, t *model.Type) *jen.Statement {
+	if dir == decoding && (t.Kind == model.Int || t.Kind == model.Uint) {
+		return g.wire("DecodeQuotedInt")
+	}
+	return g.wire(string(dir) + "Quoted")
+}
+
+// runField is run for a field, whose value may travel inside a string.
+func (g *generator) runField(dir direction, field *model.Field, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
+	switch {
+	case !field.Quoted:
+		return g.run(dir, t, coder, at)
+	case t.Kind == model.Pointer:
+		// Results deal with nil before they come here.
+		return g.runField(dir, field, t.Elem, coder, g.allocated(at))
+	}
+	return g.validated(dir, t, g.quoting(dir, t).Call(coder, at.address(), g.leaf(dir, t)), at)
+}

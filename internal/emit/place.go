@@ -1,0 +1,33 @@
+package emit
+
+import "github.com/dave/jennifer/jen"
+
+// place is where a Go value lives: an addressable expression, or a pointer to it.
+type place struct {
+	code      *jen.Statement
+	isPointer bool
+}
+
+func variable(code *jen.Statement) place { return place{code: code} }
+
+func pointerTo(code *jen.Statement) place { return place{code: code, isPointer: true} }
+
+// operand returns a fresh copy of the expression, on which Go follows a
+// pointer by itself: to select a field, call a method or slice an array.
+func (p place) operand() *jen.Statement { return jen.Add(p.code) }
+
+func (p place) address() *jen.Statement {
+	if p.isPointer {
+		return p.operand()
+	}
+	return jen.Op("&").Add(p.code)
+}
+
+func (p place) value() *jen.Statement {
+	if p.isPointer {
+		return jen.Op("*").Add(p.code)
+	}
+	return p.operand()
+}
+
+func (p place) field(name string) place { return variable(p.operand().Dot(name)) }
