@@ -1,10 +1,16 @@
 package parse
 
-import "go/types"
+import (
+	"go/types"
+	"slices"
+)
 
-// maxTypeSize bounds the number of names in an instance's type arguments. Only
-// a generic type that instantiates itself with ever larger ones comes near it.
-const maxTypeSize = 200
+// Bounds on how an instance's type arguments are spelt. Only a generic type
+// that instantiates itself with ever larger ones comes near them.
+const (
+	maxTypeDepth = 64
+	maxTypeSize  = 2000
+)
 
 // endless reports whether t, or a struct that it embeds, is an instance of a
 // generic type that grows without end. The compiler refuses such a type, but
@@ -13,7 +19,7 @@ func (p *parser) endless(t types.Type) bool {
 	named, _ := t.(*types.Named)
 	if named != nil && named.TypeArgs().Len() > 0 {
 		obj := named.Obj()
-		if !p.expanding[obj] && typeSize(t, maxTypeSize) > maxTypeSize {
+		if !p.expanding[obj] && !fits(t, maxTypeDepth, new(maxTypeSize)) {
 			p.expanding[obj] = true
 			p.diags.Errorf(p.position(obj), "%s holds itself with ever larger type arguments, so its schema has no end; use the same arguments at each level", obj.Name())
 		}
@@ -38,8 +44,11 @@ func (p *parser) endless(t types.Type) bool {
 	return false
 }
 
-// typeSize counts the types that spell t, and gives up soon after limit.
-func typeSize(t types.Type, limit int) int {
+// fits reports whether t is spelt within a depth, and takes each type in it from budget.
+func fits(t types.Type, depth int, budget *int) bool {
+	if *budget--; depth == 0 || *budget < 0 {
+		return false
+	}
 	var parts []types.Type
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
@@ -65,12 +74,5 @@ func typeSize(t types.Type, limit int) int {
 			parts = append(parts, method.Type())
 		}
 	}
-	size := 1
-	for _, part := range parts {
-		if size > limit {
-			break
-		}
-		size += typeSize(part, limit-size)
-	}
-	return size
+	return !slices.ContainsFunc(parts, func(part types.Type) bool { return !fits(part, depth-1, budget) })
 }

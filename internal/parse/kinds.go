@@ -15,7 +15,7 @@ func isWrapper(t *model.Type) bool { return t.Kind == model.Pointer || t.Kind ==
 
 // held returns the type that a field's keywords sit on.
 func held(t *model.Type) *model.Type {
-	for isWrapper(t) {
+	for isWrapper(t) && t.Elem != nil { // Elem is nil while a recursive type is being built
 		t = t.Elem
 	}
 	return t

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/directive"
 )
 
@@ -115,12 +116,25 @@ func (p *parser) slotsOf(l *level) []*slot {
 		if !s.tagged {
 			s.name = applyNaming(v.Name(), cmp.Or(l.naming, p.defaultsOf(v).Get("names").Text()))
 		}
-		if _, ok := tag.Lookup("json"); p.owns(v.Pkg()) && (!s.tagged && name != "" || !ok && strings.Contains(" "+string(tag), " json:")) {
-			p.diags.Warnf(p.position(v), "encoding/json cannot read the name in the tag of %s, so the property is %q; write `json:\"name\"`, with no quotes or backslashes in the name", v.Name(), s.name)
+		if p.owns(v.Pkg()) {
+			p.warnOfIgnoredTag(s, name)
 		}
 		slots = append(slots, s)
 	}
 	return slots
+}
+
+// warnOfIgnoredTag warns of what encoding/json would pass over in silence.
+func (p *parser) warnOfIgnoredTag(s *slot, name string) {
+	v := s.field()
+	if _, found := s.tag.Lookup("json"); !s.tagged && name != "" || !found && strings.Contains(" "+string(s.tag), " json:") {
+		p.diags.Warnf(p.position(v), "encoding/json cannot read the name in the tag of %s, so the property is %q; write `json:\"name\"`, with no quotes or backslashes in the name", v.Name(), s.name)
+	}
+	for _, option := range s.options {
+		if meant := diag.Closest(strings.TrimSpace(option), []string{"omitempty", "omitzero", "string"}); meant != "" && meant != option {
+			p.diags.Warnf(p.position(v), "encoding/json ignores the option %q in the tag of %s, and so does mcpgen; did you mean %q?", option, v.Name(), meant)
+		}
+	}
 }
 
 func applyNaming(goName, naming string) string {

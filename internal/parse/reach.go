@@ -107,7 +107,7 @@ func (p *parser) reach(t *model.Type, dir direction, s site) {
 		if d := p.facts[t].declaration; d != nil {
 			s.file, s.node = d.File, d.Node
 		}
-		if t.Kind != model.Pointer && t.Elem != nil {
+		if t.Elem != nil && (t.Kind != model.Pointer || len(chain) > 1) {
 			s.field = nil
 		}
 		if problem := p.problemOf(t, dir, s); problem == alreadyReported {
@@ -162,7 +162,7 @@ func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
 	inferred := s.field != nil && (isScalar(t) || t.Kind == model.Text || t.Kind == model.Custom)
 	// What a plain pointer or container hides is its element, which comes next.
 	if t.Go.Hidden && !inferred && (t.Elem == nil || t.Go.Kind == model.GoNamed && t.Kind != model.Nullable) {
-		if body, ok := known.typ.(*types.Struct); ok && hasBrokenField(body) {
+		if t.Go.Kind == model.GoStruct && t.Body != nil && slices.ContainsFunc(t.Body.Fields, isInvalid) {
 			return "" // better reported at the field
 		}
 		return "cannot be named by generated code, being unexported or internal; export it or an alias of it, or use a type of your own"
@@ -185,11 +185,4 @@ func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
 	return "has marshal methods but no " + method + ", so it cannot be a result; add that method"
 }
 
-func hasBrokenField(body *types.Struct) bool {
-	for field := range body.Fields() {
-		if field.Exported() && isBroken(field.Type()) {
-			return true
-		}
-	}
-	return false
-}
+func isInvalid(field *model.Field) bool { return held(field.Type).Kind == model.Invalid }

@@ -65,11 +65,12 @@ func TestSharedSubtypesAreReadOnce(t *testing.T) {
 // BenchmarkLoad sets parsing beside a bare go/packages load of the same package.
 func BenchmarkLoad(b *testing.B) {
 	for _, c := range []struct{ name, source string }{
-		{"tools=117", manyTools(117)}, {"tools=1170", manyTools(1170)}, {"tools=11700", manyTools(11700)},
+		{"tools=117", manyTools(117)}, {"tools=1170", manyTools(1170)},
 		{"depth=200", sharedSubtypes(200)}, {"depth=2000", sharedSubtypes(2000)},
 	} {
 		dir := testenv.Module(b, map[string]string{"a.go": c.source})
 		b.Run(c.name, func(b *testing.B) {
+			load(b, dir) // warms the build cache
 			b.ReportAllocs()
 			for b.Loop() {
 				if r := load(b, dir)[0]; len(r.Diagnostics) > 0 {

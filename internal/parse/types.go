@@ -54,9 +54,11 @@ func (p *parser) resolve(t types.Type) *model.Type {
 	}
 	node := p.newNode(t)
 	p.literals[t] = node
+	p.facts[node].unfinished = true
 	if !p.fillMarshaler(node, t) { // a struct literal may embed one
 		p.fillUnderlying(node, t, &note{})
 	}
+	p.facts[node].unfinished = false
 	if node.Elem != nil || node.Kind == model.Bytes {
 		node = p.share(node)
 		p.literals[t] = node
