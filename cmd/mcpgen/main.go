@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/source"
 )
 
@@ -43,11 +45,29 @@ func exitCode(cmd *cobra.Command, err error) int {
 }
 
 func rootCommand() *cobra.Command {
-	root := &cobra.Command{Use: "mcpgen"}
+	root := generateCommand()
+	root.Version = currentVersion()
+	root.SetVersionTemplate("mcpgen {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(lintCommand(), projectCommand(), diffCommand(), importCommand())
+	root.AddCommand(
+		checkCommand(), diffCommand(), docsCommand(), importCommand(), initCommand(), lintCommand(), projectCommand(),
+		&cobra.Command{Use: "directives", Short: "Every //mcp: directive, with its keys", Long: directive.Help()},
+	)
 	return root
+}
+
+// version is set by scripts/release.
+var version string
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Replace == nil && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }

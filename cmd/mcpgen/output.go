@@ -28,3 +28,8 @@ func printJSON[T any](cmd *cobra.Command, report T) error {
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(report)
 }
+
+// relative shortens the name of a file under the current folder.
+func relative(path string) string {
+	return diag.Position{File: path}.RelativeTo(workDir()).File
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/generate"
+)
+
+func generateCommand() *cobra.Command {
+	var verbose bool
+	cmd := &cobra.Command{
+		Use:   "mcpgen [packages]",
+		Short: "Generate an MCP server from annotated Go",
+		Long: `Mcpgen turns Go functions marked //mcp:tool, //mcp:prompt or //mcp:resource into
+an MCP server. For each package (default ".") it writes:
+
+  <package>_mcp.gen.go     schemas, codecs and the MCPRouter functions
+  <package>_mcp.gen.json   the contract, for review and for mcpgen diff
+
+It writes only what changed, and nothing for a package with errors.
+
+Exit codes: 0 fine; 1 stale, breaking, or lint errors; 2 could not do the job.`,
+		Example: `  mcpgen init              start a server in this module
+  mcpgen ./...             generate every package
+  mcpgen check ./...       fail if a generated file is stale
+  mcpgen help directives   list the //mcp: directives
+
+In a Go file:
+  //go:generate go tool mcpgen`,
+		Args:              notMisspelt,
+		RunE: func(cmd *cobra.Command, patterns []string) error {
+			return runGenerate(cmd, patterns, verbose)
+		},
+	}
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "name each file that is written or removed")
+	return cmd
+}
+
+func runGenerate(cmd *cobra.Command, patterns []string, verbose bool) error {
+	outputs, diagnostics, err := plan(cmd, patterns)
+	if err != nil {
+		return err
+	}
+	written, failures := generate.Write(outputs)
+	for _, output := range written {
+		for _, change := range output.Changes {
+			switch {
+			case !verbose:
+			case change.New == nil:
+				cmd.PrintErrln("removed", relative(change.Path))
+			default:
+				cmd.PrintErrln("wrote", relative(change.Path))
+			}
+		}
+	}
+	diagnostics = append(diagnostics, failures...)
+	printDiagnostics(cmd, diagnostics)
+	if diagnostics.HasErrors() {
+		return errReported
+	}
+	return nil
+}
+
+// plan is the part that generating and checking share.
+func plan(cmd *cobra.Command, patterns []string) ([]generate.Output, diag.List, error) {
+	patterns = orCurrentFolder(patterns)
+	outputs, diagnostics, err := generate.Plan(cmd.Context(), workDir(), patterns...)
+	if len(diagnostics) == 0 && !slices.ContainsFunc(outputs, func(o generate.Output) bool { return o.Annotated }) {
+		diagnostics.Warnf(diag.Position{}, "no //mcp: directives in %q; see 'mcpgen help directives'", strings.Join(patterns, " "))
+	}
+	return outputs, diagnostics, err
+}
+
+func orCurrentFolder(args []string) []string {
+	if len(args) == 0 {
+		return []string{"."}
+	}
+	return args
+}
+
+// notMisspelt keeps a mistyped command from being looked for as a package.
+func notMisspelt(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+		return nil
+	}
+	if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+		return fmt.Errorf("%q is a folder; name its package as ./%[1]s", args[0])
+	}
+	meant := map[string]string{"version": "mcpgen --version", "generate": "mcpgen"}[args[0]]
+	for _, sub := range cmd.Commands() {
+		if diag.Closest(args[0], []string{sub.Name()}) != "" {
+			meant = sub.CommandPath()
+		}
+	}
+	if meant != "" {
+		return fmt.Errorf("unknown command %q; did you mean '%s'?", args[0], meant)
+	}
+	return nil
+}

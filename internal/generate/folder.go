@@ -1,0 +1,96 @@
+package generate
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/load"
+)
+
+const contractSuffix = "_mcp.gen.json"
+
+// files are the two files of a package. Both are nil if it has no directives.
+type files struct{ code, contract []byte }
+
+// compareFolder returns the changes that leave dir with the files of package
+// name, and with no others that mcpgen wrote.
+func compareFolder(dir, name string, want files) ([]genfile.Change, diag.List) {
+	f := &folder{dir: dir}
+	if want.code != nil {
+		f.compare(name+load.Suffix, want.code, load.HasHeader)
+		f.compare(name+contractSuffix, want.contract, isContract)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		f.diagnostics.Errorf(diag.Position{File: dir}, "cannot read: %v", errors.Unwrap(err))
+	}
+	for _, entry := range entries {
+		stem, ok := strings.CutSuffix(entry.Name(), load.Suffix)
+		if ok && !entry.IsDir() && (want.code == nil || !f.sameFile(entry.Name(), name+load.Suffix)) {
+			f.removeOrphans(stem)
+		}
+	}
+	return f.changes, f.diagnostics
+}
+
+type folder struct {
+	dir         string
+	changes     []genfile.Change
+	diagnostics diag.List
+}
+
+func (f *folder) compare(name string, content []byte, ours func([]byte) bool) {
+	path := filepath.Join(f.dir, name)
+	changes, err := genfile.Compare(path, content, ours)
+	switch {
+	case errors.Is(err, genfile.ErrForeign):
+		f.diagnostics.Errorf(diag.Position{File: path}, "%v; rename or delete it", err)
+	case err != nil:
+		f.diagnostics.Errorf(diag.Position{File: path}, "cannot read: %v", err)
+	}
+	f.changes = append(f.changes, changes...)
+}
+
+// removeOrphans takes a contract file only with the Go file beside it, because
+// one on its own may be a copy that is kept for mcpgen diff. It goes first, so
+// that a run killed in between leaves nothing that the next would not know.
+func (f *folder) removeOrphans(stem string) {
+	code, _ := genfile.Compare(filepath.Join(f.dir, stem+load.Suffix), nil, load.HasHeader)
+	if len(code) > 0 {
+		contract, _ := genfile.Compare(filepath.Join(f.dir, stem+contractSuffix), nil, isContract)
+		f.changes = append(append(f.changes, contract...), code...)
+	}
+}
+
+// sameFile allows for file systems that ignore letter case, where the old file
+// of a package renamed from Tools to tools is its new file too.
+func (f *folder) sameFile(a, b string) bool {
+	if a == b || !strings.EqualFold(a, b) {
+		return a == b
+	}
+	infoA, errA := os.Stat(filepath.Join(f.dir, a))
+	infoB, errB := os.Stat(filepath.Join(f.dir, b))
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+var (
+	conflictMarker = regexp.MustCompile(`(?m)^[<|=>]{7}.*$`)
+	contractStart  = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"tools":\s*\[`)
+)
+
+// isContract stands in for the header, which JSON cannot hold. A contract file
+// is known by how it starts, which survives a merge conflict, or by its keys,
+// which survive a formatter that sorts them.
+func isContract(content []byte) bool {
+	if contractStart.Match(conflictMarker.ReplaceAll(content, nil)) {
+		return true
+	}
+	root, _ := jsontree.Parse(content)
+	return root.Has("format") && root.Has("tools") && root.Has("resourceTemplates")
+}

@@ -1,0 +1,69 @@
+package generate
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/emit"
+	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/lint"
+	"github.com/mcpgen/mcpgen/internal/parse"
+)
+
+// Output is what generating would do in the folder of one package.
+type Output struct {
+	Dir       string
+	Annotated bool // the package has directives
+	Changes   []genfile.Change
+}
+
+// Plan returns an Output for each matched package that has no errors, and touches no file.
+func Plan(ctx context.Context, dir string, patterns ...string) ([]Output, diag.List, error) {
+	packages, err := parse.Load(ctx, dir, wholePackages(dir, patterns)...)
+	var outputs []Output
+	var all diag.List
+	for _, pkg := range packages {
+		output, diagnostics := planPackage(pkg)
+		all = append(all, diagnostics...)
+		if !diagnostics.HasErrors() {
+			outputs = append(outputs, output)
+		}
+	}
+	return outputs, all, err
+}
+
+func planPackage(pkg parse.Result) (Output, diag.List) {
+	result, all := compilePackage(pkg)
+	if all.HasErrors() {
+		return Output{}, all
+	}
+	var want files
+	if result != nil {
+		code, err := emit.GoFile(result)
+		if err != nil {
+			all.Errorf(pkg.Package.Pos, "cannot generate code for this package: %v", err)
+			return Output{}, all
+		}
+		listed := result.Contract()
+		want = files{code: code, contract: listed.File()}
+		all = append(all, lint.Breaking(listed)...)
+	}
+	changes, diagnostics := compareFolder(pkg.Dir, pkg.Name, want)
+	return Output{Dir: pkg.Dir, Annotated: result != nil, Changes: changes}, append(all, diagnostics...)
+}
+
+// Write carries out a plan, and returns the outputs that it wrote. A folder
+// that cannot be written does not stop the others.
+func Write(outputs []Output) (written []Output, failures diag.List) {
+	for _, output := range outputs {
+		genfile.Sweep(output.Dir)
+		if err, failed := errors.AsType[*fs.PathError](genfile.Apply(output.Changes)); failed {
+			failures.Errorf(diag.Position{File: err.Path}, "cannot %s: %v", err.Op, err.Err)
+		} else {
+			written = append(written, output)
+		}
+	}
+	return written, failures
+}

@@ -1,0 +1,151 @@
+//go:build external
+
+// Package install_test installs mcpgen as a user would, outside the checkout
+// and with no replace directive, and then starts a server with it.
+package install_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+const (
+	version = "v0.99.0"
+	tool    = testenv.ModulePath + "/cmd/mcpgen"
+)
+
+func TestInstall(t *testing.T) {
+	repository := publish(t)
+	isolate(t, repository)
+
+	t.Run("go get -tool", func(t *testing.T) {
+		dir := newModule(t)
+		testenv.Go(t, dir, "get", "-tool", tool+"@"+version)
+		firstServer(t, dir, "go", "tool", "mcpgen")
+	})
+	t.Run("go install", func(t *testing.T) {
+		bin := t.TempDir()
+		t.Setenv("GOBIN", bin)
+		testenv.Go(t, bin, "install", tool+"@latest")
+		wantVersion(t, bin, filepath.Join(bin, "mcpgen"))
+	})
+	t.Run("release archive", func(t *testing.T) {
+		dist := t.TempDir()
+		t.Setenv("DIST", dist)
+		run(t, testenv.Root(), "bash", "scripts/release", version, runtime.GOOS+"/"+runtime.GOARCH)
+		name := fmt.Sprintf("mcpgen_%s_%s_%s", version[1:], runtime.GOOS, runtime.GOARCH)
+		archive := name + ".tar.gz"
+		sum := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(testenv.Read(t, filepath.Join(dist, archive)))), archive)
+		if got := testenv.Read(t, filepath.Join(dist, "checksums.txt")); got != sum {
+			t.Errorf("checksums.txt holds %q, want %q", got, sum)
+		}
+		run(t, dist, "tar", "-xzf", archive)
+		run(t, dist, filepath.Join(dist, name, "mcpserve"), "--help")
+		firstServer(t, newModule(t), filepath.Join(dist, name, "mcpgen"))
+	})
+}
+
+func run(t *testing.T, dir string, command ...string) string {
+	t.Helper()
+	return testenv.Output(t, testenv.Command(t, dir, command[0], command[1:]...))
+}
+
+// publish commits the checkout's tracked files, as they are now, to a new repository with a tag.
+func publish(t *testing.T) string {
+	repository := t.TempDir()
+	for name := range strings.SplitSeq(run(t, testenv.Root(), "git", "ls-files", "-z"), "\x00") {
+		if content, err := os.ReadFile(filepath.Join(testenv.Root(), name)); err == nil {
+			testenv.Write(t, repository, map[string]string{name: string(content)})
+		}
+	}
+	config := t.TempDir()
+	testenv.Write(t, config, map[string]string{"gitconfig": fmt.Sprintf(
+		"[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+repository, testenv.ModulePath)})
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(config, "gitconfig"))
+	run(t, repository, "git", "init", "-q")
+	run(t, repository, "git", "add", "-f", ".")
+	run(t, repository, "git", "commit", "-qm", "Release")
+	run(t, repository, "git", "tag", version)
+	return repository
+}
+
+// isolate has the go command fetch mcpgen with git, which may only read local
+// files, into a module cache of its own, which the usual one feeds.
+func isolate(t *testing.T, dir string) {
+	usual := strings.Fields(testenv.Go(t, dir, "env", "GOMODCACHE", "GOPROXY"))
+	for name, value := range map[string]string{
+		"GIT_ALLOW_PROTOCOL": "file",
+		"GOPRIVATE":          testenv.ModulePath,
+		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
+		"GOMODCACHE":         t.TempDir(),
+		"GOWORK":             "off",
+		// Built as scripts/release builds, a package is compiled once wherever it lies.
+		"GOFLAGS":     "-modcacherw -trimpath -buildvcs=false",
+		"CGO_ENABLED": "0",
+	} {
+		t.Setenv(name, value)
+	}
+}
+
+func newModule(t *testing.T) string {
+	dir := t.TempDir()
+	testenv.Go(t, dir, "mod", "init", "example.com/hello")
+	return dir
+}
+
+func wantVersion(t *testing.T, dir string, mcpgen ...string) {
+	t.Helper()
+	if got, want := run(t, dir, append(mcpgen, "--version")...), "mcpgen "+version+"\n"; got != want {
+		t.Errorf("--version printed %q, want %q", got, want)
+	}
+}
+
+// firstServer goes from an empty module to a call, through the host config that init prints.
+func firstServer(t *testing.T, dir string, mcpgen ...string) {
+	wantVersion(t, dir, mcpgen...)
+	var config struct {
+		MCPServers map[string]struct {
+			Command string
+			Args    []string
+		}
+	}
+	if err := json.Unmarshal([]byte(run(t, dir, append(mcpgen, "init")...)), &config); err != nil {
+		t.Fatal(err)
+	}
+	goMod := testenv.Read(t, filepath.Join(dir, "go.mod"))
+	if strings.Contains(goMod, "replace") || !strings.Contains(goMod, testenv.ModulePath+" "+version+"\n") {
+		t.Errorf("go.mod should need mcpgen %s directly, and replace nothing:\n%s", version, goMod)
+	}
+	testenv.Go(t, dir, "test", "./...")
+
+	// The default shows in the call only if go generate really ran.
+	source := testenv.Read(t, filepath.Join(dir, "main.go"))
+	testenv.Write(t, dir, map[string]string{"main.go": strings.Replace(source, "default=1", "default=3", 1)})
+	testenv.Go(t, dir, "generate", "./...")
+	run(t, dir, append(mcpgen, "check", "./...")...)
+
+	launch := config.MCPServers["hello"]
+	transport := &mcp.CommandTransport{Command: testenv.Command(t, t.TempDir(), launch.Command, launch.Args...)}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "greet", Arguments: map[string]string{"name": "world"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := json.Marshal(result.StructuredContent); string(got) != `{"text":"Hello, world!!!"}` {
+		t.Errorf("greet gave %s", got)
+	}
+}
