@@ -1,0 +1,26 @@
+package declared
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
+	const sqlite, pgx, mysql, goja, oauth, toml = "modernc.org/sqlite", "jackc/pgx", "go-sql-driver", "dop251/goja", "x/oauth2", "go-toml"
+	for pkg, c := range map[string]struct{ has, lacks []string }{
+		"./cmd/mcpserve":              {has: []string{sqlite, pgx, mysql, goja, oauth, toml}},
+		"./cmd/mcpgen":                {lacks: []string{sqlite, pgx, mysql}},
+		"./examples/declared":         {has: []string{"declared/sqltool"}, lacks: []string{pgx, mysql, goja, oauth, toml}},
+		"./runtime/declared/httptool": {has: []string{oauth}, lacks: []string{sqlite, goja, toml}},
+		"./runtime":                   {lacks: []string{"runtime/declared", "database/sql", goja, oauth, toml}},
+	} {
+		deps := testenv.Go(t, testenv.Root(), "list", "-deps", pkg)
+		for i, name := range append(c.has, c.lacks...) {
+			if want := i < len(c.has); strings.Contains(deps, name) != want {
+				t.Errorf("%s links %s: %v, want %v", pkg, name, !want, want)
+			}
+		}
+	}
+}
