@@ -1,0 +1,16 @@
+// Everything is a server that uses every part of the protocol. Its names and
+// texts are those that the official conformance suite asks for.
+//
+//	go run ./examples/everything --http :8080
+//
+//mcp:resource uri=test://static-text name=static-text file=static.txt mime=text/plain
+//mcp:resource uri=test://static-binary name=static-binary file=pixel.png mime=image/png
+package main
+
+//go:generate go tool mcpgen
+
+import "github.com/mcpgen/mcpgen/runtime"
+
+func main() {
+	runtime.Main(runtime.Options{Name: "everything", Version: "1.0.0", Complete: complete}, MCPRouter(), handWritten())
+}

@@ -1,0 +1,114 @@
+//go:build external
+
+package conformance
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+const suite = "node_modules/@modelcontextprotocol/conformance"
+
+// TestConformance runs both eras against one process. The runs take turns, since some scenarios change the server.
+func TestConformance(t *testing.T) {
+	url := start(t)
+	for _, run := range []struct {
+		revision string
+		required int
+		unscored []string
+	}{
+		{"2026-07-28", 37, []string{"json-schema-2020-12", "http-header-validation", "http-custom-header-server-validation"}},
+		{"2025-11-25", 30, []string{"json-schema-2020-12", "server-session-lifecycle"}},
+	} {
+		t.Run(run.revision, func(t *testing.T) {
+			results := t.TempDir()
+			testenv.Output(t, testenv.Node(t, suite+"/dist/index.js", "server", "--url", url, "--requirements", run.revision, "-o", results))
+			scenarios := required(t, run.revision)
+			if len(scenarios) != run.required {
+				t.Errorf("the suite requires %d scenarios, want %d", len(scenarios), run.required)
+			}
+			checks := 0
+			for _, scenario := range append(scenarios, run.unscored...) {
+				checks += passedChecks(t, results, scenario)
+			}
+			t.Logf("%d required and %d unscored scenarios, %d checks passed", len(scenarios), len(run.unscored), checks)
+		})
+	}
+}
+
+// start runs examples/everything on loopback, and returns its endpoint.
+func start(t *testing.T) string {
+	server := testenv.Command(t, "", testenv.Build(t, testenv.Root(), "./examples/everything"), "--http", "127.0.0.1:0")
+	server.Cancel = nil // Cleanup stops it, as an operator would.
+	stderr, err := server.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	log := bufio.NewReader(stderr)
+	first, _ := log.ReadString('\n')
+	rest := make(chan []byte)
+	go func() {
+		text, _ := io.ReadAll(log)
+		rest <- text
+	}()
+	t.Cleanup(func() {
+		signalErr := server.Process.Signal(syscall.SIGTERM)
+		if text, err := <-rest, server.Wait(); signalErr != nil || err != nil || len(text) > 0 {
+			t.Errorf("the server did not stop cleanly: %v, %v\n%s", signalErr, err, text)
+		}
+	})
+	url := regexp.MustCompile(`http://\S+/mcp`).FindString(first)
+	if url == "" {
+		t.Fatalf("the server did not start: %s", first)
+	}
+	return url
+}
+
+func required(t *testing.T, revision string) []string {
+	var requirements struct{ Server []string }
+	text := testenv.Read(t, filepath.Join(testenv.Root(), "test", "node", suite, "requirements", revision+".yaml"))
+	if err := yaml.Unmarshal([]byte(text), &requirements); err != nil {
+		t.Fatal(err)
+	}
+	return requirements.Server
+}
+
+// passedChecks is stricter than the suite's exit code: it also fails on a
+// warning, and on a scenario that is unscored or that checked nothing.
+func passedChecks(t *testing.T, results, scenario string) (passed int) {
+	files, _ := filepath.Glob(filepath.Join(results, "server-"+scenario+"-2*", "checks.json"))
+	if len(files) != 1 {
+		t.Errorf("%s has the results %q, want one file", scenario, files)
+		return 0
+	}
+	var checks []struct{ ID, Status, ErrorMessage string }
+	if err := json.NewDecoder(strings.NewReader(testenv.Read(t, files[0]))).Decode(&checks); err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range checks {
+		switch check.Status {
+		case "SUCCESS":
+			passed++
+		case "INFO":
+		default:
+			t.Errorf("%s: %s: %s %s", scenario, check.ID, check.Status, check.ErrorMessage)
+		}
+	}
+	if passed == 0 {
+		t.Errorf("%s checked nothing", scenario)
+	}
+	return passed
+}
