@@ -1,11 +1,8 @@
 package wire
 
 import (
-	"bytes"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -183,46 +180,6 @@ func (v Value) MaxItems(n int) Value {
 	return v.atMost(n, v.items, "item")
 }
 
-// UniqueItems checks that no two elements of an array are the same JSON.
-func (v Value) UniqueItems() Value {
-	if v.kind != jsonscan.Array || v.items < 2 {
-		return v
-	}
-	forms := make([]string, 0, v.items)
-	for item := range elements(v.raw) {
-		forms = append(forms, canonical(item))
-	}
-	return Distinct(v, &forms)
-}
-
-// Distinct is UniqueItems for a decoded list of scalars. It compares Go values,
-// since lenient decoding reads both 1 and "1" as 1.
-func Distinct[S ~[]E, E comparable](v Value, list *S) Value {
-	if v.t == nil || len(*list) < 2 {
-		return v
-	}
-	first := make(map[E]int, len(*list))
-	for i, item := range *list {
-		if j, seen := first[item]; seen {
-			return v.t.fail("expected unique items, but items " + strconv.Itoa(j) + " and " + strconv.Itoa(i) + " are equal")
-		}
-		first[item] = i
-	}
-	return v
-}
-
-// Enum checks that the value equals one of the given JSON texts.
-func (v Value) Enum(values ...string) Value {
-	if v.t == nil || slices.ContainsFunc(values, func(value string) bool { return value == string(v.raw) }) {
-		return v
-	}
-	form := canonical(v.raw)
-	if slices.ContainsFunc(values, func(value string) bool { return canonical([]byte(value)) == form }) {
-		return v
-	}
-	return v.t.expected("one of "+strings.Join(values, ", "), v.raw)
-}
-
 // Validate runs a decoded value's own check, and reports its error at the value's path.
 func (v Value) Validate(value interface{ Validate() error }) Value {
 	if v.t == nil {
@@ -232,39 +189,4 @@ func (v Value) Validate(value interface{ Validate() error }) Value {
 		return v.t.fail(err.Error())
 	}
 	return v
-}
-
-// canonical returns a text that two valid JSON values share only if they are equal.
-func canonical(raw []byte) string {
-	s := rescan(raw)
-	return string(appendCanonical(nil, &s))
-}
-
-func appendCanonical(out []byte, s *jsonscan.Scanner) []byte {
-	switch s.Kind() {
-	case jsonscan.String:
-		return jsonscan.AppendString(out, s.Text())
-	case jsonscan.Number:
-		return parseDecimal(s.Raw()).appendCanonical(out)
-	case jsonscan.Array:
-		out = append(out, '[')
-		for s.Array(); s.Item(); {
-			out = append(appendCanonical(out, s), ',')
-		}
-		return append(out, ']')
-	case jsonscan.Object:
-		var sorted [][]byte
-		s.Object()
-		for key, ok := s.Key(); ok; key, ok = s.Key() {
-			sorted = append(sorted, appendCanonical(jsonscan.AppendString(nil, key), s))
-		}
-		slices.SortFunc(sorted, bytes.Compare)
-		out = append(out, '{')
-		for _, member := range sorted {
-			out = append(append(out, member...), ',')
-		}
-		return append(out, '}')
-	default:
-		return append(out, s.Raw()...)
-	}
 }

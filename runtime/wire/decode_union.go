@@ -42,11 +42,13 @@ func (d *Decoder) seek(key string) bool {
 	return false
 }
 
+// worthRemembering is the size from which looking a value up is cheaper than reading it again.
+const worthRemembering = 256
+
 // passOver skips a value, and remembers the sizes of the large ones in it.
 // Without that, unions nested n deep whose discriminators come last would
 // have their innermost value scanned n times.
 func (d *Decoder) passOver() {
-	const worthRemembering = 256
 	kind := d.in.Kind()
 	if kind == jsonscan.Invalid {
 		d.in.Raw()

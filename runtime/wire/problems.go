@@ -26,6 +26,8 @@ type tracker struct {
 	failures int
 	// trials counts the alternatives being tried, whose problems are not reported.
 	trials int
+	// hashes remembers the large values that uniqueItems has read.
+	hashes map[*byte]hashed
 }
 
 // step is an open array or object, and the place in it.
@@ -39,7 +41,7 @@ type step struct {
 const inObject = -2
 
 func (t *tracker) reset() {
-	t.path, t.problems, t.failures, t.trials = t.path[:0], nil, 0, 0
+	t.path, t.problems, t.failures, t.trials, t.hashes = t.path[:0], nil, 0, 0, nil
 }
 
 func (t *tracker) pushObject(start int) {
