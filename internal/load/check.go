@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -86,7 +85,7 @@ func (pkg *Package) readExport() (*types.Package, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	reader, err := gcexportdata.NewReader(bufio.NewReader(file))
+	reader, err := gcexportdata.NewReader(file) //nolint:staticcheck // before Go 1.28, export data is inside an archive
 	if err != nil {
 		return nil, err
 	}
