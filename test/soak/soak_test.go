@@ -1,0 +1,230 @@
+// Package soak sends a long mixed stream of requests over each transport.
+//
+//	go test ./test/soak -v -timeout 30m -calls 1000000
+package soak
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	goruntime "runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/mcpgen/mcpgen/internal/testtools"
+	"github.com/mcpgen/mcpgen/runtime"
+)
+
+var (
+	calls = flag.Int64("calls", 5000, "how many requests to send over each transport")
+	seed  = flag.Uint64("seed", 1, "chooses the order of the requests")
+)
+
+const (
+	clientCount     = 8
+	sessionLength   = 250
+	warmUpCalls     = 2000
+	maxRequestBytes = 32 << 10
+	// patience is how long one session may take before it counts as hung.
+	patience = time.Minute
+	// heapSlack allows for tables that have grown to their working size. In a
+	// million calls, it is less than a byte each.
+	heapSlack = 512 << 10
+)
+
+// fate is what the client does after sending a request, and so what it is owed.
+type fate int
+
+const (
+	answered       fate = iota // exactly one reply
+	answeredNoID               // exactly one reply, which may lack the id
+	cancelled                  // cancelled while its handler runs: none
+	cancelledEarly             // cancelled at once: at most one
+	dropped                    // the connection is cut in mid-request: none
+)
+
+// kind is a kind of request. In arguments and want, # stands for its number.
+type kind struct {
+	name, method, tool, arguments string
+	fate                          fate
+	want                          string // in the reply
+	weight                        int
+}
+
+var kinds = []kind{
+	{"echo", "tools/call", "echo", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 112},
+	{"large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("é", 8000) + `"}`, answered, `"structuredContent":{"n":#,`, 2},
+	{"progress", "tools/call", "slow", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 4},
+	{"list", "tools/list", "", `{}`, answered, `"name":"whoami"`, 6},
+	{"tool error", "tools/call", "fail", `{"n":#}`, answered, `"text":"failure #"`, 12},
+	{"panic", "tools/call", "panic", `{}`, answered, `panic`, 8},
+	{"bad arguments", "tools/call", "echo", `{"n":"x#"}`, answered, `"isError":true`, 12},
+	{"unknown tool", "tools/call", "absent", `{}`, answered, `"code":-32602`, 6},
+	{"unknown method", "absent/method", "", `{}`, answered, `"code":-32601`, 6},
+	{"malformed", "tools/call", "echo", `{"n":#,,}`, answeredNoID, `"code":-32700`, 6},
+	{"too deep", "tools/call", "echo", `{"n":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`, answeredNoID, `"error":`, 3},
+	{"too large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("x", maxRequestBytes) + `"}`, answeredNoID, `"code":-32600`, 2},
+	{"cancelled", "tools/call", "wait", `{"n":#}`, cancelled, "", 8},
+	{"cancelled early", "tools/call", "echo", `{"n":#}`, cancelledEarly, `"structuredContent":{"n":#,`, 4},
+	{"dropped", "tools/call", "echo", `{"n":#}`, dropped, "", 1},
+}
+
+// request is one request. Its number is also its id.
+type request struct {
+	*kind
+	n int64
+}
+
+func (r request) fill(text string) string { return strings.ReplaceAll(text, "#", fmt.Sprint(r.n)) }
+
+func (r request) encode(stateless bool) string {
+	meta := `"progressToken":#`
+	if stateless {
+		meta += `,"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}`
+	}
+	return r.fill(`{"jsonrpc":"2.0","id":#,"method":"` + r.method + `","params":{"_meta":{` + meta + `},"name":"` + r.tool + `","arguments":` + r.arguments + `}}`)
+}
+
+func (r request) cancellation() string {
+	return r.fill(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":#}}`)
+}
+
+// check compares a request's replies with what it is owed.
+func (r request) check(replies []string) error {
+	least, most := 1, 1
+	switch r.fate {
+	case cancelled, dropped:
+		least, most = 0, 0
+	case cancelledEarly:
+		least = 0
+	default:
+	}
+	if len(replies) < least || len(replies) > most || len(replies) == 1 && !strings.Contains(replies[0], r.fill(r.want)) {
+		return fmt.Errorf("request %d (%s) got %.300q, want %d to %d with %s", r.n, r.name, replies, least, most, r.fill(r.want))
+	}
+	return nil
+}
+
+const (
+	initialize  = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"soak","version":"1"}}}`
+	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	noID        = -1
+)
+
+// readReply returns the id of a message from the server, or false for a notification.
+func readReply(line string) (id int64, isReply bool, err error) {
+	message := struct {
+		ID     int64
+		Method string
+	}{ID: noID}
+	if err := json.Unmarshal([]byte(line), &message); err != nil {
+		return 0, false, fmt.Errorf("%w in %.300q", err, line)
+	}
+	return message.ID, message.Method == "", nil
+}
+
+// soak is one server under test.
+type soak struct {
+	server   *runtime.Server
+	numbered atomic.Int64
+	started  sync.Map // a request's number, to the channel that its handler closes
+}
+
+func newSoak(t *testing.T) *soak {
+	t.Helper()
+	s := new(soak)
+	tools := &testtools.Tools{Waiting: func(n int64) {
+		if started, ok := s.started.LoadAndDelete(n); ok {
+			close(started.(chan struct{}))
+		}
+	}}
+	var err error
+	s.server, err = runtime.NewServer(runtime.Options{
+		MaxRequestBytes: maxRequestBytes,
+		GracePeriod:     patience,
+		Logger:          slog.New(slog.DiscardHandler),
+	}, tools.MCPRouter())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// expectStart returns a channel that is closed when the handler of r waits.
+func (s *soak) expectStart(r request) <-chan struct{} {
+	started := make(chan struct{})
+	s.started.Store(r.n, started)
+	return started
+}
+
+// session sends requests as one client, and checks what comes back.
+type session func(ctx context.Context, stateless bool, requests []request) error
+
+// send sends count requests, in sessions of both eras, from several clients at once.
+func (s *soak) send(t *testing.T, count int64, run session) {
+	t.Helper()
+	var weighted []*kind
+	for i := range kinds {
+		weighted = append(weighted, slices.Repeat([]*kind{&kinds[i]}, kinds[i].weight)...)
+	}
+	var clients sync.WaitGroup
+	var taken atomic.Int64
+	for range clientCount {
+		clients.Go(func() {
+			for !t.Failed() {
+				length := min(sessionLength, count+sessionLength-taken.Add(sessionLength))
+				if length <= 0 {
+					return
+				}
+				last := s.numbered.Add(length)
+				random := rand.New(rand.NewPCG(*seed, uint64(last)))
+				requests := make([]request, length)
+				for i := range requests {
+					requests[i] = request{weighted[random.IntN(len(weighted))], last - length + 1 + int64(i)}
+				}
+				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				if err := run(ctx, last/sessionLength%2 == 0, requests); err != nil {
+					t.Error(err)
+				}
+				cancel()
+			}
+		})
+	}
+	clients.Wait()
+}
+
+// measure warms the server up, soaks it, and checks that it is left as it was.
+func (s *soak) measure(t *testing.T, run session) {
+	t.Helper()
+	atRest := goleak.IgnoreCurrent()
+	settle := func() int64 {
+		for deadline := time.Now().Add(patience); goleak.Find(atRest) != nil && time.Now().Before(deadline) && !t.Failed(); {
+			goruntime.Gosched()
+		}
+		goleak.VerifyNone(t, atRest)
+		goruntime.GC()
+		goruntime.GC() // The second empties the pools.
+		var stats goruntime.MemStats
+		goruntime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	s.send(t, warmUpCalls, run)
+	before, start := settle(), time.Now()
+	s.send(t, *calls, run)
+	took, after := time.Since(start), settle()
+	goruntime.KeepAlive(s.server)
+
+	t.Logf("%d requests in %s; the heap went from %d to %d KiB", s.numbered.Load()-warmUpCalls, took.Round(time.Millisecond), before>>10, after>>10)
+	if after > before+heapSlack {
+		t.Errorf("the heap grew by %d KiB", (after-before)>>10)
+	}
+}
