@@ -15,14 +15,16 @@ func hearsay(where string) Evidence { return Evidence{SecondHand, where} }
 
 var (
 	clientTests     = Evidence{Tested, "test/hosts/client_test.go"}
-	projectionTests = Evidence{Tested, "internal/lint/property_test.go"}
+	projectionTests = Evidence{Tested, "test/hosts/property_test.go"}
 	vscodeSchemas   = source("microsoft/vscode-copilot-chat/blob/1700547f76f4a154cb27130be5b522fb27906648/src/extension/tools/common/toolSchemaNormalizer.ts")
 	vscodeArguments = source("microsoft/vscode-copilot-chat/blob/c4ff006460fec675871e720e72bb6482e930daaa/src/extension/tools/common/toolsService.ts")
 	codexSchemas    = source("openai/codex/blob/1048c68e183b97cfec9f78d5c2b951b026350c07/codex-rs/tools/src/json_schema.rs")
 	zedSchemas      = source("zed-industries/zed/blob/3442c3d04b3bca3e3f702c70a7e792587a4c6b7b/crates/language_model/src/tool_schema.rs")
-	goHeaders       = source("modelcontextprotocol/go-sdk/blob/v1.9.1/mcp/streamable_headers.go")
-	typescript2     = Evidence{Source, "https://www.npmjs.com/package/@modelcontextprotocol/client/v/2.6.0"}
-	anthropicRules  = hearsay("Anthropic's schema rules for structured outputs")
+	goHeaders       = Evidence{Source, "mcp/streamable_headers.go in the Go SDK 1.9.1"}
+	openAINames     = Evidence{Documented, "https://github.com/openai/openai-python/blob/9c23e2dda7b4d6f61f3123ad89e01ad0e80e6fa9/src/openai/types/shared/function_definition.py"}
+	ajvTests        = Evidence{Tested, "test/hosts/ajv_test.go"}
+	typescript2     = Evidence{Source, "the package @modelcontextprotocol/client 2.6.0"}
+	anthropicRules  = hearsay("Anthropic's schema rules for structured outputs, as other projects quote them")
 	openAIRules     = hearsay("OpenAI's guide to structured outputs")
 	studioIssues    = hearsay("Copilot Studio's list of known MCP issues")
 	ollamaFields    = hearsay("Ollama's issue tracker")
@@ -35,8 +37,8 @@ const (
 
 var listRules = []HostRule{
 	{"tool-name", "A tool name that is empty, over 64 characters, or not made of letters, digits, `_` and `-`", "rename the tool", []Effect{
-		{"anthropic", Either, Error, refusesRequest + ", unless the host renames the tool", hearsay("Copilot CLI's issue tracker")},
-		{"openai", Either, Error, refusesRequest + ", unless the host renames the tool", hearsay("the OpenAI Python library's function definition")},
+		{"anthropic", Either, Error, refusesRequest + " for other characters, unless the host renames the tool", report("github/copilot-cli/issues/1879")},
+		{"openai", Either, Error, refusesRequest + ", unless the host renames the tool", openAINames},
 	}},
 	{"long-name", "A tool name over 48 characters, which leaves under 12 for the server's", "shorten the name", []Effect{
 		{"cursor", Either, Warning, "hides a tool once the server's name and its own reach 60 characters", report("ComposioHQ/composio/issues/2788")},
@@ -100,14 +102,14 @@ var portableRules = []HostRule{
 	{"tuple", "`prefixItems` beside an `items` that does not accept every position", "make `items` the `anyOf` of the positions, and set `maxItems`", []Effect{
 		{"ts-sdk-1", Output, Error, "refuses valid results", clientTests},
 		{"cursor", Output, Error, "refuses valid results", report("ScriptedAlchemy/agent-bundle/issues/563")},
-		{"vscode", Input, Error, "refuses valid calls", vscodeArguments},
+		{"", Input, Warning, "one that checks arguments as non-strict draft-07 refuses valid calls", ajvTests},
 	}},
 	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`", "say it with keywords of both dialects", []Effect{
 		{"ts-sdk-1", Output, Warning, "may refuse valid results", clientTests},
-		{"vscode", Input, Warning, "may refuse valid calls", vscodeArguments},
+		{"", Input, Warning, "one that checks arguments as non-strict draft-07 may refuse valid calls", projectionTests},
 	}},
 	{"empty-tuple", "An empty `prefixItems`, which 2020-12 does not allow", "leave it out", []Effect{
-		{"", Either, Warning, "a validator that checks schemas refuses this one", Evidence{Tested, "test/hosts/ajv_test.go"}},
+		{"", Either, Warning, "a validator that checks schemas refuses this one", ajvTests},
 	}},
 	{"boolean-property", "`true` or `false` as a property's schema", "write an object schema", []Effect{
 		{"ts-sdk-1", Either, Error, refusesList, clientTests},
@@ -121,7 +123,7 @@ var portableRules = []HostRule{
 		{"vscode", Input, Warning, "deletes the keyword", vscodeSchemas},
 	}},
 	{"flattened-root", "A union at the root of an input, served flattened, with a property that one of its open alternatives lacks", "close the alternatives, or make the union a property", []Effect{
-		{"", Input, Note, "a host that checks arguments refuses another alternative's key if its value has the wrong type, where the server would ignore it", projectionTests},
+		{"", Input, Note, "one that checks arguments refuses another alternative's key if its value has the wrong type, where the server would ignore it", projectionTests},
 	}},
 	{"array-items", "An array with no `items`, or with `items: false`", "give `items` a schema", []Effect{
 		{"vscode", Input, Error, refusesRequest, vscodeSchemas},

@@ -64,7 +64,7 @@ const (
 // Evidence backs a claim.
 type Evidence struct {
 	Grade Grade
-	// Source is a URL or a path in this repository. For a second-hand claim it only says where to look.
+	// Source is a URL, a path in this repository, or a release. For a second-hand claim it only says where to look.
 	Source string
 }
 

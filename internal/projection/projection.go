@@ -39,6 +39,8 @@ type rule func(*document)
 type profile struct {
 	name          string
 	input, output []rule
+	// further rules start from the outcome of input, which is served if they give up.
+	further []rule
 }
 
 var (
@@ -51,26 +53,23 @@ var (
 	portableOutput = []rule{everywhere(objectProperty), tupleRule}
 
 	profiles = []profile{
-		{Exact, nil, nil},
-		{Draft07, []rule{tupleRule}, []rule{tupleRule}},
-		{Portable, portableInput, portableOutput},
-		{Basic, beyondPortable(refuse(references), each(basicSubset.restrict)), portableOutput},
-		{Gemini, beyondPortable(
-			refuse(references), refuse(anyValues), bareAnyOf, each(inclusiveBounds), each(geminiSubset.restrict),
-		), portableOutput},
-		{OpenAIStrict, beyondPortable(
-			refuse(unresolvedReferences), bareAnyOf, refuse(maps), refuse(anyValues), refuse(optionalNulls),
-			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs),
-		), portableOutput},
-		{AnthropicStrict, beyondPortable(
-			refuse(references), bareAnyOf, refuse(maps), refuse(anyValues), each(anthropicSubset.restrict), each(closeObjects),
-		), portableOutput},
+		{name: Exact},
+		{name: Draft07, input: []rule{tupleRule}, output: []rule{tupleRule}},
+		{name: Portable, input: portableInput, output: portableOutput},
+		beyondPortable(Basic, refuse(references), each(basicSubset.restrict)),
+		beyondPortable(Gemini, refuse(references), refuse(anyValues), bareAnyOf, each(inclusiveBounds), each(geminiSubset.restrict)),
+		beyondPortable(OpenAIStrict, refuse(unresolvedReferences), bareAnyOf, refuse(maps), refuse(anyValues), refuse(optionalNulls),
+			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs)),
+		beyondPortable(AnthropicStrict, refuse(references), bareAnyOf, refuse(maps), refuse(anyValues),
+			each(anthropicSubset.restrict), each(closeObjects)),
 	}
 )
 
-// beyondPortable lists the input rules of a profile that knows only a subset of JSON Schema.
-func beyondPortable(rules ...rule) []rule {
-	return slices.Concat([]rule{inlineRefs, each(dropConditions)}, portableInput, []rule{each(absorbAllOf), each(tuplesToLists)}, rules)
+// beyondPortable makes a profile that knows only a subset of JSON Schema. The
+// portable rules run again, for the schemas that were negated until now.
+func beyondPortable(name string, rules ...rule) profile {
+	further := slices.Concat([]rule{each(dropConditions)}, portableInput, []rule{each(absorbAllOf), each(tuplesToLists)}, rules)
+	return profile{name, portableInput, portableOutput, further}
 }
 
 // Profiles returns the names of the profiles.
@@ -101,8 +100,11 @@ func Project(name string, input, output *jsontree.Value) (Result, error) {
 	}
 	p := profiles[slices.Index(Profiles(), name)]
 	var result Result
-	if result.Input, result.Fallback = apply(p.input, input); result.Fallback != "" {
-		result.Input, _ = apply(portableInput, input)
+	result.Input, _ = apply(p.input, input)
+	if further, fallback := apply(p.further, result.Input); fallback != "" {
+		result.Fallback = fallback
+	} else {
+		result.Input = further
 	}
 	result.Output, _ = apply(p.output, output)
 	return result, nil
@@ -130,7 +132,7 @@ const (
 // apply runs the rules until they change nothing, since one rewrite can uncover work for an earlier rule.
 func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fallback string) {
 	d := &document{root: schema.Clone(), allowance: maxCopied}
-	if d.root.Kind() != jsontree.Object {
+	if len(rules) == 0 || d.root.Kind() != jsontree.Object {
 		return d.root, ""
 	}
 	before := d.root.String()

@@ -1,0 +1,215 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
+)
+
+// parse reads JSON written with single quotes.
+func parse(text string) *jsontree.Value {
+	return jsontree.MustParse(strings.ReplaceAll(text, "'", `"`))
+}
+
+// toolWith returns a tool that suits every host, with some members replaced.
+func toolWith(members string) *jsontree.Value {
+	tool := parse(`{'name':'t','description':'T.','inputSchema':{'type':'object','properties':{},'additionalProperties':false}}`)
+	for _, m := range parse("{" + members + "}").Members() {
+		tool.Set(m.Key, m.Value)
+	}
+	return tool
+}
+
+func input(property string) string {
+	return `'inputSchema':{'type':'object','properties':{'p':` + property + `}}`
+}
+
+func mustRun(t *testing.T, opts Options, entries ...contract.Entry) *Report {
+	t.Helper()
+	report, err := Run(&contract.Contract{Tools: entries}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func pathsOf(rule string, report *Report) []string {
+	var paths []string
+	for _, f := range report.Findings {
+		if f.Rule == rule {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+const p = "/inputSchema/properties/p"
+
+// examples has, for each rule, a tool that it is about and one much like it that it is not.
+var examples = map[string]struct{ path, bad, good string }{
+	"tool-name":                 {"/name", `'name':'a.b'`, `'name':'a-b'`},
+	"long-name":                 {"/name", `'name':'` + strings.Repeat("a", 49) + `'`, `'name':'` + strings.Repeat("a", 48) + `'`},
+	"property-name":             {"/inputSchema/properties/a~1b", `'inputSchema':{'properties':{'a/b':{}}}`, input(`{'properties':{'a/b':{}}}`)},
+	"no-description":            {"/description", `'description':' '`, ``},
+	"long-description":          {"/description", `'description':'` + strings.Repeat("a", 2049) + `'`, `'description':'` + strings.Repeat("é", 2048) + `'`},
+	"long-property-description": {p, input(`{'description':'` + strings.Repeat("a", 1025) + `'}`), input(`{'description':'D.'}`)},
+	"schema-size":               {"/inputSchema", input(`{'title':'` + strings.Repeat("a", 4000) + `'}`), input(`{}`)},
+	"invalid-schema":            {p, input(`{'type':'text','required':true}`), input(`{'pattern':'(?=a)','maximum':1e999999999}`)},
+	"root-type":                 {"/outputSchema", `'outputSchema':{'type':'array'}`, `'outputSchema':{'type':'object'}`},
+	"dangling-ref":              {p, input(`{'$ref':'#/$defs/Gone'}`), input(`{'$ref':'#','default':{'$ref':'#/gone'}}`)},
+	"pattern-syntax":            {p, input(`{'pattern':'a\\:'}`), input(`{'pattern':'(?:\\\\:[(?i\\-])'}`)},
+	"dialect-name":              {"/outputSchema", `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#'}`, `'outputSchema':{}`},
+	"header":                    {p, input(`{'type':['string','null'],'x-mcp-header':'H'}`), input(`{'type':'string','x-mcp-header':'H'}`)},
+	"tuple":                     {p, input(`{'prefixItems':[{'type':'null'}],'items':false}`), input(`{'prefixItems':[{'type':'null'}],'items':{'type':'null'}}`)},
+	"dialect-gap":               {p + "/not", input(`{'not':{'prefixItems':[{}]}}`), input(`{'anyOf':[{'prefixItems':[{}]}]}`)},
+	"empty-tuple":               {p, input(`{'prefixItems':[]}`), input(`{'prefixItems':[{}]}`)},
+	"boolean-property":          {p, input(`true`), input(`{'default':true}`)},
+	"root-properties":           {"/inputSchema", `'inputSchema':{'type':'object'}`, ``},
+	"root-combinator":           {"/inputSchema", `'inputSchema':{'anyOf':[{}]}`, input(`{'anyOf':[{}]}`)},
+	"array-items":               {p, input(`{'type':'array'}`), input(`{'type':'array','items':{}}`)},
+	"untyped":                   {p, input(`{'description':'D.'}`), input(`{'type':'object','anyOf':[{'required':['a']}]}`)},
+	"type-list":                 {p, input(`{'type':['string','null']}`), input(`{'type':'string'}`)},
+	"unicode-pattern":           {p, input(`{'pattern':'\\p{L}'}`), input(`{'pattern':'\\\\p'}`)},
+	"free-object":               {p, input(`{'type':'object'}`), input(`{'type':'object','additionalProperties':true}`)},
+	"unseen-keywords":           {"/inputSchema", input(`{'minimum':1}`), input(`{'enum':[1]}`)},
+	"reference":                 {p, input(`{'$ref':'#'}`), input(`{'const':{'$ref':'#'}}`)},
+	"keyword-name":              {p + "/properties/if", input(`{'properties':{'if':{}}}`), input(`{'properties':{'when':{}}}`)},
+	"exclusive-bound":           {p, input(`{'exclusiveMinimum':0}`), input(`{'minimum':0}`)},
+	"grammar":                   {p, input(`{'pattern':'^a'}`), input(`{'pattern':'^a$','maxLength':1999}`)},
+	"gemini-keyword":            {p, input(`{'const':'a'}`), input(`{'enum':['a']}`)},
+	"gemini-enum":               {p, input(`{'enum':[1]}`), input(`{'enum':['1']}`)},
+	"gemini-format":             {p, input(`{'type':'string','format':'uri'}`), input(`{'type':'string','format':'date-time'}`)},
+	"gemini-map":                {p, input(`{'type':'object'}`), ``},
+	"open-object":               {"/inputSchema", input(`{}`), ``},
+	"optional-property":         {"/inputSchema", input(`{}`), `'inputSchema':{'properties':{'p':{}},'required':['p']}`},
+	"openai-keyword":            {p, input(`{'format':'uri'}`), input(`{'format':'uuid','minimum':1}`)},
+	"openai-size":               {"/inputSchema", input(strings.Repeat(`{'type':'object','properties':{'p':`, 10) + `{}` + strings.Repeat(`}}`, 10)), input(`{}`)},
+	"anthropic-keyword":         {p, input(`{'minItems':2}`), input(`{'minItems':1}`)},
+}
+
+func TestEachRuleFindsItsConstruct(t *testing.T) {
+	every := Options{Hosts: hostNames()}
+	for rule, example := range examples {
+		if got := pathsOf(rule, mustRun(t, every, contract.Entry{JSON: toolWith(example.bad)})); !slices.Equal(got, []string{example.path}) {
+			t.Errorf("%s is found at %q, want %s", rule, got, example.path)
+		}
+		if got := pathsOf(rule, mustRun(t, every, contract.Entry{JSON: toolWith(example.good)})); got != nil {
+			t.Errorf("%s is found at %q in %s", rule, got, example.good)
+		}
+	}
+}
+
+func TestTheTableAndTheChecksAgree(t *testing.T) {
+	rules := projection.HostRules()
+	for _, rule := range rules {
+		if toolChecks[rule.ID] == nil && listChecks[rule.ID] == nil {
+			t.Errorf("%s has no check", rule.ID)
+		}
+		for _, effect := range rule.Effects {
+			if err := (Options{Hosts: strings.Fields(effect.Hosts)}).Validate(); err != nil || effect.Evidence.Source == "" {
+				t.Errorf("%s: host error %v, source %q", rule.ID, err, effect.Evidence.Source)
+			}
+		}
+	}
+	if len(rules) != len(toolChecks)+len(listChecks) {
+		t.Error("a check has no rule in the host table")
+	}
+}
+
+func TestRulesOfTheWholeList(t *testing.T) {
+	var entries []contract.Entry
+	for i := range 129 {
+		entries = append(entries, contract.Entry{JSON: toolWith(fmt.Sprintf(`'name':'t%d','outputSchema':{'$id':'urn:a','title':'%d'}`, i%128, i))})
+	}
+	opts := Options{Hosts: hostNames(), MaxBytes: 1000}
+	many, one := mustRun(t, opts, entries...), mustRun(t, opts, entries[0])
+	for _, rule := range []string{"over-100-tools", "over-128-tools", "shared-id", "anthropic-size", ruleDuplicate, ruleMaxBytes} {
+		if len(pathsOf(rule, many)) != 1 || len(pathsOf(rule, one)) != 0 {
+			t.Errorf("%s is found %d times in 129 tools, and %d in one", rule, len(pathsOf(rule, many)), len(pathsOf(rule, one)))
+		}
+	}
+}
+
+func generated(members string, profiles ...string) contract.Entry {
+	return contract.Entry{
+		JSON: toolWith(members), Profiles: append(profiles, projection.Exact, projection.Portable),
+		Pos: diag.Position{File: "a.go", Line: 1}, Places: map[string]diag.Position{p: {File: "a.go", Line: 7}},
+	}
+}
+
+func TestGeneratedToolsAreLintedAsServed(t *testing.T) {
+	ratio, gemini := input(`{'type':['number','null'],'exclusiveMinimum':0}`), Options{Hosts: []string{"gemini"}}
+	const want = `a.go:7: error: tool t /inputSchema/properties/p/anyOf/0: it uses exclusiveMinimum [exclusive-bound]
+    gemini: refuses the whole request
+    fix: generate a profile for these hosts (//mcp:package profiles=gemini), and serve it to them`
+	if found := mustRun(t, gemini, generated(ratio)).Findings; len(found) != 1 || found[0].String() != want {
+		t.Errorf("got %v", found)
+	}
+	if found := mustRun(t, gemini, generated(ratio, projection.Gemini)).Findings; len(found) != 0 {
+		t.Errorf("with the profile: %v", found)
+	}
+	if got := pathsOf("fallback", mustRun(t, Options{}, generated(ratio, projection.OpenAIStrict))); len(got) != 1 {
+		t.Errorf("a generated strict profile is not checked: %v", got)
+	}
+}
+
+func TestBreaking(t *testing.T) {
+	silenced, misspelt := generated(`'name':'a.b'`), generated(``)
+	silenced.Silenced, misspelt.Silenced = []string{"tool-name"}, []string{"tool-nmae"}
+	for want, entries := range map[string][]contract.Entry{
+		"add nolint=tool-name":    {generated(`'name':'a.b'`)},
+		"did you mean tool-name?": {misspelt},
+		"": {
+			silenced, generated(input(`{}`)), generated(input(`{'type':'number','exclusiveMinimum':0}`)), generated(examples["tuple"].bad),
+			generated(input(`{'$ref':'#'}`)), generated(examples["unicode-pattern"].bad), generated(examples["root-combinator"].bad),
+		},
+	} {
+		list := Breaking(&contract.Contract{Tools: entries})
+		if list.HasErrors() || !strings.Contains(list.String(), want) || (want == "") != (len(list) == 0) {
+			t.Errorf("got %q, want %q", list, want)
+		}
+	}
+}
+
+func TestAServersTextCannotSteerTheTerminal(t *testing.T) {
+	for _, f := range mustRun(t, Options{}, contract.Entry{JSON: toolWith(`'name':'\u001b[2J'`)}).Findings {
+		if strings.Contains(f.String(), "\x1b") {
+			t.Errorf("%q", f.String())
+		}
+	}
+}
+
+// FuzzLint also fuzzes every profile, which lint runs.
+func FuzzLint(f *testing.F) {
+	for _, example := range examples {
+		if len(example.bad) < 200 {
+			f.Add(toolWith(example.bad).Get("inputSchema").String())
+		}
+	}
+	f.Add(`{"$ref":"#/$defs/A","$defs":{"A":{"oneOf":[{"$ref":"#"},{"allOf":[true,{"items":[{"$ref":"#a"}],"$anchor":"a"}]}]}}}`)
+	f.Add(`{"anyOf":[{"properties":{"k":{"const":1},"a":true},"required":["k"]},{"properties":{"k":{"const":2},"a":7},"required":["k"]}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		schema, err := jsontree.Parse([]byte(text))
+		if err != nil {
+			return
+		}
+		before := schema.String()
+		tool := toolWith(``).Set("inputSchema", schema).Set("outputSchema", schema)
+		mustRun(t, Options{Hosts: hostNames()}, contract.Entry{JSON: tool}, contract.Entry{JSON: tool, Profiles: projection.Profiles()})
+		for _, profile := range projection.Profiles() {
+			once, _, _ := projection.ProjectTool(profile, tool)
+			if _, err := jsontree.Parse([]byte(once.String())); err != nil {
+				t.Fatalf("%s gives %s: %v", profile, once, err)
+			}
+		}
+		if schema.String() != before {
+			t.Fatal("the schema was changed")
+		}
+	})
+}
