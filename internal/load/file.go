@@ -89,7 +89,7 @@ func isUTF16(content []byte) bool {
 
 func (f *File) read(content []byte, readErr error) {
 	var err error
-	f.Syntax, err = parser.ParseFile(f.Package.program.fset, f.Path, append([]byte{}, content...), parser.ParseComments|parser.SkipObjectResolution)
+	f.Syntax, err = parser.ParseFile(f.Package.program.fset, f.Path, content, parser.ParseComments|parser.SkipObjectResolution)
 	f.cgo = slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 	list, _ := errors.AsType[scanner.ErrorList](err)
 	switch {

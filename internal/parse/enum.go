@@ -53,7 +53,7 @@ func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 		return
 	case t.Kind == model.Text && !isStringBased(p.facts[t].typ):
 		if listed == nil && t.Keywords.OneOf == nil {
-			p.diags.Errorf(d.Pos, "the text methods of %s spell its values, and mcpgen does not run them; list the spellings with //mcp:schema enum=a,b", p.nameOf(t))
+			p.diags.Errorf(d.Pos, "the text methods of %s spell its values, and mcpgen does not run them; list the spellings beside this directive, with //mcp:schema enum=a,b", p.nameOf(t))
 		}
 		return
 	case named != nil:

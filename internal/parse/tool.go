@@ -3,7 +3,6 @@ package parse
 import (
 	"cmp"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
@@ -13,8 +12,6 @@ import (
 )
 
 const appScheme = "ui://"
-
-var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
 func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
 	info := infoOf(d, directive.SnakeCase(f.obj.Name()))
@@ -98,7 +95,7 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 		return d.Pos
 	}
 	checkName := func(key, name string) {
-		if !toolName.MatchString(name) {
+		if !model.ValidToolName(name) {
 			p.diags.Errorf(at(key), "%q cannot name a tool; give %s= 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", name, key)
 		}
 	}
