@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"flag"
@@ -8,8 +9,10 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	goruntime "runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -210,4 +213,34 @@ func TestAdapterAPI(t *testing.T) {
 			t.Errorf("%+v: got %v", test, err)
 		}
 	}
+}
+
+func TestMainServesHTTPWithTheEnvironmentsSecrets(t *testing.T) {
+	if goruntime.GOOS == "windows" {
+		t.Skip("there is no SIGTERM to send")
+	}
+	t.Parallel()
+	cmd := inRole(t.Context(), "server", "--http", ":0")
+	cmd.Env = append(cmd.Env, "MCP_BEARER_TOKEN=secret\r\n", "MCP_SIGNING_KEY="+sharedKey)
+	stderr, err := cmd.StderrPipe()
+	if err := errors.Join(err, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	_, url, _ := strings.Cut(strings.TrimSpace(line), "url=")
+	if !strings.HasPrefix(url, "http://127.0.0.1:") {
+		t.Fatalf("the server logged %q", line)
+	}
+	c := httpClient(t, url, legacy)
+	_, header := c.do(http.StatusUnauthorized, http.MethodPost, c.message("ping", ""))
+	if got := header.Get("WWW-Authenticate"); !strings.Contains(got, strings.Replace(url, "/mcp", "/.well-known/oauth-protected-resource/mcp", 1)) {
+		t.Errorf("got the challenge %q", got)
+	}
+	c.header.Set("Authorization", "Bearer secret")
+	c.initialize().call("admin", "{}").want(t, firstText, "{}")
+	if err := errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()); err != nil {
+		t.Error(err)
+	}
+	c.url, _ = listen(t, newServer(t, runtime.Options{Verifier: runtime.StaticToken("secret"), SigningKey: []byte(sharedKey)}))
+	c.call("echo", "{}").want(t, firstText, "{}")
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -248,4 +249,24 @@ func TestAContextOutlivesItsCallSafely(t *testing.T) {
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+}
+
+func TestACancellationFindsOnlyItsOwnID(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connectPipe(t, newServer(t, runtime.Options{}), legacy)
+		const prefix = `"a-long-id-that-differs-at-its-end-`
+		for _, id := range []string{prefix + `1"`, prefix + `2"`, `"7"`} {
+			c.write(`{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"wait"}}`)
+		}
+		c.write(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":` + prefix + `\u0031"}}`)
+		c.write(cancellation(7))
+		_ = c.hangUp()
+		var answered []string
+		for reply := range c.incoming {
+			answered = append(answered, reply.at("id"))
+		}
+		if slices.Sort(answered); !slices.Equal(answered, []string{"7", prefix[1:] + "2"}) {
+			t.Errorf("got replies to %q", answered)
+		}
+	})
 }
