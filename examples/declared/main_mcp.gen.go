@@ -59,8 +59,7 @@ func mcpToolFindParts() runtime.Tool {
 const mcpFindPartsInput = `{"type":"object","properties":{` +
 	`"name":{"type":"string","description":"Some of the part's name."},` +
 	`"category":{"type":"string","description":"The kind of part.","enum":["bearing","fastener","seal"]},` +
-	`"limit":{"type":"integer","description":"The most parts to return.","minimum":1,"maximum":100,"default":20}},` +
-	`"additionalProperties":false}`
+	`"limit":{"type":"integer","description":"The most parts to return.","minimum":1,"maximum":100,"default":20}}}`
 
 func mcpToolGetStock() runtime.Tool {
 	return runtime.Tool{
@@ -73,7 +72,7 @@ func mcpToolGetStock() runtime.Tool {
 
 const mcpGetStockInput = `{"type":"object","properties":{` +
 	`"ids":{"type":"array","description":"The parts' IDs.","items":{"type":"integer"},"maxItems":100}},` +
-	`"required":["ids"],"additionalProperties":false}`
+	`"required":["ids"]}`
 
 func mcpToolRestock() runtime.Tool {
 	return runtime.Tool{
@@ -87,7 +86,7 @@ func mcpToolRestock() runtime.Tool {
 const mcpRestockInput = `{"type":"object","properties":{` +
 	`"id":{"type":"integer","description":"The part's ID."},` +
 	`"count":{"type":"integer","description":"How many were delivered.","minimum":1}},` +
-	`"required":["id","count"],"additionalProperties":false}`
+	`"required":["id","count"]}`
 
 func mcpConfigSpec() *spec.Config {
 	return &spec.Config{
@@ -130,7 +129,6 @@ func mcpConfigSpec() *spec.Config {
 					{Name: "category", Type: spec.Type{Kind: "string", Enum: []string{"bearing", "fastener", "seal"}}},
 					{Name: "limit", Default: "20", Type: spec.Type{Kind: "integer", Minimum: "1", Maximum: "100"}},
 				},
-				Closed:   true,
 				ReadOnly: true,
 			},
 			{
@@ -139,7 +137,6 @@ func mcpConfigSpec() *spec.Config {
 				Params: []spec.Param{
 					{Name: "ids", Required: true, Type: spec.Type{Kind: "array", MaxItems: new(100), Items: &spec.Type{Kind: "integer"}}},
 				},
-				Closed:   true,
 				ReadOnly: true,
 			},
 			{
@@ -149,7 +146,6 @@ func mcpConfigSpec() *spec.Config {
 					{Name: "id", Required: true, Type: spec.Type{Kind: "integer"}},
 					{Name: "count", Required: true, Type: spec.Type{Kind: "integer", Minimum: "1"}},
 				},
-				Closed: true,
 			},
 		},
 		Prompts: []spec.Prompt{

@@ -18,7 +18,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared"
 )
 
-const header = "server = { name = 'test', version = '1' }\n"
+// header names the server as the example does, whose main function one test borrows.
+const header = "server = { name = 'parts', version = '1.0.0' }\n"
 
 // tool declares a tool. Each parameter is the inside of an inline table.
 func tool(name, kind string, params ...string) string {

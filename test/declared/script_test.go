@@ -91,7 +91,7 @@ func TestScriptTimeLimit(t *testing.T) {
 		"for (;;) try { while (true) await 0 } catch {} finally { continue }",
 		"try { await api.get('/stalled') } catch { return 'caught' }",
 		"return { toJSON() { while (true) {} } }",
-		"return /^(?=a)(a+)+$/.test('a'.repeat(25) + 'b')",
+		"return /^(?=a)(a+)+$/.test('a'.repeat(23) + 'b')",
 	} {
 		s := serve(t, m.backend("")+scriptTool("if (args.quick) return 1;\n"+script, `name = "quick", type = "boolean"`),
 			declared.Options{ScriptTimeout: 50 * time.Millisecond})
