@@ -75,8 +75,8 @@ var regexpLimit sync.Mutex
 
 // limitRegexps ends a backtracking match that has outlived its script. goja
 // offers no way to, but for the default of the library that it uses. A match
-// that times out reads as no match, so the limit is only ever raised, and
-// outlasts every script's own.
+// that times out throws, which a script could catch, so the limit is only ever
+// raised, and outlasts every script's own.
 func limitRegexps(scriptTimeout time.Duration) {
 	regexpLimit.Lock()
 	defer regexpLimit.Unlock()

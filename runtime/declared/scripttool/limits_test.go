@@ -1,6 +1,7 @@
 package scripttool
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +12,7 @@ func TestARunawayRegexpEnds(t *testing.T) {
 	limitRegexps(time.Millisecond)
 	// With no limit, this would take centuries.
 	value, err := goja.New().RunString(`/^(?=a)(a+)+$/.test("a".repeat(64) + "b")`)
-	if err != nil || value.ToBoolean() {
+	if err == nil || !strings.Contains(err.Error(), "match timeout") {
 		t.Errorf("got %v, %v", value, err)
 	}
 }
