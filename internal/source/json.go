@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
@@ -29,13 +30,28 @@ func ParseJSON(name string, data []byte) (*contract.Contract, error) {
 	root, err := jsontree.Parse(text)
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
 		at := diag.Position{File: name, Line: syntax.Line, Column: syntax.Column}
-		return nil, Mistakes{{Position: at, Message: "invalid JSON: " + syntax.Cause}}
+		return nil, Mistakes{{Position: at, Message: "invalid JSON: " + syntax.Cause + hint(syntax.Cause, text)}}
 	}
 	c, err := fromDocument(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return c, nil
+}
+
+// hint names the usual reasons why text that was meant as JSON is not.
+func hint(cause string, text []byte) string {
+	switch text = bytes.TrimSpace(text); {
+	case bytes.HasPrefix(text, []byte("event:")), bytes.HasPrefix(text, []byte("data:")):
+		return `; this is an event stream, so keep only what follows "data:", or give the server's URL`
+	case bytes.HasPrefix(text, []byte("```")):
+		return "; remove the Markdown fence"
+	case strings.Contains(cause, "'/'"):
+		return "; JSON has no comments"
+	case strings.Contains(cause, "','"):
+		return "; remove this comma"
+	}
+	return ""
 }
 
 func fromDocument(root *jsontree.Value) (*contract.Contract, error) {

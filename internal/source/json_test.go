@@ -70,6 +70,18 @@ func TestParseJSONErrors(t *testing.T) {
 	}
 }
 
+func TestNearlyJSON(t *testing.T) {
+	for text, want := range map[string]string{
+		"event: message\ndata: {}": "event stream",
+		"```json\n[]\n```":         "Markdown fence",
+		"[ // none\n]":             "JSON has no comments",
+		`[{"name":"a"},]`:          "f.json:1:14: invalid JSON: invalid character ',' at start of value; remove this comma",
+	} {
+		_, err := source.ParseJSON("f.json", []byte(text))
+		wantError(t, err, want)
+	}
+}
+
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
