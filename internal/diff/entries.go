@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
@@ -128,6 +129,14 @@ func replaced(class Class, kind Kind, key string, before, after *jsontree.Value)
 	return Change{Class: class, Kind: kind, Message: message, Old: before, New: after}
 }
 
+// worded is stated for what is only read, where space at the ends does not count.
+func worded(v *jsontree.Value) *jsontree.Value {
+	if text := strings.TrimSpace(v.Text()); text != v.Text() {
+		v = jsontree.NewString(text)
+	}
+	return stated(v)
+}
+
 // stated gives nil for the values that say no more than an absent key.
 func stated(v *jsontree.Value) *jsontree.Value {
 	switch v.Kind() {
@@ -143,7 +152,7 @@ func stated(v *jsontree.Value) *jsontree.Value {
 
 func (e *entryDiff) texts(path string, before, after *jsontree.Value, keys ...string) {
 	for _, key := range keys {
-		e.value(Wording, textChanged, path, key, stated(before.Get(key)), stated(after.Get(key)))
+		e.value(Wording, textChanged, path, key, worded(before.Get(key)), worded(after.Get(key)))
 	}
 }
 

@@ -259,9 +259,14 @@ func (c *comparison) notes(p *pair, before, after map[string][]*jsontree.Value) 
 
 // oneNote joins the values that a keyword has in a union and in its branches.
 func oneNote(keyword string, values []*jsontree.Value) *jsontree.Value {
-	set := newValueSet(values...)
-	if isWording(keyword) {
-		maps.DeleteFunc(set, func(_ string, v *jsontree.Value) bool { return stated(v) == nil || v.IsFalse() })
+	set := valueSet{}
+	for _, v := range values {
+		if isWording(keyword) {
+			if v = worded(v); v == nil || v.IsFalse() {
+				continue
+			}
+		}
+		set[canonical(v)] = v
 	}
 	var sorted []*jsontree.Value
 	for _, key := range slices.Sorted(maps.Keys(set)) {

@@ -32,6 +32,11 @@ var (
 		"additionalProperties": {`false`, `true`}, "unevaluatedProperties": {`false`}, "unevaluatedItems": {`false`},
 		"description": {`"x"`, `"y"`},
 	}
+	// themes are a type and the keywords that usually go with it.
+	themes = [][]string{
+		{"object", "properties", "properties", "required", "additionalProperties"}, {}, {},
+		{"string", "minLength", "pattern"}, {"integer", "minimum", "multipleOf"}, {"array", "items", "prefixItems", "minItems"},
+	}
 	applicators = []string{
 		"properties", "properties", "properties", "properties", "items", "items", "prefixItems", "additionalProperties",
 		"anyOf", "anyOf", "oneOf", "oneOf", "allOf", "not", "if", "then", "contains", "propertyNames", "patternProperties",
@@ -52,7 +57,17 @@ func upTo(t *rapid.T, n int) int         { return rapid.IntRange(0, n).Draw(t, "
 
 func drawSchema(t *rapid.T, depth int) *jsontree.Value {
 	schema := jsontree.NewObject()
-	for range 1 + upTo(t, 2) {
+	// Keywords drawn one by one would seldom make the schemas that people write.
+	theme := pick(t, themes)
+	if len(theme) > 0 {
+		schema.Set("type", jsontree.NewString(theme[0]))
+		for _, keyword := range theme[1:] {
+			if upTo(t, 1) == 0 {
+				setKeyword(t, schema, keyword, depth)
+			}
+		}
+	}
+	for range upTo(t, 2-min(len(theme), 1)) {
 		addKeyword(t, schema, depth)
 	}
 	return schema
@@ -68,11 +83,21 @@ func drawPart(t *rapid.T, depth int) *jsontree.Value {
 
 func addKeyword(t *rapid.T, schema *jsontree.Value, depth int) {
 	if depth == 0 || upTo(t, 1) == 0 {
-		keyword := pick(t, operandKeywords())
-		schema.Set(keyword, jsontree.MustParse(pick(t, operands[keyword])))
+		setKeyword(t, schema, pick(t, operandKeywords()), 0)
+	} else {
+		setKeyword(t, schema, pick(t, applicators), depth)
+	}
+}
+
+func setKeyword(t *rapid.T, schema *jsontree.Value, keyword string, depth int) {
+	if choices := operands[keyword]; choices != nil && (depth == 0 || !slices.Contains(applicators, keyword) || upTo(t, 1) == 0) {
+		schema.Set(keyword, jsontree.MustParse(pick(t, choices)))
 		return
 	}
-	switch keyword := pick(t, applicators); keyword {
+	if depth == 0 {
+		return
+	}
+	switch keyword {
 	case "properties", "patternProperties":
 		if !schema.Has(keyword) {
 			schema.Set(keyword, jsontree.NewObject())
@@ -92,8 +117,9 @@ func addKeyword(t *rapid.T, schema *jsontree.Value, depth int) {
 
 func objectsIn(root *jsontree.Value) []*jsontree.Value {
 	var objects []*jsontree.Value
+	used := projection.NewResolver(root).Reach(root)
 	projection.Walk(root, func(n *projection.Node) {
-		if n.Schema.Kind() == jsontree.Object {
+		if n.Schema.Kind() == jsontree.Object && used[n.Schema] {
 			objects = append(objects, n.Schema)
 		}
 	})
@@ -113,6 +139,8 @@ func Change(t *rapid.T) (before, after *jsontree.Value) {
 		place := pick(t, objectsIn(after))
 		if keys := removable(place); len(keys) > 0 && upTo(t, 2) == 0 {
 			place.Delete(pick(t, keys))
+		} else if place.Has("properties") && upTo(t, 1) == 0 {
+			setKeyword(t, place, "properties", 1)
 		} else {
 			addKeyword(t, place, 1)
 		}
