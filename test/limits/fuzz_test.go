@@ -1,0 +1,58 @@
+package limits
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/test/internal/rig"
+	"github.com/mcpgen/mcpgen/test/limits/rich"
+)
+
+var seeds = []string{
+	`{"page_size":"7","level":"VERY_LOUD","flag":"true","serial":"-9007199254740995","note":null,"price":2.75}`,
+	`{"email":"reader@example.com","ids":"[1,2.0,3e0]","blob":"aGk=","at":"2024-02-29t12:00:00.5+05:30","wait":"1m30s"}`,
+	`{"bigs":[1e20,"-5"],"hosts":{"::1":1},"names":{"-1":"\ud83d\ude00"},"point":[0.1,1e-7],"series":["a",null,1,-128]}`,
+	`{"node":{"child":"{\"numbers\":4,\"kind\":\"leaf\",\"_id\":1}","kind":"branch"},"term":["a",["b",[]]]}`,
+	`{"set":{"members":[{"label":"a"},{"members":[{}]}]},"extra":{"a":[9007199254740995,0.5,null]},"raw":[1,{"id":[]}],"other":{}}`,
+}
+
+// vastNumber matches what the validator would take too long to expand.
+var vastNumber = regexp.MustCompile(`[eE][-+]?\d{5}`)
+
+// FuzzGeneratedCodecs sends any text as the arguments of a tool that returns
+// them. What is accepted must come back valid, and then be read as itself.
+func FuzzGeneratedCodecs(f *testing.F) {
+	c := connect(f)
+	for _, seed := range seeds {
+		if reply := c.call(f, "echo", seed); reply.Outcome != rig.Success {
+			f.Fatalf("%s: %s", seed, reply.Text)
+		}
+		f.Add(seed)
+	}
+	var input, output func(*jsontree.Value) error
+	for _, tool := range rich.MCPRouter().Tools {
+		if tool.Name == "echo" {
+			input, output = rig.Validator(f, jsontree.MustParse(tool.InputSchema)), rig.Validator(f, jsontree.MustParse(tool.OutputSchema))
+		}
+	}
+	f.Fuzz(func(t *testing.T, arguments string) {
+		arguments = strings.ReplaceAll(arguments, "\n", " ")
+		taken, echoed := c.call(t, "take", arguments), c.call(t, "echo", arguments)
+		if taken.Outcome != echoed.Outcome || strings.Contains(echoed.Text, "panic") && !strings.Contains(arguments, "panic") {
+			t.Fatalf("decoding gave %s %s, and encoding %s %s", taken.Outcome, taken.Text, echoed.Outcome, echoed.Text)
+		}
+		if echoed.Outcome != rig.Success || vastNumber.MatchString(arguments) {
+			return
+		}
+		for _, validate := range []func(*jsontree.Value) error{input, output} {
+			if err := validate(echoed.Structured); err != nil {
+				t.Fatalf("%s: %v", echoed.Text, err)
+			}
+		}
+		if again := c.call(t, "echo", echoed.Structured.String()); !again.Structured.Equal(echoed.Structured) {
+			t.Fatalf("%s came back as %s", echoed.Text, again.Text)
+		}
+	})
+}
