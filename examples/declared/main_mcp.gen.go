@@ -4,12 +4,13 @@ package main
 
 import (
 	"context"
+	"io"
+	"time"
+
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/declared/sqltool"
-	"io"
-	"time"
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.

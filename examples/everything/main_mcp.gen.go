@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	_ "embed"
+
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/wire"
 )

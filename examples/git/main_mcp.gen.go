@@ -5,9 +5,10 @@ package main
 import (
 	"context"
 	_ "embed"
+	"time"
+
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/wire"
-	"time"
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.

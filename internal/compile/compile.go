@@ -62,20 +62,31 @@ type compiler struct {
 	sound bool
 }
 
-// Package compiles pkg. With errors, the result must not be served or written.
-func Package(pkg *model.Package) (*Result, diag.List) {
-	routers := slices.Clone(pkg.Routers)
-	if pkg.Config != nil && pkg.Config.Router != nil {
-		routers = append(routers, pkg.Config.Router)
-	}
+// Check returns the mistakes that need no schema to be built. It takes a
+// package that did not parse cleanly, so that one run reports all of them.
+func Check(pkg *model.Package) diag.List { return check(pkg).Diagnostics }
+
+func check(pkg *model.Package) *compiler {
 	c := &compiler{}
 	c.chooseProfiles(pkg)
-	c.checkTypes(routers, pkg.Forms)
+	c.checkTypes(allRouters(pkg), pkg.Forms)
 	c.sound = !c.Diagnostics.HasErrors()
-	c.checkNames(routers)
+	c.checkNames(allRouters(pkg))
+	return c
+}
 
+func allRouters(pkg *model.Package) []*model.Router {
+	if pkg.Config == nil || pkg.Config.Router == nil {
+		return pkg.Routers
+	}
+	return append(slices.Clip(pkg.Routers), pkg.Config.Router)
+}
+
+// Package compiles pkg. With errors, the result must not be served or written.
+func Package(pkg *model.Package) (*Result, diag.List) {
+	c := check(pkg)
 	result := &Result{Package: pkg, Profiles: c.profiles}
-	for i, router := range routers {
+	for i, router := range allRouters(pkg) {
 		if i < len(pkg.Routers) {
 			result.Routers = append(result.Routers, c.router(router))
 		} else {
@@ -129,7 +140,7 @@ func (c *compiler) checkNames(routers []*model.Router) {
 	type claim struct{ what, name string }
 	first := map[claim]diag.Position{}
 	take := func(what, name string, pos diag.Position) {
-		if earlier, taken := first[claim{what, name}]; taken {
+		if earlier, taken := first[claim{what, name}]; taken && name != "" {
 			c.Diagnostics.Errorf(pos, "the %s %q is already used at %s: change one of them", what, name, earlier.Brief())
 			return
 		}

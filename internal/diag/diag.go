@@ -55,7 +55,7 @@ func (d Diagnostic) Error() string {
 	if d.Warning {
 		text = "warning: " + text
 	}
-	if place := d.Position.String(); place != "" {
+	if place := d.String(); place != "" {
 		return place + ": " + text
 	}
 	return text

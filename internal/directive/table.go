@@ -100,6 +100,7 @@ var table = []spec{
 		titleKey, groupKey,
 		{name: "mime", kind: text, summary: "The MIME type. Default: by the result's type, or the file's extension."},
 		{name: "file", kind: text, only: OnPackage, summary: "A file in or under the package's folder, embedded at compile time."},
+		{name: "description", kind: text, only: OnPackage, summary: "What the file is for. A function has its doc comment."},
 	}},
 	{Schema, OnField | OnType, "Adds JSON Schema keywords. Those of a type hold wherever it is used.", []key{
 		{name: "title", kind: text, items: true, summary: "A short label."},

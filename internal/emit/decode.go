@@ -49,11 +49,12 @@ func (g *generator) reach(v place, path []model.Step) place {
 }
 
 func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
-	start, table := "Object", jen.Code(nil)
+	start := "Object"
 	if t.Keywords.Closed {
 		start = "ClosedObject"
 	}
 	loop := g.local("o").Dot("Next").Call()
+	var table jen.Code
 	if len(t.Body.Fields) == 0 {
 		table = g.predeclared("nil")
 	} else {

@@ -4,7 +4,6 @@ package emit
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -35,26 +34,46 @@ type generator struct {
 	later []func()
 }
 
-// GoFile returns the content of a package's *_mcp.gen.go.
-func GoFile(result *compile.Result) ([]byte, error) {
+// GoFile returns the content of a package's *_mcp.gen.go, or else errors.
+func GoFile(result *compile.Result) ([]byte, diag.List) {
 	g := generate(result, nil)
 	// Which of the user's names the file needs is known only once it is written.
 	if g.shadowsUser() {
 		g = generate(result, g.referenced)
 	}
+	var problems diag.List
 	for _, name := range g.predeclaredUsed {
-		if slices.Contains(result.Package.Identifiers, name) {
-			return nil, diag.Diagnostic{
-				Position: result.Package.Pos,
-				Message:  fmt.Sprintf("the package declares its own %s, which hides the predeclared one that generated code needs: rename it", name),
-			}
+		if pos, declared := result.Package.Identifiers[name]; declared {
+			problems.Errorf(pos, "this %s hides Go's own, which the generated code needs; rename it", name)
 		}
 	}
 	var source bytes.Buffer
 	if err := g.file.Render(&source); err != nil {
-		return nil, fmt.Errorf("mcpgen wrote invalid Go, which is a bug in mcpgen: %w", err)
+		problems.Errorf(result.Package.Pos, "mcpgen wrote invalid Go, which is a bug in mcpgen: %v", err)
 	}
-	return source.Bytes(), nil
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return groupImports(source.Bytes()), nil
+}
+
+// groupImports sets the standard library apart, as goimports does and jennifer does not.
+func groupImports(source []byte) []byte {
+	const open, end = "\nimport (\n", "\n)\n"
+	before, rest, found := bytes.Cut(source, []byte(open))
+	if !found {
+		return source
+	}
+	specs, after, _ := bytes.Cut(rest, []byte(end))
+	var standard, others []byte
+	for spec := range bytes.SplitSeq(specs, []byte("\n")) {
+		if host, _, _ := bytes.Cut(spec, []byte("/")); bytes.ContainsRune(host, '.') {
+			others = append(append(others, '\n'), spec...)
+		} else {
+			standard = append(append(standard, spec...), '\n')
+		}
+	}
+	return slices.Concat(before, []byte(open), bytes.TrimLeft(append(standard, others...), "\n"), []byte(end), after)
 }
 
 func generate(result *compile.Result, referenced map[string]bool) *generator {

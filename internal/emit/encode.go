@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/internal/model"
@@ -129,8 +131,7 @@ func onlyIf(conditions []jen.Code, statement *jen.Statement) *jen.Statement {
 // encodePositions works from the end: an empty position is left out only if all after it are.
 func (g *generator) encodePositions(body *model.Body, v place) []jen.Code {
 	fixed, rest := body.Positions()
-	statements := make([]jen.Code, len(fixed))
-	var laterIsWritten []jen.Code
+	var statements, laterIsWritten []jen.Code
 	if rest != nil {
 		at, _ := g.follow(v, rest.Path)
 		laterIsWritten = append(laterIsWritten, g.notZero(model.ZeroTest{How: model.ZeroLen}, model.Slice, at))
@@ -145,8 +146,9 @@ func (g *generator) encodePositions(body *model.Body, v place) []jen.Code {
 			laterIsWritten = append([]jen.Code{joined("&&", conditions)}, laterIsWritten...)
 			statement = jen.If(joined("||", laterIsWritten)).Block(statement)
 		}
-		statements[i] = statement
+		statements = append(statements, statement)
 	}
+	slices.Reverse(statements)
 	return statements
 }
 

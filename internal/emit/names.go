@@ -37,7 +37,7 @@ func newNames(pkg *model.Package, file *jen.File, avoid map[string]bool) *names 
 		pkg: pkg, file: file, taken: map[string]bool{}, suffix: map[string]int{},
 		imports: map[string]bool{}, locals: map[string]string{}, referenced: map[string]bool{},
 	}
-	for _, name := range pkg.Identifiers {
+	for name := range pkg.Identifiers {
 		n.taken[name] = true
 	}
 	for _, name := range localNames {

@@ -58,7 +58,7 @@ func compilePackage(parsed parse.Result) (*compile.Result, diag.List) {
 		pkg.Config, all = loaded, slices.Concat(all, diagnostics, loaded.LiteralSecrets)
 	}
 	if all.HasErrors() {
-		return nil, all
+		return nil, append(all, compile.Check(pkg)...)
 	}
 	result, diagnostics := compile.Package(pkg)
 	if all = append(all, diagnostics...); all.HasErrors() {

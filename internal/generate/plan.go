@@ -41,10 +41,9 @@ func planPackage(pkg parse.Result) (Output, diag.List) {
 	}
 	var want files
 	if result != nil {
-		code, err := emit.GoFile(result)
-		if err != nil {
-			all.Errorf(pkg.Package.Pos, "cannot generate code for this package: %v", err)
-			return Output{}, all
+		code, problems := emit.GoFile(result)
+		if problems.HasErrors() {
+			return Output{}, append(all, problems...)
 		}
 		listed := result.Contract()
 		want = files{code: code, contract: listed.File()}

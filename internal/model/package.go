@@ -19,7 +19,7 @@ type Package struct {
 	// Identifiers are the names that generated code must stay clear of: those
 	// declared at package level, in test files and files of other builds too.
 	// Generated files do not count.
-	Identifiers []string
+	Identifiers map[string]diag.Position
 
 	Strict   bool     // no lenient decoding
 	Profiles []string // generated besides exact and portable

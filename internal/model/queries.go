@@ -8,7 +8,8 @@ import (
 
 // Held returns the type behind any pointers and Nullables, which has the keywords.
 func (t *Type) Held() *Type {
-	for t.Kind == Pointer || t.Kind == Nullable {
+	// Elem is nil only while a recursive type is being built.
+	for (t.Kind == Pointer || t.Kind == Nullable) && t.Elem != nil {
 		t = t.Elem
 	}
 	return t

@@ -93,7 +93,7 @@ func (e *edit) apply(directives directive.Set) {
 
 // quote turns the keywords of a ",string" field into those of the string that travels.
 func (e *edit) quote(pos diag.Position) {
-	k := held(e.root).Keywords
+	k := e.root.Held().Keywords
 	if name := firstBound(k); name != "" {
 		e.diags.Errorf(pos, "%s travels inside a string, so a schema cannot give it %s; remove that keyword or the \",string\" option", e.subject, name)
 	}

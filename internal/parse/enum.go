@@ -30,7 +30,7 @@ func isStringBased(t types.Type) bool { return isString(t.Underlying()) }
 func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 	p := e.parser
 	depth := 0
-	for t := held(e.root); hasItems(t) && t.Elem != nil && depth < maxTypeDepth; t = held(t.Elem) {
+	for t := e.root.Held(); hasItems(t) && t.Elem != nil && depth < maxTypeDepth; t = t.Elem.Held() {
 		depth++
 	}
 	t := e.at(depth)

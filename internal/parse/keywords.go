@@ -83,7 +83,7 @@ func (e *edit) addKeyword(arg *directive.Arg) {
 }
 
 func adviseKeyword(arg *directive.Arg, d domain, t *model.Type) string {
-	if hasItems(t) && d.holds(held(t.Elem)) {
+	if hasItems(t) && d.holds(t.Elem.Held()) {
 		return "write items." + arg.Name() + " for its elements"
 	}
 	for _, kin := range [][]string{{"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}} {

@@ -13,14 +13,6 @@ func pointee(t *model.Type) *model.Type {
 // isWrapper reports whether t only says that its Elem may be missing.
 func isWrapper(t *model.Type) bool { return t.Kind == model.Pointer || t.Kind == model.Nullable }
 
-// held returns the type that a field's keywords sit on.
-func held(t *model.Type) *model.Type {
-	for isWrapper(t) && t.Elem != nil { // Elem is nil while a recursive type is being built
-		t = t.Elem
-	}
-	return t
-}
-
 func hasItems(t *model.Type) bool {
 	return t.Kind == model.Slice || t.Kind == model.Array || t.Kind == model.Map
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -281,7 +282,7 @@ func Do(Args) {}
 		"p" + goload.Suffix: goload.Header + "\npackage p\n\nvar generated int\n",
 	})
 	pkg := load(t, dir)[0].Package
-	if want := []string{"Args", "Base", "Do", "Unspelt", "Word", "elsewhere", "inTest", "mcpWire"}; !slices.Equal(pkg.Identifiers, want) {
+	if want := []string{"Args", "Base", "Do", "Unspelt", "Word", "elsewhere", "inTest", "mcpWire"}; !slices.Equal(slices.Sorted(maps.Keys(pkg.Identifiers)), want) {
 		t.Errorf("identifiers: got %v, want %v", pkg.Identifiers, want)
 	}
 	args := pkg.Routers[0].Tools[0].Handler.Args

@@ -25,7 +25,7 @@ const runtimePath = "github.com/mcpgen/mcpgen/runtime"
 type Result struct {
 	Name, Path, Dir string
 	// Package is nil if there is nothing to generate: no tool, prompt, resource,
-	// form or config. It is not to be used if Diagnostics has errors.
+	// form or config. If Diagnostics has errors, it is fit only for finding more.
 	Package     *model.Package
 	Diagnostics diag.List
 }

@@ -185,4 +185,4 @@ func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
 	return "has marshal methods but no " + method + ", so it cannot be a result; add that method"
 }
 
-func isInvalid(field *model.Field) bool { return held(field.Type).Kind == model.Invalid }
+func isInvalid(field *model.Field) bool { return field.Type.Held().Kind == model.Invalid }

@@ -59,6 +59,7 @@ func (p *parser) readFileResource(d *directive.Directive) {
 		resource.File = p.embeddable(arg)
 	}
 	resource.Info = infoOf(d, path.Base(resource.File))
+	resource.Description = d.Get("description").Text()
 	mimeType := mimeOfFile(filepath.Join(p.pkg.Dir, filepath.FromSlash(resource.File)))
 	if mimeType == mimeHTML && strings.HasPrefix(resource.URI, appScheme) {
 		mimeType = mimeApp

@@ -3,7 +3,6 @@ package parse
 import (
 	"go/ast"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -67,12 +66,12 @@ func (p *parser) readIdentifiers() {
 			collectMembers(file, declared)
 		}
 	}
-	for m := range maps.Keys(declared) {
+	p.out.Identifiers = map[string]diag.Position{}
+	for m, ident := range declared {
 		if m.owner == "" && m.name != "_" && m.name != "init" {
-			p.out.Identifiers = append(p.out.Identifiers, m.name)
+			p.out.Identifiers[m.name] = p.program.Position(ident.Pos())
 		}
 	}
-	slices.Sort(p.out.Identifiers)
 
 	claim := func(owner, name string) {
 		if ident := declared[member{owner, name}]; ident != nil {

@@ -162,7 +162,7 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 	required, optional := schema.Get("required"), schema.Get("optional")
 	omitted := s.has("omitempty") || s.has("omitzero")
 	behindPointer := slices.ContainsFunc(s.path[:len(s.path)-1], func(v *types.Var) bool { return indirect(v.Type()) != v.Type() })
-	hasDefault := held(e.root).Keywords.Default != nil
+	hasDefault := e.root.Held().Keywords.Default != nil
 
 	switch {
 	case required.On() && optional.On():
@@ -200,7 +200,7 @@ func (p *parser) arrangeTuple(node *model.Type, d *directive.Directive) {
 		if kind := last.Type.Kind; kind != model.Slice && kind != model.Invalid {
 			p.diags.Errorf(rest.Pos, "rest needs a slice as the last field, and %s is %s; add one", p.fields[last].goName, kindName(last.Type))
 		}
-		node.Body.Rest, last.Required, last.Omit = true, false, nil
+		node.Body.Rest, last.Required, last.Omit = last.Type.Kind == model.Slice, false, nil
 		fields = fields[:len(fields)-1]
 	}
 	var firstOptional *model.Field

@@ -139,7 +139,7 @@ func (e *edit) applyTags(tags fieldTags) {
 		e.diags.Errorf(tags.pos, "%s is tagged nullable, but its type cannot tell null from absent; use runtime.Nullable, or remove the word", e.subject)
 	}
 	for _, k := range tags.keywords {
-		depth, list := 0, isList(held(e.root))
+		depth, list := 0, isList(e.root.Held())
 		if list && !slices.Contains([]string{"title", "default", "minItems", "maxItems", "uniqueItems"}, k.name) {
 			depth = 1
 		}

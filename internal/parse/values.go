@@ -53,7 +53,7 @@ func (e *edit) readValues(t *model.Type, arg *directive.Arg) []*jsontree.Value {
 func (e *edit) readList(t *model.Type, arg *directive.Arg, parts []directive.Part) *jsontree.Value {
 	list := jsontree.NewArray()
 	for _, part := range parts {
-		item := e.readPart(held(t.Elem), arg, part)
+		item := e.readPart(t.Elem.Held(), arg, part)
 		if item == nil {
 			return nil
 		}

@@ -16,6 +16,7 @@ type Checker struct {
 	visited map[*model.Type]bool
 	// annotated are the places whose defaults and examples wait for Finish.
 	annotated []site
+	defaults  defaultChains
 }
 
 // site is a type where it is used: behind pointers, and perhaps in a field.
@@ -37,7 +38,7 @@ func (c *Checker) visit(at site) {
 		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints: remove one or the other`, at.field.Name)
 		return
 	}
-	if c.visited[t] {
+	if c.visited[t] || t.Kind == model.Invalid {
 		return
 	}
 	if c.visited == nil {
@@ -105,6 +106,7 @@ func (c *Checker) variants(union *model.Type) {
 		name, kind := variant.Type.Go.Label(), variant.Type.JSONKind()
 		earlier := slices.IndexFunc(union.Body.Variants[:i], func(v model.Variant) bool { return v.Type.JSONKind() == kind })
 		switch {
+		case variant.Type.Kind == model.Invalid:
 		case kind == jsontree.Absent:
 			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, so the union %s cannot tell it apart: give it a schema with one type",
 				name, union.Go.Label())

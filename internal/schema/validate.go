@@ -2,10 +2,12 @@ package schema
 
 import (
 	"errors"
+	"math/big"
 	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/format"
@@ -37,6 +39,9 @@ func (c *Checker) Finish() {
 		}
 		if t.Keywords.Default != nil {
 			check("the default", "change the default or the constraint", t.Keywords.Default)
+		}
+		if at.field != nil && c.defaults.isEndless(at.field) {
+			c.Diagnostics.Errorf(pos, "the default %s leaves out a field whose default leads back to it, so filling it in would never end: remove one of them", t.Keywords.Default)
 		}
 		check("the example", "change the example or the constraint", t.Keywords.Examples...)
 		check("the enum value", "remove the value, or change the constraint", t.Keywords.OneOf...)
@@ -95,7 +100,31 @@ func cause(err error) string {
 		for len(failure.Causes) > 0 {
 			failure = failure.Causes[0]
 		}
+		if text := boundCause(failure.ErrorKind); text != "" {
+			return strings.TrimPrefix(strings.Join(failure.InstanceLocation, "/")+": "+text, ": ")
+		}
 		err = failure
 	}
 	return strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "at '': ")
+}
+
+// boundCause words what the validator would print in rounded, scientific notation.
+func boundCause(failure jsonschema.ErrorKind) string {
+	digits := func(r *big.Rat) string {
+		places, _ := r.FloatPrec()
+		return r.FloatString(places)
+	}
+	switch f := failure.(type) {
+	case *kind.Minimum:
+		return "the minimum is " + digits(f.Want)
+	case *kind.Maximum:
+		return "the maximum is " + digits(f.Want)
+	case *kind.ExclusiveMinimum:
+		return "it must be more than " + digits(f.Want)
+	case *kind.ExclusiveMaximum:
+		return "it must be less than " + digits(f.Want)
+	case *kind.MultipleOf:
+		return "it must be a multiple of " + digits(f.Want)
+	}
+	return ""
 }

@@ -32,11 +32,8 @@ func (s Spec) readPackages(ctx context.Context, patterns []string) (*contract.Co
 
 func (s Spec) readConfig(_ context.Context, name string) (*contract.Contract, error) {
 	loaded, diagnostics := config.Load(s.path(name))
-	if diagnostics.HasErrors() {
-		return nil, Mistakes(diagnostics)
-	}
-	result, diagnostics := compile.Package(&model.Package{Config: loaded})
-	if diagnostics.HasErrors() {
+	result, more := compile.Package(&model.Package{Config: loaded})
+	if diagnostics = append(diagnostics, more...); diagnostics.HasErrors() {
 		return nil, Mistakes(diagnostics)
 	}
 	return result.Contract(), nil
