@@ -16,7 +16,7 @@ var linkedKeywords = [][]string{
 
 // mergeAllOf folds the members of each allOf into their parent, as far as that keeps the meaning.
 func mergeAllOf(d *document) {
-	if NewResolver(d.root).Scoped {
+	if !hasKeyword(d.root, "allOf") || NewResolver(d.root).Scoped {
 		return
 	}
 	walkUp(&Node{Schema: d.root}, func(n *Node) { foldAllOf(n.Schema) })

@@ -137,6 +137,7 @@ func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fal
 	}
 	before := d.root.String()
 	for range maxRounds {
+		d.negates = anyNode(d.root, (*Node).Negates)
 		for _, r := range rules {
 			if r(d); d.fallback != "" {
 				return nil, d.fallback
@@ -156,6 +157,7 @@ type document struct {
 	root      *jsontree.Value
 	allowance int // the bytes that may still be copied
 	fallback  string
+	negates   bool // false spares each rule the search for negated schemas
 }
 
 // copy clones a part of the document, or returns nil once the allowance is spent.
@@ -173,7 +175,10 @@ func (d *document) copy(v *jsontree.Value) *jsontree.Value {
 // negated schemas, so the rewrite is free to accept more than the node did.
 func each(rewrite func(*Node)) rule {
 	return func(d *document) {
-		negated := NewResolver(d.root).Negated()
+		var negated map[*jsontree.Value]bool
+		if d.negates {
+			negated = NewResolver(d.root).Negated()
+		}
 		walk(d.root, func(n *Node) bool {
 			if negated[n.Schema] {
 				return false

@@ -14,7 +14,7 @@ var definitionKeywords = []string{"$defs", "definitions"}
 // into a cycle or the result would be too large. The targets that remain become
 // definitions of the root, where no later rule moves them, and no others are kept.
 func inlineRefs(d *document) {
-	if NewResolver(d.root).Scoped {
+	if !hasKeyword(d.root, "$ref", "$id", "$anchor", "$defs", "definitions") || NewResolver(d.root).Scoped {
 		return
 	}
 	d.hoist(func(ref string) bool { return !namesDefinition(ref) })
@@ -23,7 +23,7 @@ func inlineRefs(d *document) {
 
 	trial := &document{root: d.root.Clone(), allowance: d.allowance}
 	if trial.expand() {
-		*d = *trial
+		d.root, d.allowance = trial.root, trial.allowance
 	}
 	d.dropUnusedDefinitions()
 }

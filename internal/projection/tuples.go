@@ -75,9 +75,8 @@ func (d *document) widenItems(tuple *jsontree.Value) {
 }
 
 // hasIdentifier reports whether a copy of the schema would declare a name twice.
-func hasIdentifier(schema *jsontree.Value) (found bool) {
-	Walk(schema, func(n *Node) { found = found || hasAny(n.Schema, "$id", "$anchor", "$dynamicAnchor") })
-	return found
+func hasIdentifier(schema *jsontree.Value) bool {
+	return hasKeyword(schema, "$id", "$anchor", "$dynamicAnchor")
 }
 
 func relaxOneOf(schema *jsontree.Value) {

@@ -106,6 +106,19 @@ func walk(root *jsontree.Value, visit func(*Node) bool) {
 	}
 }
 
+func anyNode(root *jsontree.Value, test func(*Node) bool) (found bool) {
+	walk(root, func(n *Node) bool {
+		found = found || test(n)
+		return !found
+	})
+	return found
+}
+
+// hasKeyword reports whether a schema, or one inside it, has one of the keywords.
+func hasKeyword(root *jsontree.Value, keywords ...string) bool {
+	return anyNode(root, func(n *Node) bool { return hasAny(n.Schema, keywords...) })
+}
+
 // walkUp visits children before their parents.
 func walkUp(n *Node, visit func(*Node)) {
 	for _, child := range n.Children() {

@@ -45,12 +45,12 @@ func TestHostTableOnTheTypeScriptClient(t *testing.T) {
 		{"pattern-syntax", property(`{'pattern':'a\\:'}`), "list failed"},
 		{"pattern-syntax", property(`{'pattern':'(?i)a'}`), "list failed"},
 		{"boolean-property", property(`true`), "list failed"},
-		{"shared-id", `{'type':'object','$id':'urn:first'}`, "call failed.*required property 'first'"},
+		{"shared-id", `{'type':'object','$id':'urn:example:first'}`, "call failed.*required property 'first'"},
 		{"tuple", property(`{'prefixItems':[{'type':'number'}],'items':false}`), "call failed"},
 		{"dialect-gap", property(`{'not':{'prefixItems':[{'type':'string'}]}}`), "call failed"},
 	} {
 		const tool = `'description':'T.','inputSchema':{'type':'object'},'outputSchema':`
-		tools := parse(`[{'name':'first',` + tool + `{'type':'object','$id':'urn:first','required':['first']}},{'name':'t',` + tool + c.output + `}]`)
+		tools := parse(`[{'name':'first',` + tool + `{'type':'object','$id':'urn:example:first','required':['first']}},{'name':'t',` + tool + c.output + `}]`)
 		scenarios.Append(parse(`{'name':'t','args':{'v':[1]}}`).Set("tools", tools))
 		wants = append(wants, c.want)
 
