@@ -151,6 +151,16 @@ func TestConfiguredProgramsDoNotRun(t *testing.T) {
 	}
 }
 
+func TestAPartialCloneDoesNotFetch(t *testing.T) {
+	origin := newRepository(t, t.TempDir())
+	git(t, origin, "config", "uploadpack.allowFilter", "true")
+	dir := t.TempDir()
+	git(t, dir, "clone", "--quiet", "--no-checkout", "--filter=blob:none", "file://"+origin, ".")
+	if read, _ := callEverything(t, rootAt(t, dir), Repository{}, "", "notes.txt"); strings.Contains(read, "alpha") {
+		t.Errorf("git fetched from outside the root: %q", read)
+	}
+}
+
 func TestCancellingStopsGit(t *testing.T) {
 	dir := newRepository(t, t.TempDir())
 	// Git waits to read this pipe for as long as the test holds it open.
