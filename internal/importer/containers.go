@@ -136,6 +136,11 @@ func (c *converter) structure(s *jsontree.Value, at place, stem string) goType {
 	}
 	c.pending = append(c.pending, func() {
 		schemas := map[string]*jsontree.Value{}
+		for _, name := range s.Get("required").Strings() {
+			if isClosed(s) { // a key that is required and not declared can never be sent
+				schemas[name] = jsontree.NewBool(false)
+			}
+		}
 		for _, property := range s.Get("properties").Members() {
 			schemas[property.Key] = property.Value
 		}

@@ -61,10 +61,14 @@ func (c *converter) branches(s *jsontree.Value) (branches []branch, used []strin
 	for _, schema := range s.Get(keyword).Items() {
 		own := merge(c.flat(schema), without(common, keyword))
 		types := typesOf(own)
-		if len(types) != 1 || unionKeyword(own) != "" {
+		switch {
+		case len(types) == 0 || unionKeyword(own) != "":
 			return nil, nil
+		case len(types) == 1:
+			branches = append(branches, branch{own, types[0], definitionName(schema)})
+		default:
+			branches = append(branches, splitByType(own)...)
 		}
-		branches = append(branches, branch{own, types[0], definitionName(schema)})
 	}
 	return branches, used
 }
