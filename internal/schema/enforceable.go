@@ -90,8 +90,8 @@ func (c *Checker) format(name string, pos diag.Position) {
 	if slices.Contains(format.Names(), name) {
 		return
 	}
-	// The rest of JSON Schema's own formats, some of which are a letter from an enforced one.
-	standard := []string{"iri", "duration", "idn-email", "idn-hostname", "regex"}
+	// Real formats, of JSON Schema and OpenAPI, that are a letter or two from an enforced one.
+	standard := []string{"iri", "idn-email", "idn-hostname", "byte"}
 	if closest := diag.Closest(name, format.Names()); closest != "" && !slices.Contains(standard, name) {
 		c.Diagnostics.Errorf(pos, "unknown format %q: did you mean %s?", name, closest)
 		return

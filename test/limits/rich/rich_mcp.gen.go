@@ -5,11 +5,12 @@ package rich
 import (
 	"context"
 	"encoding/json"
-	"github.com/mcpgen/mcpgen/runtime"
-	"github.com/mcpgen/mcpgen/runtime/wire"
 	"math/big"
 	"net/netip"
 	"time"
+
+	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/wire"
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
