@@ -26,8 +26,8 @@ var (
 	typescript2     = Evidence{Source, "the package @modelcontextprotocol/client 2.6.0"}
 	anthropicRules  = hearsay("Anthropic's schema rules for structured outputs, as other projects quote them")
 	openAIRules     = hearsay("OpenAI's guide to structured outputs")
-	studioIssues    = hearsay("Copilot Studio's list of known MCP issues")
-	ollamaFields    = hearsay("Ollama's issue tracker")
+	studioIssues    = Evidence{Documented, "https://learn.microsoft.com/mt-mt/microsoft-copilot-studio/mcp-troubleshooting"}
+	ollamaFields    = report("ollama/ollama/issues/17142")
 )
 
 const (
@@ -86,7 +86,7 @@ var validityRules = []HostRule{
 		{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
 	}},
 	{"dialect-name", "A `$schema` other than 2020-12", "leave `$schema` out", []Effect{
-		{"claude-code", Output, Warning, "has failed every call of the tool, for draft-07", hearsay("Claude Code's issue tracker")},
+		{"claude-code", Output, Error, "fails every call of the tool (seen for draft-07)", report("anthropics/claude-code/issues/88882")},
 		{"ts-sdk-2", Output, Warning, "fails every call, unless it is draft-06 or later", typescript2},
 	}},
 	{"shared-id", "One `$id` on different output schemas", "leave `$id` out", []Effect{
@@ -132,7 +132,7 @@ var portableRules = []HostRule{
 	}},
 	{"untyped", "A value with no `type`", "list its types in an `anyOf`", []Effect{
 		{"gemini", Input, Error, refusesRequest, report("piwheels/packages/issues/503")},
-		{"claude-code", Input, Warning, "sends the value as a string", hearsay("Claude Code's issue tracker")},
+		{"claude-code", Input, Warning, "sends the value as a string", report("anthropics/claude-code/issues/82652")},
 		{"codex", Input, Warning, "guesses a type, and string if nothing hints at another", codexSchemas},
 	}},
 	{"type-list", "A list in `type`", "use one type, or an `anyOf`", []Effect{
@@ -158,7 +158,7 @@ var subsetRules = []HostRule{
 	}},
 	{"reference", "`$ref` in an input", "inline the target", []Effect{
 		{"zed-gemini", Input, Error, "cannot send the tool", zedSchemas},
-		{"copilot-studio", Input, Warning, "hides the tool", studioIssues},
+		{"copilot-studio", Input, Error, "hides the tool", studioIssues},
 		{"ollama", Input, Warning, "drops the reference", ollamaFields},
 	}},
 	{"keyword-name", "A property named `if`, `then`, `else` or `$ref`", "rename the property", []Effect{
@@ -166,7 +166,7 @@ var subsetRules = []HostRule{
 	}},
 	{"exclusive-bound", "`exclusiveMinimum` or `exclusiveMaximum`", "use an inclusive bound", []Effect{
 		{"gemini", Input, Error, refusesRequest, report("hideya/langchain-mcp-tools-ts/issues/36")},
-		{"copilot-studio", Input, Warning, "fails to read the tool", studioIssues},
+		{"copilot-studio", Input, Warning, "throws an exception on `exclusiveMinimum`", studioIssues},
 	}},
 	{"grammar", "A `pattern` that is not anchored at both ends, or a `maxLength` of 2,000 or more", "check it in the server, and describe it", []Effect{
 		{"llama-cpp", Input, Warning, "has refused every request, for the pattern; the length is known second-hand", report("openclaw/openclaw/issues/113562")},
@@ -188,7 +188,7 @@ var subsetRules = []HostRule{
 		{"anthropic-strict", Input, Error, refusesRequest, anthropicRules},
 	}},
 	{"optional-property", "A property that is not required", "require it, allow null, and take null for absent", []Effect{
-		{"openai-strict", Input, Error, refusesRequest, openAIRules},
+		{"openai-strict", Input, Error, refusesRequest, report("vercel/ai/issues/7082")},
 	}},
 	{"openai-keyword", "A keyword or a `format` outside OpenAI's strict subset", "check it in the server, and describe it", []Effect{
 		{"openai-strict", Input, Error, "may refuse the whole request", openAIRules},

@@ -24,6 +24,7 @@ func mergeAllOf(d *document) {
 
 func foldAllOf(schema *jsontree.Value) {
 	var left []*jsontree.Value
+	pool(schema.Get("allOf").Items())
 	for pending := take(schema, "allOf").Get("allOf").Items(); len(pending) > 0; pending = pending[1:] {
 		member := pending[0]
 		if !hasAny(member, "unevaluatedItems", "unevaluatedProperties") {
@@ -36,6 +37,26 @@ func foldAllOf(schema *jsontree.Value) {
 	}
 	if len(left) > 0 {
 		schema.Set("allOf", jsontree.NewArray(left...))
+	}
+}
+
+// pool gathers properties and required into one member of an allOf, so that
+// the cost of merging many members stays linear.
+func pool(members []*jsontree.Value) {
+	members = slices.DeleteFunc(slices.Clone(members), func(member *jsontree.Value) bool {
+		return !member.Has("properties") || hasAny(member, "patternProperties", "additionalProperties", "unevaluatedProperties")
+	})
+	if len(members) < 2 {
+		return
+	}
+	var properties, required []*jsontree.Value
+	for _, member := range members {
+		taken := take(member, "properties", "required")
+		properties, required = append(properties, taken.Get("properties")), append(required, taken.Get("required").Items()...)
+	}
+	members[0].Set("properties", mergeProperties(properties...))
+	if len(required) > 0 {
+		members[0].Set("required", jsontree.NewArray(distinct(required)...))
 	}
 }
 
@@ -69,17 +90,20 @@ func merge(into, from *jsontree.Value) {
 	}
 }
 
-func mergeProperties(a, b *jsontree.Value) *jsontree.Value {
-	merged, known := slices.Clone(a.Members()), byKey(a)
-	for _, m := range b.Members() {
-		switch mine := known[m.Key]; {
-		case mine == nil:
-			merged = append(merged, m)
-		case mine.IsTrue():
-			*mine = *m.Value
-		case mine.Kind() == jsontree.Object:
-			conjoin(mine, m.Value)
-			foldAllOf(mine)
+func mergeProperties(lists ...*jsontree.Value) *jsontree.Value {
+	var merged []jsontree.Member
+	known := map[string]*jsontree.Value{}
+	for _, list := range lists {
+		for _, m := range list.Members() {
+			switch mine := known[m.Key]; {
+			case mine == nil:
+				merged, known[m.Key] = append(merged, m), m.Value
+			case mine.IsTrue():
+				*mine = *m.Value
+			case mine.Kind() == jsontree.Object:
+				conjoin(mine, m.Value)
+				foldAllOf(mine)
+			}
 		}
 	}
 	return jsontree.NewObject(merged...)

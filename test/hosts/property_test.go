@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -150,6 +151,37 @@ func TestAProfileSatisfiesItsHostsOrSaysWhyNot(t *testing.T) {
 				if f.Severity == projection.Error && !hasRule(found, "fallback") {
 					t.Fatalf("%s of %s\ngives %s\n%s", profile, exact, project(t, profile, exact, nil).Input, f)
 				}
+			}
+		}
+	})
+}
+
+// Keywords with values of the wrong kind reach more of the rules than mutated bytes do.
+func TestMalformedSchemasAreSurvived(t *testing.T) {
+	keywords := strings.Fields(`type properties required items prefixItems additionalItems additionalProperties allOf anyOf oneOf
+		not enum const $ref $defs $anchor $id description exclusiveMinimum minimum maxItems x-mcp-header default a`)
+	atoms := slices.Concat(leaves, scalars, []string{`'object'`, `'integer'`, `'array'`, `'#'`, `'#a'`, `'#/$defs/a'`, `'#/anyOf/0'`, `[]`, `1e99999`})
+	var draw func(t *rapid.T, kind, depth int) *jsontree.Value
+	draw = func(t *rapid.T, kind, depth int) *jsontree.Value {
+		switch {
+		case depth == 0 || kind == 0:
+			return parse(pick(t, atoms...))
+		case kind == 1:
+			return jsontree.NewArray(draw(t, upTo(t, 3), depth-1), draw(t, upTo(t, 3), depth-1))
+		}
+		object := jsontree.NewObject()
+		for range 1 + upTo(t, 4) {
+			object.Set(pick(t, keywords...), draw(t, upTo(t, 3), depth-1))
+		}
+		return object
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		schema := draw(t, 2, 4)
+		findings(t, lint.Options{}, schema, schema)
+		for _, profile := range projection.Profiles() {
+			once := project(t, profile, schema, nil).Input
+			if twice := project(t, profile, jsontree.MustParse(once.String()), nil).Input; twice.String() != once.String() {
+				t.Fatalf("%s of %s\ngives %s\nthen  %s", profile, schema, once, twice)
 			}
 		}
 	})
