@@ -82,7 +82,7 @@ func literal(v *jsontree.Value) string {
 func literals(values []*jsontree.Value) string {
 	texts := make([]string, len(values))
 	for i, value := range values {
-		if value.Kind() >= jsontree.Array {
+		if value.Kind() >= jsontree.Array || value.Kind() == jsontree.Null {
 			return inlineJSON(jsontree.NewArray(values...))
 		}
 		texts[i] = literal(value)

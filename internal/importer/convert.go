@@ -57,12 +57,12 @@ func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 	if !s.Has("type") {
 		s.Set("type", jsontree.NewString("object"))
 	}
-	t := c.rootType(without(s, "description"), at)
+	t := c.rootType(s, at)
 	if t.decl == nil {
 		return nil
 	}
 	c.converted[schema] = &t
-	c.annotateType(t.decl, only(s, "description"), at)
+	t.decl.annotated = true
 	for ; len(c.pending) > 0; c.pending = c.pending[1:] {
 		c.pending[0]()
 	}
@@ -80,6 +80,11 @@ func (c *converter) rootType(s *jsontree.Value, at place) goType {
 			c.leftOut(at, only(s, annotationKeywords...))
 			return c.named(c.plain(own, at), at)
 		}
+	}
+	if at.path == "output" && slices.Equal(typesOf(s), []string{"array"}) {
+		c.notef(at.path, `is an array, which mcpgen sends as the "result" of an object`)
+		c.leftOut(at, only(s, annotationKeywords...))
+		return c.named(c.plain(without(s, annotationKeywords...), at), at)
 	}
 	if !isObject {
 		c.leftOut(at, only(s, "type"))

@@ -25,7 +25,9 @@ func (e *entry) tool() {
 	f := e.newFunction(directive.Tool)
 	name := e.json.Get("name").Text()
 	legal := cmp.Or(notInToolNames.ReplaceAllString(name, "_"), "_")
-	if legal = legal[:min(len(legal), maxToolName)]; legal != name {
+	if legal != name || len(name) > maxToolName {
+		const roomForNumber = 8
+		legal = e.toolNames.claim(legal[:min(len(legal), maxToolName-roomForNumber)])
 		e.notef("", "renamed to %s, since MCP does not allow that name", legal)
 	}
 	f.named(legal)

@@ -52,6 +52,7 @@ type importer struct {
 	Result
 	names     namespace
 	fileNames namespace
+	toolNames namespace
 	sources   []*sourceFile
 	common    *sourceFile
 	enums     map[string]*sharedEnum
@@ -67,7 +68,10 @@ func Import(c *contract.Contract, target Target) (*Result, error) {
 		names: newNamespace(append([]string{"MCPRouter", "MCPConfigRouter"}, target.Identifiers...)), fileNames: namespace{},
 		enums: findSharedEnums(c.Tools), shared: map[string]goType{},
 	}
-	im.common = im.commonFile(target)
+	im.common, im.toolNames = im.commonFile(target), namespace{}
+	for _, tool := range c.Tools {
+		im.toolNames[tool.Name()] = 1
+	}
 
 	// Functions are named first, so that no type takes a handler's name.
 	entries := slices.Concat(

@@ -20,6 +20,9 @@ func (c *converter) raw(schema, beyond *jsontree.Value, at place) goType {
 		return anyType
 	}
 	keywords := keysOf(filtered(beyond, projection.Constrains))
+	if keywords == nil {
+		keywords = keysOf(filtered(schema, projection.Constrains))
+	}
 	c.Notes = append(c.Notes, Note{
 		Entry: c.label, Path: at.path, Kept: true,
 		Message: "kept as json=, since no Go type can say its " + strings.Join(keywords, " and "),

@@ -68,7 +68,7 @@ func (trip *trip) checkNothingIsSilent(t *testing.T) {
 	t.Helper()
 	for _, change := range trip.changes {
 		if !slices.ContainsFunc(trip.Notes, func(n Note) bool {
-			return !n.Kept && (n.Entry == change.Section+" "+quoteIfOdd(change.Name) || strings.Contains(n.Message, "renamed to "+change.Name))
+			return !n.Kept && (n.Entry == change.Section+" "+quoteIfOdd(change.Name) || strings.Contains(n.Message, "renamed to "+change.Name+","))
 		}) {
 			t.Errorf("no note tells of %s %s: %s", change.Name, change.Path, change.Message)
 		}

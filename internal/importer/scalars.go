@@ -127,8 +127,12 @@ func valuesOfKeys(s *jsontree.Value, keys []string) []*jsontree.Value {
 func valuesOf(kind string, s *jsontree.Value) []*jsontree.Value {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(s.Get("enum").Items()), func(value *jsontree.Value) bool {
-		repeat := seen[value.String()]
-		seen[value.String()] = true
+		key := value.String()
+		if n := value.Rat(); n != nil {
+			key = n.String()
+		}
+		repeat := seen[key]
+		seen[key] = true
 		return repeat || value.Kind().String() != jsonKind(kind)
 	})
 }
