@@ -33,7 +33,7 @@ Exit codes: 0 fine; 1 stale, breaking, or lint errors; 2 could not do the job.`,
 
 In a Go file:
   //go:generate go tool mcpgen`,
-		Args:              notMisspelt,
+		Args: notMisspelt,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			return runGenerate(cmd, patterns, verbose)
 		},
