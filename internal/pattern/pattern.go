@@ -151,7 +151,7 @@ func (t *translator) groupName() error {
 
 func (t *translator) quantifier() (quantifier string, err error) {
 	switch {
-	case t.rest != "" && strings.Contains("*+?", t.rest[:1]):
+	case t.rest != "" && strings.IndexByte("*+?", t.rest[0]) >= 0:
 		quantifier = string(t.next())
 	case t.take("{"):
 		quantifier, err = t.counts()

@@ -88,7 +88,7 @@ func (t *Template) add(p part) error {
 
 func (t *Template) addExpression(expression string) error {
 	operator := ""
-	if expression != "" && strings.Contains("+#/.;?&", expression[:1]) {
+	if expression != "" && strings.IndexByte("+#/.;?&", expression[0]) >= 0 {
 		operator = expression[:1]
 	}
 	names := strings.Split(expression[len(operator):], ",")

@@ -44,7 +44,9 @@ func connect(tb testing.TB) client {
 	tb.Cleanup(func() {
 		requests.Close()
 		replies.Close()
-		<-done
+		if err := <-done; err != nil {
+			tb.Error(err)
+		}
 	})
 	c := client{requests, bufio.NewReader(replies), make([]byte, 64*kib)}
 	c.send(tb, strings.NewReader(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":`+rig.Initialize+"}\n"))

@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ var seeds = []string{
 // vastNumber matches what the validator would take too long to expand.
 var vastNumber = regexp.MustCompile(`[eE][-+]?\d{5}`)
 
-// FuzzGeneratedCodecs sends any text as the arguments of a tool that returns
+// FuzzGeneratedCodecs sends any JSON as the arguments of a tool that returns
 // them. What is accepted must come back valid, and then be read as itself.
 func FuzzGeneratedCodecs(f *testing.F) {
 	c := connect(f)
@@ -38,6 +39,9 @@ func FuzzGeneratedCodecs(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, arguments string) {
+		if !json.Valid([]byte(arguments)) {
+			return // The envelope refuses it, and has a fuzz test of its own.
+		}
 		arguments = strings.ReplaceAll(arguments, "\n", " ")
 		taken, echoed := c.call(t, "take", arguments), c.call(t, "echo", arguments)
 		if taken.Outcome != echoed.Outcome || strings.Contains(echoed.Text, "panic") && !strings.Contains(arguments, "panic") {

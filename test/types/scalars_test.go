@@ -187,12 +187,25 @@ func (b *builder) library() *shape {
 	case 3:
 		return literals("json.Number", "", `0`, `1.50`, `20500000000000000007`)
 	case 4:
-		return pointerTo(literals("big.Int", "", `0`, `-20500000000000000007`))
+		return pointerTo(bigInt())
 	case 5:
 		return address()
 	}
 	s := literals(pick(b.t, "any", "json.RawMessage"), "", anyJSON...)
 	s.kind, s.nilable = jsontree.Absent, true
+	return s
+}
+
+var longExponent = regexp.MustCompile(`e\d{3}`)
+
+func bigInt() *shape {
+	s := literals("big.Int", "", `0`, `-20500000000000000007`)
+	s.excuse = func(v value) exception {
+		if v.Kind() == jsontree.Number && longExponent.MatchString(v.String()) {
+			return vastExponent
+		}
+		return ""
+	}
 	return s
 }
 

@@ -43,6 +43,7 @@ type exception string
 // The decoder refuses these, though the schema may not.
 const (
 	overflow     exception = "past the range of the Go type"
+	vastExponent exception = "a big.Int whose exponent stands for hundreds of digits"
 	leapSecond   exception = "a leap second in a time.Time"
 	ajvFormat    exception = "a format that Ajv refuses"
 	ownUnmarshal exception = "refused by the type's own UnmarshalText"
