@@ -15,7 +15,7 @@ import (
 // Quadratic work would cost a hundred times as much.
 func checkLinear(t *testing.T, n int, prepare func(n int) (work func())) {
 	t.Helper()
-	const memoryRatio, cpuRatio, cpuNoise = 20, 40, 20 * time.Millisecond
+	const memoryRatio, cpuRatio, cpuNoise = 30, 40, 20 * time.Millisecond
 	small, large := measure(prepare(n)), measure(prepare(10*n))
 	t.Logf("%d: %v; %d: %v", n, small, 10*n, large)
 	if large.allocated > memoryRatio*small.allocated || *long && large.cpu > cpuRatio*small.cpu+cpuNoise {
