@@ -1,0 +1,189 @@
+// Package generator measures mcpgen itself, on a package of imported tools.
+package generator
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/mcpgen/mcpgen/bench/internal/report"
+	"github.com/mcpgen/mcpgen/bench/internal/scratch"
+)
+
+const (
+	scale    = 10
+	bareload = "github.com/mcpgen/mcpgen/bench/internal/generator/bareload"
+)
+
+// cost is that of a command, with the processes that it starts.
+type cost struct{ millis, cpuMillis, megabytes report.Series }
+
+// Results holds the figures.
+type Results struct {
+	tools, lines int
+	// These count the runs of go list, for one package and for ten.
+	ListsForOne, ListsForMany int
+
+	load, generate, generateLarge, compile, compileLarge cost
+}
+
+// Measure imports the tools/list result in the file at path, once as it is and once ten times over.
+func Measure(ctx context.Context, m *scratch.Module, path string, rounds int) (*Results, error) {
+	r := &Results{}
+	if err := r.prepare(ctx, m, path); err != nil {
+		return nil, err
+	}
+	for round := range rounds {
+		log.Printf("round %d of %d", round+1, rounds)
+		err := errors.Join(
+			r.load.add(m.Command(ctx, m.Program("bareload"), "./tools")),
+			r.generate.add(m.Command(ctx, m.Generator, "./tools")),
+			r.generateLarge.add(m.Command(ctx, m.Generator, "./large")),
+			r.compile.addBuild(ctx, m, "tools"),
+			r.compileLarge.addBuild(ctx, m, "large"),
+		)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// prepare writes the packages, warms the build cache, and takes the figures that do not vary.
+func (r *Results) prepare(ctx context.Context, m *scratch.Module, path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var list toolList
+	if err := json.Unmarshal(text, &list); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if r.tools = len(list.Tools); r.tools < scale {
+		return fmt.Errorf("%s has fewer than %d tools", path, scale)
+	}
+	errs := []error{list.importTo(ctx, m, "tools"), list.repeat(scale).importTo(ctx, m, "large")}
+	for i := range scale {
+		errs = append(errs, toolList{list.Tools[i : i+1]}.importTo(ctx, m, fmt.Sprint("many/p", i)))
+	}
+	err = errors.Join(append(errs,
+		m.Run(ctx, m.Generator, "./tools", "./large", "./many/..."),
+		m.Run(ctx, "go", "build", "./tools"),
+		m.Run(ctx, "go", "build", "-o", m.Program("bareload"), bareload))...)
+	if err != nil {
+		return err
+	}
+	if r.lines, err = countLines(filepath.Join(m.Dir, "tools", "tools_mcp.gen.go")); err != nil {
+		return err
+	}
+	if r.ListsForOne, err = countLists(ctx, m, "./many/p0"); err != nil {
+		return err
+	}
+	r.ListsForMany, err = countLists(ctx, m, "./many/...")
+	return err
+}
+
+type toolList struct {
+	Tools []map[string]json.RawMessage `json:"tools"`
+}
+
+// repeat returns copies of each tool under new names.
+func (l toolList) repeat(times int) (repeated toolList) {
+	for i := range times {
+		for _, tool := range l.Tools {
+			tool = maps.Clone(tool)
+			tool["name"] = fmt.Appendf(nil, `"copy%d_%s`, i, bytes.TrimPrefix(tool["name"], []byte(`"`)))
+			repeated.Tools = append(repeated.Tools, tool)
+		}
+	}
+	return repeated
+}
+
+func (l toolList) importTo(ctx context.Context, m *scratch.Module, dir string) error {
+	text, err := json.Marshal(l)
+	if err != nil {
+		return err
+	}
+	cmd := m.Command(ctx, m.Generator, "import", "-", "--out", dir)
+	cmd.Stdin = bytes.NewReader(text)
+	return errors.Join(os.RemoveAll(filepath.Join(m.Dir, dir)), scratch.Finish(cmd))
+}
+
+func countLines(path string) (int, error) {
+	text, err := os.ReadFile(path)
+	return bytes.Count(text, []byte("\n")), err
+}
+
+// countLists generates with a go command that notes each run of go list.
+func countLists(ctx context.Context, m *scratch.Module, pattern string) (int, error) {
+	const script = `#!/bin/sh
+if [ "$1" = list ]; then echo >>"$BENCH_LISTS"; fi
+exec "$BENCH_GO" "$@"
+`
+	goCommand, err := exec.LookPath("go")
+	if err := errors.Join(err, m.Write("counting/go", []byte(script)), m.Write("counting/lists", nil)); err != nil {
+		return 0, err
+	}
+	dir := filepath.Join(m.Dir, "counting")
+	lists := filepath.Join(dir, "lists")
+	cmd := m.Command(ctx, m.Generator, pattern)
+	cmd.Env = append(cmd.Env, "PATH="+dir+":"+os.Getenv("PATH"), "BENCH_GO="+goCommand, "BENCH_LISTS="+lists)
+	if err := scratch.Finish(cmd); err != nil {
+		return 0, err
+	}
+	return countLines(lists)
+}
+
+func (c *cost) add(cmd *exec.Cmd) error {
+	start := time.Now()
+	if err := scratch.Finish(cmd); err != nil {
+		return err
+	}
+	state := cmd.ProcessState
+	c.millis = append(c.millis, time.Since(start).Seconds()*1e3)
+	c.cpuMillis = append(c.cpuMillis, (state.UserTime()+state.SystemTime()).Seconds()*1e3)
+	c.megabytes = append(c.megabytes, float64(state.SysUsage().(*syscall.Rusage).Maxrss<<10)/1e6)
+	return nil
+}
+
+// addBuild changes a package, so that it alone is not in the cache, and compiles it.
+func (c *cost) addBuild(ctx context.Context, m *scratch.Module, pkg string) error {
+	change := fmt.Appendf(nil, "package %s\n\nconst changedAt = %d\n", pkg, time.Now().UnixNano())
+	if err := m.Write(pkg+"/changed.go", change); err != nil {
+		return err
+	}
+	return c.add(m.Command(ctx, "go", "build", "./"+pkg))
+}
+
+// String gives the figures as Markdown.
+func (r *Results) String() string {
+	targets := report.Table{{"The generator", "Measured (target)"}}
+	atMost := func(name string, figure, limit float64) { targets.Add(name, report.Target{Limit: limit}.Judge(figure)) }
+	ratio := func(a, b cost) float64 { return a.millis.Median() / b.millis.Median() }
+	atMost("time to regenerate ÷ time of a bare load", ratio(r.generate, r.load), 2)
+	atMost("peak memory, MB", r.generate.megabytes.Median(), 150)
+	atMost("generated lines a tool", float64(r.lines)/float64(r.tools), 80)
+	atMost("time to generate ten times the tools ÷ once", ratio(r.generateLarge, r.generate), 12)
+	atMost("time to compile ten times the tools ÷ once", ratio(r.compileLarge, r.compile), 12)
+	atMost("runs of `go list` for ten packages ÷ for one", float64(r.ListsForMany)/float64(r.ListsForOne), 1)
+
+	costs := report.Table{{"Command", "Elapsed, ms", "CPU, ms", "Largest process, MB"}}
+	add := func(name string, tools int, c cost) {
+		costs.Add(name+", "+report.Number(float64(tools))+" tools", c.millis.String(), c.cpuMillis.String(), c.megabytes.String())
+	}
+	add("bare load", r.tools, r.load)
+	add("regenerate", r.tools, r.generate)
+	add("regenerate", r.tools*scale, r.generateLarge)
+	add("compile", r.tools, r.compile)
+	add("compile", r.tools*scale, r.compileLarge)
+	return targets.String() + "\n" + costs.String()
+}
