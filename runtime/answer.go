@@ -40,11 +40,10 @@ func trimMessage(raw []byte) []byte {
 // admit reports whether a reply is owed. It acts on notifications and responses
 // itself. For a request, it settles the revision and takes a place among those in flight.
 func (r *Request) admit() bool {
+	// What cannot be read may be a response too, if it has the random id of a server's request.
+	delivered := (r.isResponse || r.refusal != nil) && r.session != nil && r.session.deliver(r)
 	switch {
-	case r.isResponse:
-		if r.session != nil && r.refusal == nil {
-			r.session.deliver(r.id, r.raw)
-		}
+	case delivered || r.isResponse:
 		return false
 	case r.refusal != nil:
 		// A notification gets no reply, even if its params are wrong.
@@ -75,7 +74,7 @@ func (r *Request) settleRevision() *ProtocolError {
 	case r.claimsStateless():
 		return r.readStatelessMeta()
 	case agreed != nil:
-		r.revision, r.capabilities, r.minLevel = agreed.revision, agreed.capabilities, Level(r.session.minLevel.Load())
+		r.revision, r.capabilities = agreed.revision, agreed.capabilities
 	case r.session != nil && (r.method == methodInitialize || r.method == methodPing):
 	case r.version != nil:
 		return unsupportedRevision(r.version.str())
@@ -110,9 +109,8 @@ func badMeta(format string, args ...any) *ProtocolError {
 
 func (r *Request) reserve() *ProtocolError {
 	s := r.server
-	kind := r.method.kind()
 	switch {
-	case !r.method.isRequestIn(r.revision), kind != 0 && !s.catalog.Load().offers[kind]:
+	case !r.method.isRequestIn(r.revision), !s.catalog.Load().serves(r.method):
 		return r.methodNotFound()
 	case r.method.isControl():
 		return nil
@@ -167,10 +165,29 @@ func (r *Request) answer(call *Call) ([]byte, *ProtocolError) {
 	return reply, failure
 }
 
+// respond answers r and gives the reply to deliver, which must not keep it.
+// It does so even if the handler ends its goroutine.
+func (r *Request) respond(deliver func(reply []byte, failure *ProtocolError)) {
+	call := r.server.newCall()
+	var reply []byte
+	var failure *ProtocolError
+	returned := false
+	defer func() {
+		if !returned {
+			r.exited, r.refusal = true, refuse(0, CodeInternalError, "internal error: the handler did not return")
+			reply, failure = r.answer(call)
+		}
+		deliver(reply, failure)
+		r.server.recycle(call)
+	}()
+	reply, failure = r.answer(call)
+	returned = true
+}
+
 func (r *Request) run(call *Call) (reply []byte, failure *ProtocolError) {
 	defer func() {
 		if value := recover(); value != nil {
-			reply, failure = nil, asProtocolError(r.panicked(value))
+			reply, failure = nil, asProtocolError(r.panicked(call, value))
 		}
 	}()
 	reply, err := r.dispatch(call.reply[:0], call)
@@ -184,9 +201,12 @@ func (r *Request) run(call *Call) (reply []byte, failure *ProtocolError) {
 }
 
 // panicked logs a panic. The client is told no more than that there was one.
-func (r *Request) panicked(value any) error {
-	r.server.opts.Logger.Error("panic", "method", r.Method(), "name", r.subject().str(),
-		"value", fmt.Sprint(value), "stack", string(debug.Stack()))
+func (r *Request) panicked(call *Call, value any) error {
+	var name string // It is the item's, since a URI may hold arguments.
+	if call.entry != nil {
+		name = call.entry.Name
+	}
+	r.server.opts.Logger.Error("panic", "method", r.Method(), "name", name, "value", fmt.Sprint(value), "stack", string(debug.Stack()))
 	return errPanicked
 }
 
@@ -244,14 +264,13 @@ func (s *Server) answerBatch(requests []*Request) []byte {
 	var wg sync.WaitGroup
 	for i, r := range requests {
 		wg.Go(func() {
-			call := s.newCall()
-			defer s.recycle(call)
-			reply, _ := r.answer(call)
-			if n := int64(len(reply)); n > 0 && size.Add(n) > int64(s.opts.MaxReplyBytes) {
-				size.Add(-n)
-				reply = appendError(nil, r.id, asProtocolError(replyTooLarge(s.opts.MaxReplyBytes)))
-			}
-			replies[i] = bytes.Clone(reply)
+			r.respond(func(reply []byte, _ *ProtocolError) {
+				if n := int64(len(reply)); n > 0 && size.Add(n) > int64(s.opts.MaxReplyBytes) {
+					size.Add(-n)
+					reply = appendError(nil, r.id, asProtocolError(replyTooLarge(s.opts.MaxReplyBytes)))
+				}
+				replies[i] = bytes.Clone(reply)
+			})
 		})
 	}
 	wg.Wait()

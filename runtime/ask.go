@@ -101,7 +101,7 @@ func (r *Request) ask(ctx context.Context, name string, a ask, params []byte) (r
 		default:
 			return nil, errClientGone
 		}
-	case <-r.draining():
+	case <-r.draining:
 		err = errors.New("the server is stopping")
 	case <-ctx.Done():
 		err = ctx.Err()
@@ -121,11 +121,14 @@ func (r *Request) withdraw(id string) {
 	}
 }
 
-func resultOf(response rawJSON, a ask) (rawJSON, error) {
-	if failure := response.get("error"); failure.isSet() {
+func resultOf(response *Request, a ask) (rawJSON, error) {
+	if response.refusal != nil {
+		return nil, fmt.Errorf("the client's answer to %s could not be read: %v", a, response.refusal)
+	}
+	if failure := response.raw.get("error"); failure.isSet() {
 		return nil, fmt.Errorf("the client refused %s: %s", a, quote(failure.get("message").text()))
 	}
-	return response.get("result"), nil
+	return response.raw.get("result"), nil
 }
 
 // inputs is the questions and answers of one round of a multi-round-trip request.
@@ -253,7 +256,7 @@ func (r *Request) appendInputRequired(dst []byte) []byte {
 func appendObject(dst []byte, members map[string]rawJSON) []byte {
 	dst = append(dst, '{')
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		dst = append(append(appendString(comma(dst), name), ':'), members[name]...)
+		dst = appendMember(dst, name, members[name])
 	}
 	return append(dst, '}')
 }

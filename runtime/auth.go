@@ -105,6 +105,27 @@ func (r *Request) checkScopes(scopes []string) error {
 	return nil
 }
 
+// noteHTTP is called before the server first answers over HTTP.
+func (s *Server) noteHTTP() {
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	s.servesHTTP = true
+	s.warnOfScopes()
+}
+
+// warnOfScopes says once that scopes protect nothing. s.editing is held.
+func (s *Server) warnOfScopes() {
+	if !s.servesHTTP || s.opts.Verifier != nil {
+		return
+	}
+	for _, e := range s.catalog.Load().entries[KindTool] {
+		if len(e.Tool.Scopes) > 0 && !s.warnedOfScopes {
+			s.warnedOfScopes = true
+			s.opts.Logger.Warn("scopes are not checked, so any HTTP client can call the tools that have them; set Options.Verifier", "tool", e.Name)
+		}
+	}
+}
+
 // challenge sets the WWW-Authenticate header of RFC 6750.
 func (x *exchange) challenge(code string, scopes []string) {
 	var params []string

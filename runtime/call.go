@@ -52,9 +52,6 @@ type Middleware func(next Handler) Handler
 // Item returns the tool, prompt or resource that is called.
 func (c *Call) Item() Item { return c.entry.Item }
 
-// Request returns the request that made the call.
-func (c *Call) Request() *Request { return c.request }
-
 // Arguments returns the arguments as a JSON object, which is {} if none were sent.
 func (c *Call) Arguments() []byte {
 	if len(c.arguments) == 0 {
@@ -143,7 +140,7 @@ func (r *Request) handle(call *Call, e *entry, arguments []byte) error {
 func invoke(ctx context.Context, call *Call) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = call.request.panicked(value)
+			err = call.request.panicked(call, value)
 		}
 		err = call.settle(err)
 	}()

@@ -204,23 +204,43 @@ func prepareTool(tool *Tool) error {
 		case strings.HasSuffix(f.name, "Schema") && value.get("type").str() != "object":
 			return fmt.Errorf(`its %s must have "type":"object"`, f.name)
 		case f.name == "InputSchema" && tool.Headers == nil:
-			tool.Headers = schemaHeaders(value, nil)
+			if err := tool.findHeaders(value, nil); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// schemaHeaders finds the properties of a raw schema that are marked x-mcp-header.
-func schemaHeaders(schema rawJSON, parent []string) []Header {
-	var headers []Header
+// findHeaders adds the properties of a raw schema that are marked x-mcp-header.
+// It refuses the marks for which an HTTP client must drop the tool.
+func (t *Tool) findHeaders(schema rawJSON, parent []string) error {
 	for key, property := range schema.get("properties").members() {
 		path := append(slices.Clip(parent), string(key))
-		if name := property.get("x-mcp-header").str(); name != "" {
-			headers = append(headers, Header{Name: name, Path: path})
+		if mark := property.get("x-mcp-header"); mark != nil {
+			name := mark.str()
+			switch {
+			case !isToken(name):
+				return fmt.Errorf("the x-mcp-header %s is not a header's name; use ASCII letters, digits and hyphens", mark)
+			case slices.ContainsFunc(t.Headers, func(h Header) bool { return strings.EqualFold(h.Name, name) }):
+				return fmt.Errorf("the x-mcp-header %s is used twice; rename one", mark)
+			case slices.Contains([]string{"number", "array", "object"}, property.get("type").str()):
+				return fmt.Errorf("the x-mcp-header %s can mirror only a string, an integer or a boolean", mark)
+			}
+			t.Headers = append(t.Headers, Header{Name: name, Path: path})
 		}
-		headers = append(headers, schemaHeaders(property, path)...)
+		if err := t.findHeaders(property, path); err != nil {
+			return err
+		}
 	}
-	return headers
+	return nil
+}
+
+// isToken reports whether name is a token of RFC 9110.
+func isToken(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(c rune) bool {
+		return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c)
+	})
 }
 
 func (o *Options) offers(item Item) bool {
@@ -277,25 +297,16 @@ func (r *Request) find(kind Kind, name rawJSON) (*entry, error) {
 	return e, nil
 }
 
-// findResource returns the resource at uri, or nil, and the values of a
-// template's variables. A fixed URI wins, and then the first template that matches.
+// findResource returns the resource at uri, or nil, and the values of a template's
+// variables. Of those that r sees, a fixed URI wins, and then the first template that matches.
 func (r *Request) findResource(uri string) (*entry, map[string]string) {
 	c := r.server.catalog.Load()
-	found := c.byName[KindResource][uri]
-	var values map[string]string
-	if found == nil || found.template != nil {
-		found, values = c.match(uri)
+	if e := c.byName[KindResource][uri]; e != nil && e.template == nil && r.sees(e) {
+		return e, nil
 	}
-	if found == nil || !r.sees(found) {
-		return nil, nil
-	}
-	return found, values
-}
-
-func (c *catalog) match(uri string) (*entry, map[string]string) {
 	for _, e := range c.entries[KindResource] {
 		if e.template != nil {
-			if values, ok := e.template.Match(uri); ok {
+			if values, ok := e.template.Match(uri); ok && r.sees(e) {
 				return e, values
 			}
 		}

@@ -92,7 +92,7 @@ type client struct {
 	incoming     chan doc
 	lastID       int
 	methods      map[string]string
-	// hangUp closes the input of a stream, and returns what Serve did.
+	// hangUp closes the input of a stream, and returns what Serve did. Over HTTP it stops the listener.
 	hangUp func() error
 	// url and header are those of an HTTP client.
 	url    string
@@ -153,8 +153,10 @@ func listen(t *testing.T, server *runtime.Server) (url string, stop func()) {
 var web = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 
 func connectHTTP(t *testing.T, server *runtime.Server, revision string) *client {
-	url, _ := listen(t, server)
-	return httpClient(t, url, revision).initialize()
+	url, stop := listen(t, server)
+	c := httpClient(t, url, revision)
+	c.hangUp = func() error { stop(); return nil }
+	return c.initialize()
 }
 
 func httpClient(t *testing.T, url, revision string) *client {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
@@ -57,13 +58,13 @@ func TruncationNotice(originalBytes, limitBytes int) Content {
 	return WholeText(fmt.Sprintf(`{"truncated":true,"original_bytes":%d,"limit_bytes":%d}`, originalBytes, limitBytes))
 }
 
-// Image is a picture, such as a PNG file.
+// Image is a picture, such as a PNG file. An empty MIMEType is guessed from Data.
 type Image struct {
 	Data     []byte
 	MIMEType string
 }
 
-// Audio is a sound, such as a WAV file.
+// Audio is a sound, such as a WAV file. An empty MIMEType is guessed from Data.
 type Audio struct {
 	Data     []byte
 	MIMEType string
@@ -148,6 +149,9 @@ func appendJSONText(dst, compact []byte, limit int) []byte {
 }
 
 func appendMedia(dst []byte, kind string, data []byte, mimeType string) []byte {
+	if mimeType == "" {
+		mimeType = http.DetectContentType(data)
+	}
 	dst = appendBase64(appendText(append(dst, '{'), "type", kind), "data", data)
 	return append(appendText(dst, "mimeType", mimeType), '}')
 }

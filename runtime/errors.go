@@ -88,8 +88,13 @@ func unsupportedRevision(requested string) *ProtocolError {
 	return err
 }
 
-// InvalidArguments marks err as a fault in the caller's arguments.
-func InvalidArguments(err error) error { return &argumentsError{err} }
+// InvalidArguments marks err as a fault in the caller's arguments. It returns nil for nil.
+func InvalidArguments(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &argumentsError{err}
+}
 
 type argumentsError struct{ cause error }
 

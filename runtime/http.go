@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"slices"
@@ -23,26 +24,48 @@ const (
 // Handler returns the Streamable HTTP endpoint, which serves every revision at
 // whatever path it is mounted. With a [Verifier], mount it at
 // /.well-known/oauth-protected-resource/ too, where it serves that metadata.
-func (s *Server) Handler() http.Handler { return http.HandlerFunc(s.serveHTTP) }
+func (s *Server) Handler() http.Handler {
+	s.noteHTTP()
+	return &endpoint{server: s, draining: s.draining}
+}
+
+// endpoint is a server on one listener, or under [Server.Handler]. Each stops by itself.
+type endpoint struct {
+	server   *Server
+	draining chan struct{}
+	// calls, if not nil, is the context of the calls that outlive their connection.
+	calls context.Context
+}
 
 // exchange is one HTTP request and its response.
 type exchange struct {
 	origin
-	w http.ResponseWriter
+	w     http.ResponseWriter
+	calls context.Context
 	// mu guards the response, which the requests of a batch share.
 	mu        sync.Mutex
 	streaming bool
+	wroteJSON bool
 	err       error
 	// values holds the values of the response's headers, to save allocating each.
 	values [2]string
 }
 
-func (s *Server) serveHTTP(w http.ResponseWriter, req *http.Request) {
-	x := &exchange{w: w}
-	x.origin = origin{server: s, base: req.Context(), link: x, profile: s.opts.Profile, headers: req.Header, http: req}
+func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	s := e.server
+	x := &exchange{w: w, calls: e.calls}
+	x.origin = origin{server: s, base: req.Context(), link: x, profile: s.opts.Profile, headers: req.Header, http: req, draining: e.draining}
 	if refusal := x.serve(); refusal != nil {
 		x.finish(appendError(nil, nil, refusal), refusal, revisionUnknown)
 	}
+	if !x.wroteJSON {
+		x.limitWrite() // net/http has yet to write the end of the response.
+	}
+}
+
+// limitWrite gives the client a time in which to accept what is written next.
+func (x *exchange) limitWrite() {
+	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(x.server.opts.StallTimeout))
 }
 
 // serve answers the request, or returns the refusal of one whose id is not known.
@@ -99,15 +122,19 @@ func (x *exchange) servePost() *ProtocolError {
 		return nil
 	}
 	defer r.release()
-	call := x.server.newCall()
-	defer x.server.recycle(call)
-	reply, failure := r.answer(call)
-	if r.method == methodInitialize && failure == nil {
-		if failure = x.openSession(); failure != nil {
-			reply = appendError(nil, r.id, failure)
+	r.respond(func(reply []byte, failure *ProtocolError) {
+		if r.method == methodInitialize && failure == nil {
+			if failure = x.openSession(); failure != nil {
+				reply = appendError(nil, r.id, failure)
+			}
 		}
-	}
-	x.finish(reply, failure, r.revision)
+		if r.exited {
+			// net/http drops the connection of a goroutine that ends, and what it has not sent.
+			x.w.Header().Set("Connection", "close")
+			defer func() { _ = http.NewResponseController(x.w).Flush() }()
+		}
+		x.finish(reply, failure, r.revision)
+	})
 	return nil
 }
 
@@ -119,14 +146,18 @@ func (x *exchange) chooseEra(r *Request) (*httpSession, *ProtocolError) {
 	case r.method == methodInitialize:
 		x.session = newSession()
 		return nil, nil
-	case parseRevision(x.header(headerRevision)).stateless():
-		return nil, nil // Its _meta is missing, which admit reports.
+	case !x.namesStateless():
+		return x.joinSession()
 	}
-	return x.joinSession()
+	// If its _meta is missing, and not just at odds with the header, admit reports that.
+	return nil, x.checkStandardHeaders(r)
 }
 
+// namesStateless reports whether the headers promise a gateway that they match the body.
+func (x *exchange) namesStateless() bool { return parseRevision(x.header(headerRevision)).stateless() }
+
 func (x *exchange) serveBatch(body rawJSON) *ProtocolError {
-	if x.header(headerSession) != "" {
+	if x.header(headerSession) != "" && !x.namesStateless() {
 		held, refusal := x.joinSession()
 		if refusal != nil {
 			return refusal
@@ -243,7 +274,7 @@ func (x *exchange) send(message []byte) error {
 		event = slices.Concat([]byte("event: message\ndata: "), message, []byte("\n\n"))
 	}
 	controller := http.NewResponseController(x.w)
-	_ = controller.SetWriteDeadline(time.Now().Add(x.server.opts.StallTimeout))
+	x.limitWrite()
 	if _, x.err = x.w.Write(event); x.err == nil {
 		if err := controller.Flush(); !errors.Is(err, http.ErrNotSupported) {
 			x.err = err
@@ -267,8 +298,10 @@ func (x *exchange) finish(reply []byte, failure *ProtocolError, rev revision) {
 			x.w.WriteHeader(http.StatusNoContent)
 		}
 		return
-	case status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests:
+	case status == http.StatusServiceUnavailable:
 		x.w.Header().Set("Retry-After", "1")
+	case status == http.StatusTooManyRequests:
+		x.w.Header().Set("Retry-After", strconv.FormatFloat(max(1, math.Ceil(1/x.server.opts.RateLimit)), 'f', 0, 64))
 	case failure != nil && failure.scopes != nil:
 		x.challenge("insufficient_scope", failure.scopes)
 	}
@@ -279,7 +312,8 @@ func (x *exchange) writeJSON(status int, body []byte) {
 	x.values = [2]string{"application/json", strconv.Itoa(len(body))}
 	header := x.w.Header()
 	header["Content-Type"], header["Content-Length"] = x.values[0:1:1], x.values[1:2:2]
-	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(x.server.opts.StallTimeout))
+	x.limitWrite()
+	x.wroteJSON = true
 	x.w.WriteHeader(status)
 	_, _ = x.w.Write(body) // There is no one left to tell of an error.
 }

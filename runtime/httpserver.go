@@ -26,9 +26,11 @@ const (
 func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error {
 	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelCalls()
+	s.noteHTTP()
+	e := &endpoint{server: s, draining: make(chan struct{}), calls: base}
 	var connections atomic.Int64
 	server := &http.Server{
-		Handler:        http.HandlerFunc(s.route),
+		Handler:        http.HandlerFunc(e.route),
 		BaseContext:    func(net.Listener) context.Context { return base },
 		ReadTimeout:    s.opts.StallTimeout,
 		IdleTimeout:    idleConnectionTimeout,
@@ -49,8 +51,9 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	var err error
 	select {
 	case err = <-served:
+		close(e.draining)
 	case <-ctx.Done():
-		s.Drain()
+		close(e.draining)
 		stopAccepting(listener)
 		_ = <-served //nolint:staticcheck // The error only says, in the listener's own way, that it was closed.
 	}
@@ -61,7 +64,6 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	}
 	if !shutDown(server, s.opts.GracePeriod) {
 		cancelCalls()
-		s.sessions.interrupt()
 		shutDown(server, cancelPatience)
 		_ = server.Close() // Its error is that of the listener, which is closed already.
 	}
@@ -75,24 +77,15 @@ func shutDown(server *http.Server, limit time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-func (s *Server) route(w http.ResponseWriter, req *http.Request) {
+func (e *endpoint) route(w http.ResponseWriter, req *http.Request) {
 	select {
-	case <-s.draining:
+	case <-e.draining:
 		w.Header().Set("Connection", "close")
 	default:
 	}
 	if path := req.URL.Path; path == endpointPath || path == endpointPath+"/" || strings.HasPrefix(path, metadataPath) {
-		s.serveHTTP(w, req)
+		e.ServeHTTP(w, req)
 		return
 	}
 	http.Error(w, "the MCP endpoint is at "+endpointPath, http.StatusNotFound)
-}
-
-// interrupt ends the contexts of all sessions' handlers, which a lost connection does not.
-func (t *sessionTable) interrupt() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, held := range t.live {
-		held.each(func(r *Request) { r.ctx.end() })
-	}
 }

@@ -70,8 +70,24 @@ func (x *exchange) joinSession() (*httpSession, *ProtocolError) {
 		}
 	}
 	// In these revisions, only a notification cancels a request. A lost connection does not.
-	x.session, x.base = held.session, context.WithoutCancel(x.base)
+	if x.session, x.base = held.session, x.calls; x.base == nil {
+		x.base = context.WithoutCancel(x.http.Context())
+	}
 	return held, nil
+}
+
+// newContext returns a handler's context. If the client of an HTTP session is
+// lost and never cancels, its call ends when the session would have been idle too long.
+func (o *origin) newContext() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(o.base)
+	if o.http == nil || o.session == nil {
+		return ctx, cancel
+	}
+	stop := context.AfterFunc(o.http.Context(), func() {
+		waitFor(ctx.Done(), o.server.opts.SessionIdleTimeout)
+		cancel()
+	})
+	return ctx, func() { stop(); cancel() }
 }
 
 // adoptSession serves a session that another replica opened. A server with a key
@@ -87,7 +103,7 @@ func (s *Server) adoptSession(id, owner string) (*httpSession, *ProtocolError) {
 		return nil, unknownSession()
 	}
 	held := &httpSession{session: newSession(), id: id, owner: owner, expiry: expiry}
-	held.agree(&terms{rev, payload.get("c"), payload.get("i")})
+	held.agree(&terms{rev, payload.get("c"), payload.get("i")}, s.catalog.Load())
 	return s.sessions.add(held, &s.opts)
 }
 

@@ -50,9 +50,9 @@ func Elicit(ctx context.Context, name, message string, form Form) (Action, error
 	if err != nil {
 		return "", fmt.Errorf("the schema of the form %q is not valid JSON: %w", name, err)
 	}
-	for field, property := range schema.get("properties").members() {
-		if r.revision < revision20251125 && property.get("type").str() == "array" {
-			return "", fmt.Errorf("the form's field %q is a list, which protocol version %s cannot ask for", field, r.revision)
+	if r.revision < revision20251125 {
+		if schema, err = olderForm(schema, r.revision); err != nil {
+			return "", err
 		}
 	}
 	params := appendJSON(appendText([]byte{'{'}, "message", message), "requestedSchema", schema)
@@ -70,6 +70,26 @@ func Elicit(ctx context.Context, name, message string, form Form) (Action, error
 		return action, nil
 	}
 	return "", r.malformedAnswer(name, "an action of accept, decline or cancel")
+}
+
+// olderForm rewrites a form for a revision that has no lists, and no titles of choices but enumNames.
+func olderForm(schema rawJSON, rev revision) (rawJSON, error) {
+	dst := openObject(appendMembers([]byte{'{'}, schema, "properties"), "properties")
+	for field, property := range schema.get("properties").members() {
+		if property.get("type").str() == "array" {
+			return nil, fmt.Errorf("the form's field %q is a list, which protocol version %s cannot ask for", field, rev)
+		}
+		dst = appendMembers(append(appendString(comma(dst), field), ":{"...), property, "oneOf")
+		var values, titles []string
+		for choice := range property.get("oneOf").items() {
+			values, titles = append(values, choice.get("const").str()), append(titles, choice.get("title").str())
+		}
+		if values != nil {
+			dst = appendList(appendList(dst, "enum", values), "enumNames", titles)
+		}
+		dst = append(dst, '}')
+	}
+	return append(dst, "}}"...), nil
 }
 
 func fill(form Form, content rawJSON, maxDepth int) error {

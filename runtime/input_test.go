@@ -118,6 +118,7 @@ func TestHandlersWorkWithNoRequest(t *testing.T) {
 	if _, err := runtime.Roots(ctx, "roots"); err == nil {
 		t.Error("Roots succeeded with no client")
 	}
+	runtime.RequestFrom(ctx).Server().ResourceUpdated("test://guide")
 	if r := runtime.RequestFrom(ctx); r.Caller().HasScope("read") || r.Header().Get("Host") != "" || r.Client().Roots {
 		t.Error("a nil request has content")
 	}

@@ -142,6 +142,21 @@ func appendJSON[T string | rawJSON](dst []byte, name string, value T) []byte {
 	return jsonscan.AppendCompact(appendKey(dst, name), []byte(value))
 }
 
+// appendMember appends a member with any name, whose value is already on one line.
+func appendMember[T string | []byte](dst []byte, name T, value rawJSON) []byte {
+	return append(append(appendString(comma(dst), name), ':'), value...)
+}
+
+// appendMembers appends all the members of a compact object but one.
+func appendMembers(dst []byte, object rawJSON, except string) []byte {
+	for key, value := range object.members() {
+		if string(key) != except {
+			dst = appendMember(dst, key, value)
+		}
+	}
+	return dst
+}
+
 func appendInt(dst []byte, name string, n int64) []byte {
 	return strconv.AppendInt(appendKey(dst, name), n, 10)
 }

@@ -16,6 +16,8 @@ type topic struct {
 const (
 	// maxSubscriptionBytes limits the URIs that one listener follows, together.
 	maxSubscriptionBytes = 64 << 10
+	// maxListenBytes limits a request that stays in memory for as long as its stream.
+	maxListenBytes = 2 * maxSubscriptionBytes
 	// keepAliveInterval keeps proxies from closing a quiet stream.
 	keepAliveInterval = 25 * time.Second
 )
@@ -31,12 +33,16 @@ type listener struct {
 	wake    chan struct{}
 }
 
-func newListener(lists ...Kind) *listener {
-	l := &listener{topics: map[topic]bool{}, wake: make(chan struct{}, 1)}
-	for _, kind := range lists {
+func newListener() *listener {
+	return &listener{topics: map[topic]bool{}, wake: make(chan struct{}, 1)}
+}
+
+func (l *listener) followList(kind Kind) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, ok := l.topics[topic{list: kind}]; !ok {
 		l.topics[topic{list: kind}] = false
 	}
-	return l
 }
 
 func (l *listener) follow(uri string) error {
@@ -143,19 +149,11 @@ func (o *origin) forward(ctx context.Context, l *listener, subscription rawJSON,
 			}
 		case <-ctx.Done():
 		case <-o.link.gone():
-		case <-o.draining():
+		case <-o.draining:
 		case <-expiry:
 		}
 		return
 	}
-}
-
-// draining is closed when an HTTP server stops. A stream ends with its own context instead.
-func (o *origin) draining() <-chan struct{} {
-	if o.http == nil {
-		return nil
-	}
-	return o.server.draining
 }
 
 func (t topic) notification(subscription rawJSON) []byte {
@@ -177,6 +175,9 @@ func subscriptionMeta(id rawJSON) rawJSON {
 
 // listen answers subscriptions/listen, once the stream is over.
 func (r *Request) listen(dst []byte) ([]byte, error) {
+	if len(r.raw) > maxListenBytes {
+		return nil, invalidParams("a subscriptions/listen request may have at most %d bytes", maxListenBytes)
+	}
 	wanted := r.param("notifications")
 	if !wanted.isObject() {
 		return nil, invalidParams("notifications must be an object")
@@ -186,7 +187,7 @@ func (r *Request) listen(dst []byte) ([]byte, error) {
 	ack := openObject(openNotification("notifications/subscriptions/acknowledged"), "notifications")
 	for kind := KindTool; kind < kindCount; kind++ {
 		if key := kind.String() + "sListChanged"; offers[kind] && wanted.get(key).isTrue() {
-			l.topics[topic{list: kind}] = false
+			l.followList(kind)
 			ack = append(appendKey(ack, key), "true"...)
 		}
 	}

@@ -240,11 +240,7 @@ func (r *Request) appendResultMeta(dst []byte, meta rawJSON) []byte {
 	dst = append(dst, `,"_meta":{"`+metaServerInfo+`":`...)
 	dst = append(dst, r.server.identity...)
 	if meta != nil {
-		for key, value := range meta.members() {
-			if string(key) != metaServerInfo {
-				dst = append(append(appendString(comma(dst), key), ':'), value...)
-			}
-		}
+		dst = appendMembers(dst, meta, metaServerInfo)
 	}
 	return append(dst, "}}}"...)
 }

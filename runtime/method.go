@@ -93,6 +93,14 @@ func (m method) kind() Kind {
 	}
 }
 
+// serves reports whether the server declares the capability that m belongs to.
+func (c *catalog) serves(m method) bool {
+	if m == methodComplete {
+		return c.offers[KindPrompt] || c.offers[KindResource]
+	}
+	return m.kind() == 0 || c.offers[m.kind()]
+}
+
 // dispatch appends the whole reply to dst, or fails.
 func (r *Request) dispatch(dst []byte, call *Call) ([]byte, error) {
 	switch r.method {
@@ -162,7 +170,7 @@ func (r *Request) initialize(dst []byte) ([]byte, error) {
 	if r.revision = parseRevision(requested.text()); !r.revision.hasSessions() {
 		r.revision = lastWithSessions
 	}
-	r.session.agree(newTerms(r.revision, r.param("capabilities"), r.param("clientInfo")))
+	r.session.agree(newTerms(r.revision, r.param("capabilities"), r.param("clientInfo")), r.server.catalog.Load())
 	dst = appendText(r.openResult(dst), "protocolVersion", r.revision.String())
 	dst = r.server.appendIdentity(appendKey(dst, "serverInfo"), r.revision)
 	return r.closeResult(r.appendOffer(dst), nil), nil
@@ -170,15 +178,15 @@ func (r *Request) initialize(dst []byte) ([]byte, error) {
 
 // appendOffer appends the server's capabilities and instructions.
 func (r *Request) appendOffer(dst []byte) []byte {
-	offers := r.server.catalog.Load().offers
+	c := r.server.catalog.Load()
 	dst = append(openObject(dst, "capabilities"), `"logging":{},"tools":{"listChanged":true}`...)
-	if offers[KindPrompt] {
+	if c.offers[KindPrompt] {
 		dst = append(dst, `,"prompts":{"listChanged":true}`...)
 	}
-	if offers[KindResource] {
+	if c.offers[KindResource] {
 		dst = append(dst, `,"resources":{"listChanged":true,"subscribe":true}`...)
 	}
-	if r.revision >= revision20250326 && (offers[KindPrompt] || offers[KindResource]) {
+	if r.revision >= revision20250326 && c.serves(methodComplete) {
 		dst = append(dst, `,"completions":{}`...)
 	}
 	return appendOptional(append(dst, '}'), "instructions", r.server.opts.Instructions)

@@ -62,12 +62,20 @@ func parseLevel(name rawJSON) (Level, *ProtocolError) {
 // [LevelInfo] and above.
 func Log(ctx context.Context, level Level, message string) {
 	r := RequestFrom(ctx)
-	if r == nil || min(level, LevelEmergency) < r.minLevel {
+	if r == nil || min(level, LevelEmergency) < r.logsFrom() {
 		return
 	}
 	note := appendText(openNotification("notifications/message"), "level", level.String())
 	note = appendText(note, "data", clip(message, r.server.opts.MaxTextBytes))
 	_ = r.send(append(note, "}}"...)) // The handler learns of a lost client from its context.
+}
+
+// logsFrom returns the lowest level that the client wants. A session's may change during a call.
+func (r *Request) logsFrom() Level {
+	if r.session != nil && r.revision.hasSessions() {
+		return Level(r.session.minLevel.Load())
+	}
+	return r.minLevel
 }
 
 func (r *Request) setLevel() error {

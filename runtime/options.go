@@ -59,7 +59,8 @@ type Options struct {
 	// StallTimeout is how long an HTTP client may take to send a request, or to
 	// accept a message. The default is one minute.
 	StallTimeout time.Duration
-	// SessionIdleTimeout is how long an unused HTTP session is remembered. The default is one hour.
+	// SessionIdleTimeout is how long an unused HTTP session is remembered, and how long
+	// its call goes on once the connection is lost. The default is one hour.
 	SessionIdleTimeout time.Duration
 	// SessionTTL is how long the id of an HTTP session is valid. The default is 24 hours.
 	SessionTTL time.Duration
@@ -132,7 +133,7 @@ func (o *Options) check() error {
 		return errors.New("a limit or a timeout in the options is negative; leave it zero for the default")
 	}
 	if n := len(o.SigningKey); n > 0 && n < minSigningKeyBytes {
-		return fmt.Errorf("the signing key has %d bytes, and needs at least %d", n, minSigningKeyBytes)
+		return fmt.Errorf("the signing key (Options.SigningKey or %s) has %d bytes, and needs at least %d", keyVariable, n, minSigningKeyBytes)
 	}
 	return nil
 }

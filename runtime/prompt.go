@@ -45,7 +45,7 @@ func (r *Request) promptArguments(declared []Argument) ([]byte, error) {
 	for key, value := range given.members() {
 		optional := func(a Argument) bool { return a.Name == string(key) && !a.Required }
 		if string(value) != `""` || !slices.ContainsFunc(declared, optional) {
-			kept = append(append(appendString(comma(kept), key), ':'), value...)
+			kept = appendMember(kept, key, value)
 		}
 	}
 	for _, a := range declared {

@@ -152,9 +152,7 @@ func TestListen(t *testing.T) {
 		c.call("plus", "{}").want(t, "error.code", "-32602")
 		c.request("tools/list", "").want(t, "result.tools.0.name", "admin")
 
-		if server.Drain(); c.hangUp != nil {
-			_ = c.hangUp()
-		}
+		_ = c.hangUp()
 		c.next().want(t, "id", "1", "result._meta", `~"io.modelcontextprotocol/subscriptionId":1`)
 		if c.url == "" {
 			c.next().want(t, "method", "notifications/cancelled", "params.requestId", "1")

@@ -17,12 +17,15 @@ type Request struct {
 	ctx callContext
 
 	revision revision
+	// minLevel is the log level of a request that has no session's.
 	minLevel Level
 	// refusal is the answer to a request that is not to be run.
 	refusal *ProtocolError
 	// slots is the count that holds a place for this request, if any.
 	slots   *atomic.Int64
 	tracked bool
+	// exited is set if the handler ended its goroutine, as t.Fatal does.
+	exited bool
 	// abandoned is set once the client wants nothing more for this request.
 	abandoned atomic.Bool
 
@@ -48,6 +51,8 @@ type origin struct {
 	headers http.Header
 	// http is nil unless this server's own handler got the request.
 	http *http.Request
+	// draining is closed when an HTTP server stops. A stream ends with its own context instead.
+	draining <-chan struct{}
 }
 
 // link carries messages to a client ahead of a reply.
@@ -201,7 +206,7 @@ func (c *callContext) standard() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.inner == nil {
-		c.inner, c.cancel = context.WithCancel(c.request.base)
+		c.inner, c.cancel = c.request.newContext()
 		if c.ended {
 			c.cancel()
 		}

@@ -108,7 +108,7 @@ type Prompt struct {
 	Handler     Handler
 }
 
-// Resource is a resource, or a template if it has Variables.
+// Resource is a resource, or a template if its URI has variables.
 type Resource struct {
 	// URI is fixed, or an RFC 6570 template.
 	URI         string

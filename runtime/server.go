@@ -19,6 +19,8 @@ type Server struct {
 	// editing lets one change at a time replace the catalog.
 	editing sync.Mutex
 	catalog atomic.Pointer[catalog]
+	// editing guards these too.
+	servesHTTP, warnedOfScopes bool
 
 	inFlight, streams atomic.Int64
 	listPace          pace
@@ -78,6 +80,7 @@ func (s *Server) Add(routers ...Router) error {
 		return err
 	}
 	s.replace(old, next)
+	s.warnOfScopes()
 	return nil
 }
 
@@ -99,10 +102,15 @@ func (s *Server) replace(old, next *catalog) {
 	}
 }
 
-// ResourceUpdated tells the clients that subscribed to uri that its content has changed.
-func (s *Server) ResourceUpdated(uri string) { s.listeners.publish(topic{uri: uri}) }
+// ResourceUpdated tells the clients that subscribed to uri that its content has
+// changed. It does nothing on nil, which is the server of a handler that is called directly.
+func (s *Server) ResourceUpdated(uri string) {
+	if s != nil {
+		s.listeners.publish(topic{uri: uri})
+	}
+}
 
-// Drain ends the HTTP notification streams and the waits for HTTP clients, for
-// good, so that an [net/http.Server] can shut down. Calls carry on. Pass it to
-// RegisterOnShutdown if you serve [Server.Handler] yourself.
+// Drain ends, for good, the notification streams of [Server.Handler] and its waits
+// for clients, so that an [net/http.Server] can shut down: pass it to
+// RegisterOnShutdown. Calls carry on.
 func (s *Server) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }

@@ -17,7 +17,7 @@ type session struct {
 	mu       sync.Mutex
 	inFlight map[idKey]*Request
 	// waits holds the requests of the server's that the client has yet to answer.
-	waits map[string]chan rawJSON
+	waits map[string]chan *Request
 }
 
 // terms is what initialize settled.
@@ -48,13 +48,21 @@ func newTerms(rev revision, capabilities, clientInfo rawJSON) *terms {
 
 func newSession() *session {
 	return &session{
-		listener: newListener(KindTool, KindPrompt, KindResource),
+		listener: newListener(),
 		inFlight: map[idKey]*Request{},
-		waits:    map[string]chan rawJSON{},
+		waits:    map[string]chan *Request{},
 	}
 }
 
-func (s *session) agree(t *terms) { s.terms.Store(t) }
+// agree settles the terms. The client hears only of the lists that were declared to it.
+func (s *session) agree(t *terms, c *catalog) {
+	for kind := KindTool; kind < kindCount; kind++ {
+		if c.offers[kind] {
+			s.listener.followList(kind)
+		}
+	}
+	s.terms.Store(t)
+}
 
 func (s *session) revision() revision {
 	if t := s.terms.Load(); t != nil {
@@ -119,8 +127,8 @@ func (s *session) each(visit func(*Request)) {
 }
 
 // expect returns the channel that gets the client's response with this id.
-func (s *session) expect(id string) (response <-chan rawJSON, forget func()) {
-	wait := make(chan rawJSON, 1)
+func (s *session) expect(id string) (response <-chan *Request, forget func()) {
+	wait := make(chan *Request, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waits[id] = wait
@@ -131,11 +139,14 @@ func (s *session) expect(id string) (response <-chan rawJSON, forget func()) {
 	}
 }
 
-func (s *session) deliver(id, response rawJSON) {
+// deliver reports whether a handler was waiting for a message with this one's id.
+func (s *session) deliver(response *Request) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	select {
-	case s.waits[id.str()] <- response:
+	case s.waits[response.id.str()] <- response:
+		return true
 	default:
+		return false
 	}
 }

@@ -1,0 +1,269 @@
+package runtime_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	goruntime "runtime"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime"
+)
+
+// A gateway believes Mcp-Method and Mcp-Name when the version header says that the server checks them.
+func TestAStatelessHeaderAdmitsNoOlderBody(t *testing.T) {
+	t.Parallel()
+	c := connectHTTP(t, newServer(t, runtime.Options{}), "2025-03-26")
+	claim := []string{"MCP-Protocol-Version", modern, "Mcp-Method", "tools/list"}
+	c.post(http.StatusBadRequest, "["+c.toolCall("echo", "{}")+"]", claim...).want(t, "error.code", "-32600")
+	c.post(http.StatusBadRequest, c.toolCall("echo", "{}"), claim...).want(t, "error.code", "-32602")
+	c.post(http.StatusBadRequest, c.toolCall("echo", "{}", `"io.modelcontextprotocol/protocolVersion":"2025-03-26"`), claim...).want(t, "error.code", "-32020")
+}
+
+func TestStoppingOneListenerLeavesTheOthers(t *testing.T) {
+	t.Parallel()
+	server := newServer(t, runtime.Options{GracePeriod: time.Millisecond})
+	url, stop := listen(t, server)
+	httpClient(t, url, legacy).initialize().startWaiting()
+	c := connectHTTP(t, server, legacy)
+	question := c.call("ask_twice", "{}")
+	stop()
+	question = c.respond(question, `"result":`+accepted("one"))
+	question.want(t, "method", "elicitation/create")
+	c.respond(question, `"result":`+accepted("two")).want(t, firstText, "accept:one accept:two")
+}
+
+func TestDrainEndsTheStreamsOfTheHandler(t *testing.T) {
+	t.Parallel()
+	server := newServer(t, runtime.Options{})
+	front := httptest.NewServer(server.Handler())
+	defer front.Close()
+	c := httpClient(t, front.URL, modern)
+	c.request("subscriptions/listen", `"notifications":{}`).want(t, "method", "notifications/subscriptions/acknowledged")
+	server.Drain()
+	c.next().want(t, "result.resultType", "complete")
+}
+
+// record sends a request straight to a handler.
+func (c *client) record(ctx context.Context, handler http.Handler, body string) *httptest.ResponseRecorder {
+	recorder := httptest.NewRecorder()
+	handler.ServeHTTP(recorder, c.httpRequest(http.MethodPost, body, "Host", "localhost").WithContext(ctx))
+	return recorder
+}
+
+func TestACallWhoseClientIsLostEndsWithItsIdleSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := newServer(t, runtime.Options{MaxInFlight: 1}).Handler()
+		c := httpClient(t, "http://localhost/mcp", legacy)
+		opened := c.record(t.Context(), handler, c.message("initialize", `"protocolVersion":"2025-11-25"`))
+		c.header.Set("Mcp-Session-Id", opened.Header().Get("Mcp-Session-Id"))
+		connection, lose := context.WithTimeout(t.Context(), 2*time.Hour)
+		defer lose()
+		start := time.Now()
+		c.record(connection, handler, c.toolCall("wait", "{}"))
+		if got := time.Since(start); got != 3*time.Hour {
+			t.Errorf("the call ended after %s on the test's clock", got)
+		}
+		doc(c.record(t.Context(), handler, c.toolCall("echo", "{}")).Body.String()).want(t, firstText, "{}")
+	})
+}
+
+type deadlineRecorder struct {
+	*httptest.ResponseRecorder
+	deadline time.Time
+}
+
+func (r *deadlineRecorder) SetWriteDeadline(deadline time.Time) error {
+	r.deadline = deadline
+	return nil
+}
+
+// net/http writes the end of a response after the handler has returned.
+func TestEveryResponseEndsUnderADeadline(t *testing.T) {
+	t.Parallel()
+	handler := newServer(t, runtime.Options{}).Handler()
+	c := httpClient(t, "http://localhost/mcp", modern)
+	for _, body := range []string{c.toolCall("echo", "{}"), c.toolCall("report", "{}", `"progressToken":1`), cancellation(1)} {
+		recorder := &deadlineRecorder{ResponseRecorder: httptest.NewRecorder()}
+		if handler.ServeHTTP(recorder, c.httpRequest(http.MethodPost, body, "Host", "localhost")); recorder.deadline.IsZero() {
+			t.Errorf("a stalled client could hold the reply to %s for ever", body)
+		}
+	}
+}
+
+func TestAStreamCannotHoldALargeRequest(t *testing.T) {
+	t.Parallel()
+	c := connectPipe(t, newServer(t, runtime.Options{}), modern)
+	c.request("subscriptions/listen", `"notifications":{}`, `"padding":"`+strings.Repeat("x", 1<<20)+`"`).want(t, "error.code", "-32602")
+}
+
+func TestAHandlerThatEndsItsGoroutineIsAnswered(t *testing.T) {
+	everywhere(t, []string{"2025-03-26", modern}, func(t *testing.T, connect connector, revision string) {
+		contexts := make(chan context.Context, 1)
+		exit := func(ctx context.Context, _ *runtime.Call) error { contexts <- ctx; goruntime.Goexit(); return nil }
+		c := connect(t, newServer(t, runtime.Options{MaxInFlight: 2}, tools(tool("leave", exit))), revision)
+		c.call("leave", "{}").want(t, "error.code", "-32603")
+		if ctx := <-contexts; ctx.Err() == nil {
+			t.Error("the handler's context lives on")
+		}
+		if revision != modern {
+			c.roundTrip("["+c.toolCall("exit", "{}")+"]").want(t, "0.error.code", "-32603")
+		}
+	})
+}
+
+func TestUncheckedScopesAreWarnedOf(t *testing.T) {
+	t.Parallel()
+	scoped := tools(runtime.Tool{Name: "wipe", Scopes: []string{"write"}, Handler: echo})
+	for _, test := range []struct {
+		name     string
+		verifier runtime.Verifier
+		steps    func(*runtime.Server) error
+		warnings int
+	}{
+		{"stdio", nil, func(s *runtime.Server) error { return s.Add(scoped) }, 0},
+		{"no scopes", nil, func(s *runtime.Server) error { s.Handler(); return s.Add(tools(tool("echo", echo))) }, 0},
+		{"a verifier", verifyAny, func(s *runtime.Server) error { s.Handler(); return s.Add(scoped) }, 0},
+		{"added before", nil, func(s *runtime.Server) error { err := s.Add(scoped); s.Handler(); s.Handler(); return err }, 1},
+		{"added after", nil, func(s *runtime.Server) error { s.Handler(); return s.Add(scoped) }, 1},
+		{"a listener", nil, func(s *runtime.Server) error { _, stop := listen(t, s); stop(); return s.Add(scoped) }, 1},
+	} {
+		var log strings.Builder
+		server, err := runtime.NewServer(runtime.Options{Verifier: test.verifier, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		if err == nil {
+			err = test.steps(server)
+		}
+		if got := strings.Count(log.String(), "tool=wipe"); err != nil || got != test.warnings {
+			t.Errorf("%s: %v; the log has %d warnings, want %d:\n%s", test.name, err, got, test.warnings, &log)
+		}
+	}
+}
+
+func TestAPanicLogsNoArguments(t *testing.T) {
+	t.Parallel()
+	var log strings.Builder
+	broken := runtime.Router{Resources: []runtime.Resource{{URI: "vault://{key}", Handler: func(context.Context, *runtime.Call) error { panic("broken") }}}}
+	c := connectPipe(t, newServer(t, runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, broken), modern)
+	c.request("resources/read", `"uri":"vault://secret"`).want(t, "error.code", "-32603")
+	if _ = c.hangUp(); strings.Contains(log.String(), "secret") || !strings.Contains(log.String(), "vault://{key}") {
+		t.Errorf("the log must name the template alone:\n%s", &log)
+	}
+}
+
+func TestAHiddenResourceShadowsNoOther(t *testing.T) {
+	t.Parallel()
+	hidden := runtime.Router{Resources: []runtime.Resource{
+		{URI: "repo://files/a/fixed", Group: "hidden", Handler: blob("hidden")},
+		{URI: "repo://files/a/{name}", Group: "hidden", Handler: blob("hidden")},
+	}}
+	filter := func(_ *runtime.Request, item runtime.Item) bool { return item.Group != "hidden" }
+	c := connectPipe(t, newServer(t, runtime.Options{Filter: filter}, hidden), modern)
+	for _, name := range []string{"fixed", "other"} {
+		c.request("resources/read", `"uri":"repo://files/a/`+name+`"`).want(t, "result.contents.0.text", `{"owner":"a","path":"`+name+`"}`)
+	}
+}
+
+func TestASessionUsesOnlyWhatWasDeclared(t *testing.T) {
+	t.Parallel()
+	server, err := runtime.NewServer(runtime.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := connectPipe(t, server, legacy)
+	c.request("completion/complete", `"ref":{"type":"ref/prompt","name":"late"}`).want(t, "error.code", "-32601")
+	for _, router := range []runtime.Router{{Prompts: []runtime.Prompt{{Name: "late", Handler: echo}}}, tools(tool("late", echo))} {
+		if err := server.Add(router); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.next().want(t, "method", "notifications/tools/list_changed")
+}
+
+func TestALogLevelReachesTheCallsInFlight(t *testing.T) {
+	t.Parallel()
+	resume := make(chan struct{})
+	late := func(ctx context.Context, call *runtime.Call) error { <-resume; return report(ctx, call) }
+	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("late", late))), legacy)
+	c.write(c.toolCall("late", "{}"))
+	c.request("logging/setLevel", `"level":"debug"`)
+	close(resume)
+	c.next().want(t, "params.data", "detail")
+}
+
+func TestAnAnswerThatCannotBeReadEndsTheWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connectPipe(t, newServer(t, runtime.Options{MaxRequestBytes: 2000}), legacy)
+		for want, result := range map[string]string{
+			"~limit of 2000 bytes": accepted(strings.Repeat("x", 2000)),
+			"~nested deeper":       strings.Repeat("[", 300) + strings.Repeat("]", 300),
+		} {
+			c.respond(c.call("ask_twice", "{}"), `"result":`+result).want(t, firstText, want)
+		}
+	})
+}
+
+type sizeForm struct{ nameForm }
+
+func (*sizeForm) MCPFormSchema() string {
+	return `{"type":"object","properties":{"name":{"type":"string"},
+		"size":{"type":"string","oneOf":[{"const":"s","title":"Small"},{"const":"l","title":"Large"}],"title":"Size"}},"required":["size"]}`
+}
+
+func TestTitledChoicesTakeTheFormOfTheRevision(t *testing.T) {
+	t.Parallel()
+	ask := func(ctx context.Context, _ *runtime.Call) error {
+		_, err := runtime.Elicit(ctx, "size", "Size?", new(sizeForm))
+		return err
+	}
+	for revision, want := range map[string]string{
+		"2025-06-18": `{"enum":["s","l"],"enumNames":["Small","Large"],"title":"Size","type":"string"}`,
+		legacy:       `{"oneOf":[{"const":"s","title":"Small"},{"const":"l","title":"Large"}],"title":"Size","type":"string"}`,
+	} {
+		c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("size", ask))), revision)
+		c.call("size", "{}").want(t, "params.requestedSchema",
+			`{"properties":{"name":{"type":"string"},"size":`+want+`},"required":["size"],"type":"object"}`)
+	}
+}
+
+// HTTP clients must drop a tool whose x-mcp-header breaks these rules.
+func TestHeadersOfToolsAddedByHand(t *testing.T) {
+	for properties, want := range map[string]string{
+		`"a":{"type":"string","x-mcp-header":""}`:                                "not a header's name",
+		`"a":{"type":"string","x-mcp-header":"My Region"}`:                       "not a header's name",
+		`"a":{"type":"number","x-mcp-header":"A"}`:                               "a string, an integer or a boolean",
+		`"a":{"x-mcp-header":"A"},"b":{"properties":{"c":{"x-mcp-header":"a"}}}`: "used twice",
+	} {
+		schema := fmt.Sprintf(`{"type":"object","properties":{%s}}`, properties)
+		_, err := runtime.NewServer(runtime.Options{}, tools(runtime.Tool{Name: "x", Handler: echo, InputSchema: schema}))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", properties, err, want)
+		}
+	}
+}
+
+func TestMediaAlwaysHasAType(t *testing.T) {
+	t.Parallel()
+	untyped := giving(runtime.NewResult(runtime.Image{Data: []byte("\x89PNG\r\n\x1a\n")}))
+	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("untyped", untyped))), modern)
+	c.call("untyped", "{}").want(t, "result.content.0.mimeType", "image/png")
+}
+
+func TestNoErrorIsNoInvalidArguments(t *testing.T) {
+	if err := runtime.InvalidArguments(nil); err != nil {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestRetryAfterFollowsTheRateLimit(t *testing.T) {
+	t.Parallel()
+	c := connectHTTP(t, newServer(t, runtime.Options{RateLimit: 1.0 / 4096}), modern)
+	c.post(http.StatusOK, c.toolCall("echo", "{}"))
+	if _, header := c.do(http.StatusTooManyRequests, http.MethodPost, c.toolCall("echo", "{}")); header.Get("Retry-After") != "4096" {
+		t.Errorf("Retry-After is %q", header.Get("Retry-After"))
+	}
+}
