@@ -2,10 +2,13 @@ package runtime_test
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"time"
@@ -54,8 +57,22 @@ func ExampleServer_Serve() {
 	// {"jsonrpc":"2.0","id":2,"result":{"content":[{"type":"text","text":"Hello."}]}}
 }
 
+// post sends a request of revision 2026-07-28 to a handler, and returns the response.
+func post(handler http.Handler, token, tool string) *httptest.ResponseRecorder {
+	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"_meta":{
+		"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`, tool)
+	request := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader(body))
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"},
+		"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {tool},
+	}
+	response := httptest.NewRecorder()
+	handler.ServeHTTP(response, request)
+	return response
+}
+
 func ExampleServer_Handler() {
-	server, err := runtime.NewServer(runtime.Options{Verifier: runtime.StaticToken(os.Getenv("TOKEN"))}, helloRouter())
+	server, err := runtime.NewServer(runtime.Options{Verifier: runtime.StaticToken("secret")}, helloRouter())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -64,7 +81,47 @@ func ExampleServer_Handler() {
 	mux.Handle("/.well-known/oauth-protected-resource/", server.Handler())
 	web := &http.Server{Addr: "127.0.0.1:8080", Handler: mux, ReadTimeout: time.Minute}
 	web.RegisterOnShutdown(server.Drain)
-	log.Fatal(web.ListenAndServe())
+
+	// A program would now call web.ListenAndServeTLS.
+	fmt.Println(post(web.Handler, "secret", "hello").Code, post(web.Handler, "", "hello").Code)
+	// Output: 200 401
+}
+
+func ExampleVerifier() {
+	callers := map[[sha256.Size]byte]*runtime.Caller{sha256.Sum256([]byte("key-1")): {Subject: "user-1"}}
+	var opts runtime.Options
+	opts.Verifier = func(_ context.Context, token string) (*runtime.Caller, error) {
+		if caller, ok := callers[sha256.Sum256([]byte(token))]; ok {
+			return caller, nil
+		}
+		return nil, errors.New("there is no such key")
+	}
+	server, err := runtime.NewServer(opts, helloRouter())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(post(server.Handler(), "key-1", "hello").Code, post(server.Handler(), "key-2", "hello").Code)
+	// Output: 200 401
+}
+
+func ExampleOptions_filter() {
+	var opts runtime.Options
+	opts.Filter = func(r *runtime.Request, item runtime.Item) bool {
+		return item.Group != "admin" || r.Caller().HasScope("admin")
+	}
+	router := helloRouter()
+	router.Tools[0].Group = "admin"
+	server, err := runtime.NewServer(opts, router)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, scope := range []string{"read", "admin"} {
+		_, err := server.CallTool(context.Background(), runtime.Peer{Caller: &runtime.Caller{Scopes: []string{scope}}}, "hello", nil)
+		fmt.Println(scope, err)
+	}
+	// Output:
+	// read unknown tool "hello"
+	// admin <nil>
 }
 
 func ExampleServer_Add() {
@@ -72,13 +129,22 @@ func ExampleServer_Add() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	later := helloRouter()
-	later.Name = "plugin"
-	fmt.Println(server.Add(later))
+	err = server.Add(runtime.Router{Name: "plugins", Tools: []runtime.Tool{{
+		Name:        "echo",
+		Description: "Repeats its arguments.",
+		InputSchema: `{"type":"object"}`,
+		Handler: func(_ context.Context, call *runtime.Call) error {
+			call.SetText(string(call.Arguments()))
+			return nil
+		},
+	}}})
+	fmt.Println(err)
+	fmt.Println(server.Add(helloRouter()))
 	server.Remove(runtime.KindTool, "hello")
-	fmt.Println(server.Add(later))
+	fmt.Println(server.Add(helloRouter()))
 	// Output:
-	// the tool name "hello" is used twice, by hello and by plugin; rename one
+	// <nil>
+	// the tool name "hello" is used twice, by hello and by hello; rename one
 	// <nil>
 }
 
@@ -90,7 +156,8 @@ func ExampleMiddleware() {
 			return err
 		}
 	}
-	server, err := runtime.NewServer(runtime.Options{Middleware: []runtime.Middleware{audit}}, helloRouter())
+	opts := runtime.Options{Middleware: []runtime.Middleware{audit}}
+	server, err := runtime.NewServer(opts, helloRouter())
 	if err != nil {
 		log.Fatal(err)
 	}

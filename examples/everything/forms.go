@@ -38,7 +38,8 @@ type Background struct {
 	Context string `json:"context"`
 }
 
-// Profile is a form with a default of each type. The suite fixes their values.
+// Profile is a form with a default of each type. The conformance suite fails
+// on any other values, the placeholder name included.
 //
 //mcp:form
 type Profile struct {

@@ -1,5 +1,5 @@
-// Everything is a server that uses every part of the protocol. Its names and
-// texts are those that the official conformance suite asks for.
+// Everything is a server that uses every part of the protocol. But for those of
+// Editor, its names and texts are what the official conformance suite asks for.
 //
 //	go run ./examples/everything --http :8080
 //
@@ -12,5 +12,7 @@ package main
 import "github.com/mcpgen/mcpgen/runtime"
 
 func main() {
-	runtime.Main(runtime.Options{Name: "everything", Version: "1.0.0", Complete: complete}, MCPRouter(), handWritten())
+	editor := &Editor{files: projectFiles}
+	opts := runtime.Options{Name: "everything", Version: "1.0.0", Complete: editor.complete}
+	runtime.Main(opts, MCPRouter(), editor.MCPRouter(), handWritten())
 }

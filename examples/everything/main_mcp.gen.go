@@ -827,6 +827,217 @@ func mcpResourceWatchedResource() runtime.Resource {
 	}
 }
 
+// MCPRouter returns what the methods of Editor offer over MCP.
+func (r *Editor) MCPRouter() runtime.Router {
+	return runtime.Router{
+		Name:     "github.com/mcpgen/mcpgen/examples/everything.Editor",
+		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
+		Tools: []runtime.Tool{
+			mcpToolScreenshot(r),
+			mcpToolCheckFiles(r),
+			mcpToolDeleteProject(r),
+			mcpToolNameProject(r),
+		},
+		Prompts: []runtime.Prompt{
+			mcpPromptReview(r),
+		},
+		Resources: []runtime.Resource{
+			mcpResourceReadFile(r),
+		},
+	}
+}
+
+func mcpToolScreenshot(r *Editor) runtime.Tool {
+	return runtime.Tool{
+		Name:        "screenshot",
+		Description: "Screenshot shows the editor.",
+		InputSchema: mcpChangeToolsInput,
+		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			result := r.Screenshot()
+			call.SetResult(result)
+			return nil
+		},
+	}
+}
+
+func mcpToolCheckFiles(r *Editor) runtime.Tool {
+	return runtime.Tool{
+		Name:        "check_files",
+		Description: "Reads every file of the project.",
+		InputSchema: mcpChangeToolsInput,
+		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			if err := r.CheckFiles(ctx); err != nil {
+				return err
+			}
+			call.SetText("ok")
+			return nil
+		},
+	}
+}
+
+func mcpToolDeleteProject(r *Editor) runtime.Tool {
+	return runtime.Tool{
+		Name:        "delete_project",
+		Description: "Deletes the open project.",
+		InputSchema: mcpChangeToolsInput,
+		Annotations: runtime.Annotations{Destructive: runtime.HintTrue},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			result, err := r.DeleteProject(ctx)
+			if err != nil {
+				return err
+			}
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+func mcpToolNameProject(r *Editor) runtime.Tool {
+	return runtime.Tool{
+		Name:        "name_project",
+		Description: "Has the client's model suggest a name, and counts the client's roots.",
+		InputSchema: mcpChangeToolsInput,
+		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			result, err := r.NameProject(ctx)
+			if err != nil {
+				return err
+			}
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+func mcpPromptReview(r *Editor) runtime.Prompt {
+	return runtime.Prompt{
+		Name:        "review",
+		Description: "Review asks for a review of a file.",
+		Arguments: []runtime.Argument{
+			{Name: "path", Description: "The file to review.", Required: true},
+			{Name: "depth", Values: []string{"quick", "thorough"}},
+		},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args ReviewArgs
+			d := call.Decoder()
+			mcpDecodeReviewArgs(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result := r.Review(args)
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
+	o := d.Object(mcpFieldsOfReviewArgs)
+	for o.Next() {
+		switch o.Key {
+		case "path":
+			wire.DecodeString(d, &v.Path)
+		case "depth":
+			wire.DecodeEnum(d, &v.Depth, "quick", "thorough")
+		}
+	}
+	return o.Value()
+}
+
+type mcpRegenerateForReviewArgs[_ ~struct {
+	Path  string `json:"path"`
+	Depth string `json:"depth"`
+}] struct{}
+
+var _ mcpRegenerateForReviewArgs[ReviewArgs] // If this does not compile, run go generate.
+
+var mcpFieldsOfReviewArgs = []wire.Field{
+	{Name: "path", Required: true},
+	{Name: "depth", Default: `"quick"`},
+}
+
+func mcpResourceReadFile(r *Editor) runtime.Resource {
+	return runtime.Resource{
+		URI:         "project://files/{+path}",
+		Name:        "read_file",
+		Description: "Returns a file of the project.",
+		MIMEType:    "text/plain",
+		Variables: []runtime.Argument{
+			{Name: "path", Description: "The file's path in the project.", Required: true},
+		},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args FileKey
+			d := call.Decoder()
+			mcpDecodeFileKey(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result, err := r.ReadFile(args)
+			if err != nil {
+				return err
+			}
+			call.SetBlob(result)
+			return nil
+		},
+	}
+}
+
+func mcpDecodeFileKey(d *wire.Decoder, v *FileKey) wire.Value {
+	o := d.Object(mcpFieldsOfFileKey)
+	for o.Next() {
+		switch o.Key {
+		case "path":
+			wire.DecodeString(d, &v.Path)
+		}
+	}
+	return o.Value()
+}
+
+type mcpRegenerateForFileKey[_ ~struct {
+	Path string `json:"path"`
+}] struct{}
+
+var _ mcpRegenerateForFileKey[FileKey] // If this does not compile, run go generate.
+
+var mcpFieldsOfFileKey = []wire.Field{
+	{Name: "path", Required: true},
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Deletion) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"backups":{"type":"boolean","description":"Delete the backups too."}},` +
+		`"required":["backups"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Deletion) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeDeletion(d, v)
+}
+
+func mcpDecodeDeletion(d *wire.Decoder, v *Deletion) wire.Value {
+	o := d.Object(mcpFieldsOfDeletion)
+	for o.Next() {
+		switch o.Key {
+		case "backups":
+			wire.DecodeBool(d, &v.Backups)
+		}
+	}
+	return o.Value()
+}
+
+type mcpRegenerateForDeletion[_ ~struct {
+	Backups bool `json:"backups"`
+}] struct{}
+
+var _ mcpRegenerateForDeletion[Deletion] // If this does not compile, run go generate.
+
+var mcpFieldsOfDeletion = []wire.Field{
+	{Name: "backups", Required: true},
+}
+
 // MCPFormSchema returns the schema of the form, as elicitation sends it.
 func (v *Account) MCPFormSchema() string {
 	return `{"type":"object","properties":{` +

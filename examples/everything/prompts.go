@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime"
 )
@@ -59,10 +57,4 @@ func AskingPrompt(ctx context.Context) (string, error) {
 	var form Background
 	_, err := runtime.Elicit(ctx, "user_context", "What context should the prompt use?", &form)
 	return "Answer in this context: " + form.Context, err
-}
-
-// complete suggests a few words for any argument.
-func complete(_ context.Context, c runtime.Completion) ([]string, error) {
-	words := []string{"paris", "park", "party", "test"}
-	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, c.Value) }), nil
 }
