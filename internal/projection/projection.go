@@ -58,7 +58,7 @@ var (
 		{name: Portable, input: portableInput, output: portableOutput},
 		beyondPortable(Basic, refuse(references), each(basicSubset.restrict)),
 		beyondPortable(Gemini, refuse(references), refuse(anyValues), bareAnyOf, each(inclusiveBounds), each(geminiSubset.restrict)),
-		beyondPortable(OpenAIStrict, refuse(unresolvedReferences), bareAnyOf, refuse(maps), refuse(anyValues), refuse(optionalNulls),
+		beyondPortable(OpenAIStrict, bareAnyOf, refuse(unresolvedReferences), refuse(maps), refuse(anyValues), refuse(optionalNulls),
 			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs)),
 		beyondPortable(AnthropicStrict, refuse(references), bareAnyOf, refuse(maps), refuse(anyValues),
 			each(anthropicSubset.restrict), each(closeObjects)),
@@ -68,7 +68,8 @@ var (
 // beyondPortable makes a profile that knows only a subset of JSON Schema. The
 // portable rules run again, for the schemas that were negated until now.
 func beyondPortable(name string, rules ...rule) profile {
-	further := slices.Concat([]rule{each(dropConditions)}, portableInput, []rule{each(absorbAllOf), each(tuplesToLists)}, rules)
+	simplify := []rule{each(absorbAllOf), each(dropIdleKeywords), each(tuplesToLists)}
+	further := slices.Concat([]rule{each(dropConditions)}, portableInput, simplify, rules)
 	return profile{name, portableInput, portableOutput, further}
 }
 

@@ -83,6 +83,7 @@ func TestRewritesOfOneProperty(t *testing.T) {
 		{Basic, "constraints", `{'type':'integer','description':'Seconds.','minimum':1,'default':100,'x-mcp-header':'T'}`,
 			`{'type':'integer','description':'Seconds. (minimum: 1, default: 100)','x-mcp-header':'T'}`},
 		{Basic, "tuple", pair, `{'type':'array','items':{'anyOf':[` + str + `,` + num + `]},'description':'(elements in order: string; number) (maxItems: 2)'}`},
+		{Basic, "keywords of another type", `{'type':'string','properties':{'a':{}},'minimum':1}`, str},
 		{Gemini, "integer enum", `{'type':'integer','enum':[1,2]}`, `{'type':'integer','description':'(enum: [1,2])'}`},
 		{Gemini, "exclusive bound", `{'type':'number','exclusiveMinimum':0}`, `{'type':'number','minimum':0,'description':'(exclusiveMinimum: 0)'}`},
 		{Gemini, "map", `{'type':'object','additionalProperties':` + str + `}`, `{'type':'object','description':'(additionalProperties: {\"type\":\"string\"})'}`},
@@ -144,6 +145,7 @@ func TestOutputsGetOnlyTwoRewrites(t *testing.T) {
 func TestFallbacks(t *testing.T) {
 	for _, c := range []struct{ property, reason, profiles string }{
 		{`{'$ref':'#'}`, "recursive", "basic gemini anthropic-strict"},
+		{`{'type':'object','anyOf':[{'$ref':'#'}]}`, "recursive", "basic gemini openai-strict anthropic-strict"},
 		{`{}`, "any JSON value", "gemini openai-strict anthropic-strict"},
 		{`{'type':'object','additionalProperties':` + str + `}`, "a map", "openai-strict anthropic-strict"},
 		{`{'type':['string','null']}`, "nullable and optional", "openai-strict"},

@@ -100,6 +100,16 @@ func dropConditions(n *Node) {
 	demote(n.Schema, "not", "if", "then", "else", "contains", "minContains", "maxContains")
 }
 
+// dropIdleKeywords removes what a schema of one type says about values of other types.
+func dropIdleKeywords(n *Node) {
+	own := n.Schema.Get("type").Text()
+	for _, other := range allTypes {
+		if own != "" && other != own && (other != "number" || own != "integer") {
+			n.Schema.Delete(typeKeywords[other]...)
+		}
+	}
+}
+
 // inclusiveBounds widens each exclusive bound by its own limit.
 func inclusiveBounds(n *Node) {
 	for _, b := range bounds {
