@@ -162,7 +162,7 @@ func (o *Object) skipUnknown(rawKey []byte) {
 	switch {
 	case !d.in.AddKey(&o.unknown, rawKey):
 		d.fail(duplicate)
-	case strings.HasPrefix(key, "_") || key == o.discriminator && key != "":
+	case isInjected(key) || key == o.discriminator && key != "":
 	case !d.strict && d.in.Kind() == jsonscan.Null && !o.missesNullable(key):
 		// A host in a strict mode sends null for the keys of a union's other variants.
 	case o.refuseNearMiss(key):
@@ -173,6 +173,9 @@ func (o *Object) skipUnknown(rawKey []byte) {
 	}
 	d.in.Unique()
 }
+
+// isInjected reports whether a key is of the form that hosts add by themselves.
+func isInjected(key string) bool { return strings.HasPrefix(key, "_") }
 
 // missesNullable reports whether key is a near miss of a field for which null is a value.
 func (o *Object) missesNullable(key string) bool {
@@ -259,6 +262,10 @@ func (o *Object) reportNearMisses() {
 }
 
 // DecodeMap reads an object. An empty one gives a map that is not nil.
+//
+// Hosts inject keys that start with an underscore among a call's arguments. If
+// the map is those arguments, a lenient decoder drops such an entry where it
+// does not fit.
 func DecodeMap[M ~map[K]V, K comparable, V any](
 	d *Decoder, v *M, decodeKey func(*Decoder, *K) Value, decodeValue func(*Decoder, *V) Value,
 ) Value {
@@ -277,12 +284,18 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 		d.in.Rewind(atKey)
 
 		entry = empty
+		failures, droppable := d.failures, len(d.path) == 1 && !d.strict && isInjected(d.top().key)
 		keyIsSound := decodeKey(d, &entry.key).t != nil
 		if _, seen := (*v)[entry.key]; seen && keyIsSound {
 			d.fail(duplicate)
+			droppable = false
 		}
 		d.in.Colon()
-		if decodeValue(d, &entry.value); keyIsSound {
+		decodeValue(d, &entry.value)
+		switch {
+		case droppable && d.failures > failures && d.in.Err() == nil:
+			d.failures, d.problems = failures, d.problems[:failures]
+		case keyIsSound:
 			(*v)[entry.key] = entry.value
 		}
 	}
