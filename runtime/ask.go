@@ -189,36 +189,45 @@ func (r *Request) stateBindings() []string {
 	}
 	var s jsonscan.Scanner
 	s.Reset(arguments, trustedDepth)
-	return []string{"state", r.caller.subject(), methodNames[r.method], r.subject().str(), string(digest(&s))}
+	sum := digest(&s)
+	return []string{"state", r.caller.subject(), methodNames[r.method], r.subject().str(), string(sum[:])}
 }
+
+type hash = [sha256.Size]byte
 
 // digest hashes the next value, whatever its spacing, escapes and order of
 // keys: a client may write the same arguments differently when it retries.
-func digest(s *jsonscan.Scanner) []byte {
-	h := sha256.New()
+func digest(s *jsonscan.Scanner) (sum hash) {
 	switch s.Kind() {
 	case jsonscan.Object:
-		var members [][]byte
+		var members []hash
 		s.Object()
 		for key, ok := s.Key(); ok; key, ok = s.Key() {
-			name := appendString(nil, key)
-			members = append(members, append(name, digest(s)...))
+			members = append(members, hashPair(':', sha256.Sum256(key), digest(s)))
 		}
-		slices.SortFunc(members, bytes.Compare)
-		h.Write([]byte{'{'})
-		h.Write(bytes.Join(members, nil))
+		slices.SortFunc(members, func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
+		sum[0] = '{'
+		for _, member := range members {
+			sum = hashPair('{', sum, member)
+		}
 	case jsonscan.Array:
-		h.Write([]byte{'['})
 		for s.Array(); s.Item(); {
-			h.Write(digest(s))
+			sum = hashPair('[', sum, digest(s))
 		}
 	case jsonscan.String:
-		h.Write([]byte{'"'})
-		h.Write(s.Text())
+		sum = hashPair('"', sum, sha256.Sum256(s.Text()))
 	default:
-		h.Write(s.Raw())
+		sum = sha256.Sum256(s.Raw())
 	}
-	return h.Sum(nil)
+	return sum
+}
+
+// hashPair hashes two hashes, with a tag for how they belong together.
+func hashPair(tag byte, a, b hash) hash {
+	both := [1 + 2*sha256.Size]byte{tag}
+	copy(both[1:], a[:])
+	copy(both[1+sha256.Size:], b[:])
+	return sha256.Sum256(both[:])
 }
 
 // awaitsInput reports whether the handler asked something that has no answer yet.

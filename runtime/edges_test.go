@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	goruntime "runtime"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -265,5 +267,44 @@ func TestRetryAfterFollowsTheRateLimit(t *testing.T) {
 	c.post(http.StatusOK, c.toolCall("echo", "{}"))
 	if _, header := c.do(http.StatusTooManyRequests, http.MethodPost, c.toolCall("echo", "{}")); header.Get("Retry-After") != "4096" {
 		t.Errorf("Retry-After is %q", header.Get("Retry-After"))
+	}
+}
+
+// Clients and proxies open connections ahead of need. net/http would wait five seconds for each.
+func TestAnUnusedConnectionDoesNotHoldUpStopping(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, accepted := net.Pipe()
+		defer client.Close()
+		listener := &pipeListener{conns: make(chan net.Conn, 1)}
+		listener.conns <- accepted
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		start := time.Now()
+		if err := newServer(t, runtime.Options{}).ServeListener(ctx, listener); err != nil || time.Since(start) > 2*time.Second {
+			t.Errorf("got %v after %s on the test's clock", err, time.Since(start))
+		}
+	})
+}
+
+type pipeListener struct {
+	conns chan net.Conn
+	once  sync.Once
+}
+
+func (l *pipeListener) Addr() net.Addr { return &net.UnixAddr{} }
+func (l *pipeListener) Close() error   { l.once.Do(func() { close(l.conns) }); return nil }
+
+func (l *pipeListener) Accept() (net.Conn, error) {
+	if conn, ok := <-l.conns; ok {
+		return conn, nil
+	}
+	return nil, net.ErrClosed
+}
+
+func TestACursorOfAnyKindIsUnknown(t *testing.T) {
+	t.Parallel()
+	c := connectPipe(t, newServer(t, runtime.Options{}), modern)
+	for cursor, code := range map[string]string{`5`: "-32602", `"a"`: "-32602", `""`: "", `null`: ""} {
+		c.request("tools/list", `"cursor":`+cursor).want(t, "error.code", code)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -28,7 +29,7 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	defer cancelCalls()
 	s.noteHTTP()
 	e := &endpoint{server: s, draining: make(chan struct{}), calls: base}
-	var connections atomic.Int64
+	var connections connections
 	server := &http.Server{
 		Handler:        http.HandlerFunc(e.route),
 		BaseContext:    func(net.Listener) context.Context { return base },
@@ -36,16 +37,9 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 		IdleTimeout:    idleConnectionTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog:       slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelWarn),
-		ConnState: func(_ net.Conn, state http.ConnState) {
-			switch state {
-			case http.StateNew:
-				connections.Add(1)
-			case http.StateClosed, http.StateHijacked:
-				connections.Add(-1)
-			default:
-			}
-		},
+		ConnState:      connections.track,
 	}
+	server.RegisterOnShutdown(connections.closeUnused)
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	var err error
@@ -59,7 +53,7 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	}
 	// Shutdown drops a request that is already on its way, and a proxy does not
 	// send a POST twice. So first let such requests arrive, and their replies close the connections.
-	for deadline := time.Now().Add(lingerTime); connections.Load() > 0 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(lingerTime); connections.open.Load() > 0 && time.Now().Before(deadline); {
 		time.Sleep(lingerTime / 50)
 	}
 	if !shutDown(server, s.opts.GracePeriod) {
@@ -68,6 +62,36 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 		_ = server.Close() // Its error is that of the listener, which is closed already.
 	}
 	return err
+}
+
+// connections follows those of one listener.
+type connections struct {
+	open atomic.Int64
+	// unused holds those that have yet to bring a request.
+	unused sync.Map
+}
+
+func (c *connections) track(conn net.Conn, state http.ConnState) {
+	switch state {
+	case http.StateNew:
+		c.open.Add(1)
+		c.unused.Store(conn, nil)
+	case http.StateClosed, http.StateHijacked:
+		c.open.Add(-1)
+		c.unused.Delete(conn)
+	case http.StateActive:
+		c.unused.Delete(conn)
+	default:
+	}
+}
+
+// closeUnused spares Shutdown five seconds of waiting for requests that it would not serve.
+func (c *connections) closeUnused() {
+	for key := range c.unused.Range {
+		if conn, ok := key.(net.Conn); ok {
+			_ = conn.Close()
+		}
+	}
 }
 
 func shutDown(server *http.Server, limit time.Duration) bool {

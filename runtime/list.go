@@ -21,7 +21,7 @@ type listKey struct {
 }
 
 func (r *Request) list(dst []byte) ([]byte, error) {
-	if bytes.Contains(r.raw, []byte(`"cursor"`)) && len(r.param("cursor").text()) > 0 {
+	if r.cursor.isSet() && string(r.cursor) != `""` {
 		return nil, invalidParams("unknown cursor: this server sends each list whole")
 	}
 	l := r.server.catalog.Load().listing(listKey{r.method, r.revision, r.profile})

@@ -29,7 +29,7 @@ type message struct {
 	// isResponse marks an answer to a request of the server's.
 	isResponse bool
 
-	name, uri, arguments         rawJSON
+	name, uri, arguments, cursor rawJSON
 	inputResponses, requestState rawJSON
 
 	version, capabilities, logLevel, progressToken rawJSON
@@ -137,6 +137,8 @@ func (e *envelopeReader) readParams(m *message) {
 			e.take(&m.uri, "uri")
 		case "arguments":
 			e.take(&m.arguments, "arguments")
+		case "cursor":
+			e.take(&m.cursor, "cursor")
 		case "inputResponses":
 			e.take(&m.inputResponses, "inputResponses")
 		case "requestState":
