@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -17,16 +16,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/test/internal/published"
 )
 
 const (
-	version = "v0.99.0"
+	version = published.Version
 	tool    = testenv.ModulePath + "/cmd/mcpgen"
 )
 
 func TestInstall(t *testing.T) {
-	repository := publish(t)
-	isolate(t, repository)
+	published.Use(t)
 
 	t.Run("go get -tool", func(t *testing.T) {
 		dir := newModule(t)
@@ -58,43 +57,6 @@ func TestInstall(t *testing.T) {
 func run(t *testing.T, dir string, command ...string) string {
 	t.Helper()
 	return testenv.Output(t, testenv.Command(t, dir, command[0], command[1:]...))
-}
-
-// publish commits the checkout's tracked files, as they are now, to a new repository with a tag.
-func publish(t *testing.T) string {
-	repository := t.TempDir()
-	for name := range strings.SplitSeq(run(t, testenv.Root(), "git", "ls-files", "-z"), "\x00") {
-		if content, err := os.ReadFile(filepath.Join(testenv.Root(), name)); err == nil {
-			testenv.Write(t, repository, map[string]string{name: string(content)})
-		}
-	}
-	config := t.TempDir()
-	testenv.Write(t, config, map[string]string{"gitconfig": fmt.Sprintf(
-		"[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+repository, testenv.ModulePath)})
-	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(config, "gitconfig"))
-	run(t, repository, "git", "init", "-q")
-	run(t, repository, "git", "add", "-f", ".")
-	run(t, repository, "git", "commit", "-qm", "Release")
-	run(t, repository, "git", "tag", version)
-	return repository
-}
-
-// isolate has the go command fetch mcpgen with git, which may only read local
-// files, into a module cache of its own, which the usual one feeds.
-func isolate(t *testing.T, dir string) {
-	usual := strings.Fields(testenv.Go(t, dir, "env", "GOMODCACHE", "GOPROXY"))
-	for name, value := range map[string]string{
-		"GIT_ALLOW_PROTOCOL": "file",
-		"GOPRIVATE":          testenv.ModulePath,
-		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
-		"GOMODCACHE":         t.TempDir(),
-		"GOWORK":             "off",
-		// Built as scripts/release builds, a package is compiled once wherever it lies.
-		"GOFLAGS":     "-modcacherw -trimpath -buildvcs=false",
-		"CGO_ENABLED": "0",
-	} {
-		t.Setenv(name, value)
-	}
 }
 
 func newModule(t *testing.T) string {

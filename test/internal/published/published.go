@@ -1,0 +1,63 @@
+// Package published lets a test fetch this checkout as a released module, with
+// no replace directive.
+package published
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+// Version is the release's tag.
+const Version = "v0.99.0"
+
+// Use makes the checkout the latest release, for the commands that the test runs from now on.
+func Use(t *testing.T) {
+	publish(t)
+	isolate(t)
+}
+
+func git(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	return testenv.Output(t, testenv.Command(t, dir, "git", args...))
+}
+
+// publish commits the checkout's tracked files, as they are now, to a new repository with a tag.
+func publish(t *testing.T) {
+	repository := t.TempDir()
+	for name := range strings.SplitSeq(git(t, testenv.Root(), "ls-files", "-z"), "\x00") {
+		if content, err := os.ReadFile(filepath.Join(testenv.Root(), name)); err == nil {
+			testenv.Write(t, repository, map[string]string{name: string(content)})
+		}
+	}
+	config := t.TempDir()
+	testenv.Write(t, config, map[string]string{"gitconfig": fmt.Sprintf(
+		"[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+repository, testenv.ModulePath)})
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(config, "gitconfig"))
+	git(t, repository, "init", "-q")
+	git(t, repository, "add", "-f", ".")
+	git(t, repository, "commit", "-qm", "Release")
+	git(t, repository, "tag", Version)
+}
+
+// isolate has the go command fetch mcpgen with git, which may only read local
+// files, into a module cache of its own, which the usual one feeds.
+func isolate(t *testing.T) {
+	usual := strings.Fields(testenv.Go(t, testenv.Root(), "env", "GOMODCACHE", "GOPROXY"))
+	for name, value := range map[string]string{
+		"GIT_ALLOW_PROTOCOL": "file",
+		"GOPRIVATE":          testenv.ModulePath,
+		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
+		"GOMODCACHE":         t.TempDir(),
+		"GOWORK":             "off",
+		// Built as scripts/release builds, a package is compiled once wherever it lies.
+		"GOFLAGS":     "-modcacherw -trimpath -buildvcs=false",
+		"CGO_ENABLED": "0",
+	} {
+		t.Setenv(name, value)
+	}
+}
