@@ -132,17 +132,6 @@ func TestUnreadableFiles(t *testing.T) {
 	}
 }
 
-func TestTheManualsConfigsLoad(t *testing.T) {
-	var whole string
-	for _, block := range strings.Split(testenv.Read(t, filepath.Join(testenv.Root(), "docs", "declared.md")), "```toml\n")[1:] {
-		text, _, _ := strings.Cut(block, "```")
-		whole += text
-	}
-	if config, problems := check(whole); len(problems) > 0 || len(config.Spec.Tools) != 3 {
-		t.Errorf("%d tools\n%s", len(config.Spec.Tools), problems)
-	}
-}
-
 func FuzzConfig(f *testing.F) {
 	f.Add(testenv.Read(f, "testdata/faults.toml"))
 	f.Add(server + "database.type = 'mysql'\n[[tools]]\nname = 'a'\nsql = \"\\u00e9\\x41 :b\"\nparameters = [{name = 'a', type = 'object', default = {a = [1e3, 1979-05-27]}}]")

@@ -1,0 +1,96 @@
+//go:build unix
+
+package manual
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+// letOff holds the start of each block that TestPages leaves alone, and why.
+var letOff = map[string]string{
+	"go mod init ":                "it fetches mcpgen; TestTutorial runs it",
+	"go generate ./examples/git ": "it would refresh the checkout; test/clients sends that request",
+	"go test ./...":               "it is running",
+	"go test -tags external ":     "it is a step of .ci/run",
+	"MCPGEN_TESTDATA=":            "it is a part of go test ./...",
+	"cd bench\n":                  "the benchmark takes minutes; the tests in bench/ run its short form",
+	"go run . -servers ":          "it is the benchmark again",
+	"import (\n":                  "it needs mcp-go; bench/mount holds it, and compares the two",
+	"name: mcpgen\n":              ".ci/run gives it to actionlint",
+	"*_mcp.gen.go ":               "only git and GitHub read it",
+	"Go packages ─►":              "it is a diagram",
+}
+
+func TestPages(t *testing.T) {
+	bin := t.TempDir()
+	mcpgen := strings.TrimSpace(testenv.Go(t, testenv.Module(t, nil), "tool", "-n", "mcpgen"))
+	if err := os.Symlink(mcpgen, filepath.Join(bin, "mcpgen")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+
+	used := map[string]bool{}
+	for _, name := range glob(t, readme, "docs/*.md") {
+		p := readPage(t, name)
+		p.blocks = slices.DeleteFunc(p.blocks, func(b block) bool {
+			for start := range letOff {
+				if strings.HasPrefix(b.text, start) {
+					used[start] = true
+					return true
+				}
+			}
+			return false
+		})
+		if name == tutorial {
+			continue
+		}
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			r := setScene(t, p)
+			for _, b := range p.blocks {
+				r.follow(p, b)
+			}
+		})
+	}
+	for start, reason := range letOff {
+		if !used[start] {
+			t.Errorf("no block starts with %q, which is let off because %s", start, reason)
+		}
+	}
+}
+
+var include = regexp.MustCompile(`\{\{(.+)\}\}\n`)
+
+// setScene prepares a page's module, and takes from p the blocks that went into it.
+func setScene(t *testing.T, p *page) *reader {
+	r := &reader{t: t, dir: testenv.Module(t, map[string]string{"show/show.go": testenv.Read(t, "testdata/show.go")})}
+	scene, err := txtar.ParseFile(filepath.Join("testdata", strings.TrimSuffix(filepath.Base(p.path), ".md")+".txtar"))
+	if os.IsNotExist(err) {
+		return r
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	take := func(marker string) string {
+		start := include.FindStringSubmatch(marker)[1]
+		i := slices.IndexFunc(p.blocks, func(b block) bool { return strings.HasPrefix(b.text, start) })
+		if i < 0 {
+			t.Fatalf("%s has no block that starts with %q", p.path, start)
+		}
+		text := p.blocks[i].text
+		p.blocks = slices.Delete(p.blocks, i, i+1)
+		return text
+	}
+	for _, file := range scene.Files {
+		testenv.Write(t, r.dir, map[string]string{file.Name: include.ReplaceAllStringFunc(string(file.Data), take)})
+	}
+	r.scene = r.run(r.dir, string(scene.Comment))
+	return r
+}

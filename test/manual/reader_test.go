@@ -1,0 +1,121 @@
+//go:build unix
+
+package manual
+
+import (
+	"bufio"
+	"io"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
+)
+
+// A reader does what a page says, in one folder.
+type reader struct {
+	t   *testing.T
+	dir string
+	// scene is what the scene's script printed, and last what the last command did.
+	scene, last string
+	// address is where the page's server really listens.
+	address string
+}
+
+// What the pages write for things that a reader chooses.
+const (
+	shownFolder  = "/path/to/hello"
+	shownListen  = "--http :8080"
+	shownAddress = "localhost:8080"
+)
+
+var (
+	checkoutFolder = regexp.MustCompile(`\s\./(cmd|examples|internal|runtime|test)/`)
+	exitCode       = regexp.MustCompile(`# exit code (\d+)`)
+	loggedAddress  = regexp.MustCompile(`http://(\S+)/mcp`)
+)
+
+func (r *reader) follow(p *page, b block) {
+	switch {
+	case b.saveAs != "":
+		testenv.Write(r.t, r.dir, map[string]string{b.saveAs: strings.ReplaceAll(b.text, shownFolder, r.dir)})
+	case b.language == "go":
+		if !shows(r.last, b.text) && !isExcerpt(r.t, b.text) {
+			r.t.Errorf("%s:%d: this code is in no example, and not in the page's scene:\n%s", p.path, b.line, b.text)
+		}
+	case b.language == "sh" && strings.Contains(b.text, shownListen):
+		r.serve(b.text)
+	case b.language == "sh" && checkoutFolder.MatchString(b.text):
+		r.last = r.run(testenv.Root(), b.text)
+	case b.language == "sh":
+		r.last = r.run(r.dir, b.text)
+	case b.language == "text" || b.language == "json":
+		if !shows(r.last, b.text) && !shows(r.scene, b.text) {
+			r.t.Errorf("%s:%d: the page shows\n%s\nbut the output was\n%s%s", p.path, b.line, b.text, r.scene, r.last)
+		}
+	default:
+		r.t.Errorf("%s:%d: nothing checks this %s block", p.path, b.line, b.language)
+	}
+}
+
+func (r *reader) shell(dir, script string) *exec.Cmd {
+	return testenv.Command(r.t, dir, "sh", "-ec", strings.ReplaceAll(script, shownAddress, r.address))
+}
+
+// run returns all that a script printed.
+func (r *reader) run(dir, script string) string {
+	want := "0"
+	if match := exitCode.FindStringSubmatch(script); match != nil {
+		want = match[1]
+	}
+	cmd := r.shell(dir, script)
+	output, err := cmd.CombinedOutput()
+	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
+		r.t.Fatalf("%s\nwant exit code %s, got %v:\n%s", script, want, err, output)
+	}
+	return string(output)
+}
+
+// serve starts a server on a free port, and leaves it running until the test ends.
+func (r *reader) serve(command string) {
+	cmd := r.shell(r.dir, "exec "+strings.Replace(command, shownListen, "--http :0", 1))
+	log, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.t.Cleanup(func() { _ = cmd.Wait() }) // The end of the test kills it.
+	line, _ := bufio.NewReader(log).ReadString('\n')
+	match := loggedAddress.FindStringSubmatch(line)
+	if match == nil {
+		r.t.Fatalf("%s\nlogged no URL: %s", command, line)
+	}
+	r.address = match[1]
+	go func() { _, _ = io.Copy(io.Discard, log) }()
+}
+
+func isExcerpt(t *testing.T, code string) bool {
+	for _, name := range glob(t, "examples/*/*.go", "runtime/example_test.go", "runtime/*/example_test.go") {
+		if shows(read(t, name), code) {
+			return true
+		}
+	}
+	return false
+}
+
+// shows reports whether the parts of excerpt, between its ellipses, are in whole, in order.
+func shows(whole, excerpt string) bool {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	whole = squeeze(whole)
+	for part := range strings.SplitSeq(squeeze(excerpt), "…") {
+		var found bool
+		if _, whole, found = strings.Cut(whole, part); !found {
+			return false
+		}
+	}
+	return true
+}
