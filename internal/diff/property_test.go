@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diff/schematest"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
 func oracle(t *rapid.T, schema *jsontree.Value) func(any) bool {
@@ -78,7 +79,7 @@ func checkChange(t *rapid.T, values []any, seen map[direction]map[Class]int) {
 // only what the old one could, and a change of wording does neither more nor less.
 func TestSafeChangesAreSafe(t *testing.T) {
 	values, seen := schematest.Values(), map[direction]map[Class]int{input: {}, output: {}}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		for range 12 {
 			checkChange(t, values, seen)
 		}

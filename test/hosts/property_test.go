@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/lint"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
 func project(t rapid.TB, profile string, input, output *jsontree.Value) projection.Result {
@@ -37,7 +38,7 @@ func hasRule(found []lint.Finding, rules ...string) bool {
 }
 
 func TestProjectionsArePureAndIdempotent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		exact := drawDocument(t)
 		before := exact.String()
 		for _, profile := range projection.Profiles() {
@@ -57,7 +58,7 @@ func TestProjectionsArePureAndIdempotent(t *testing.T) {
 
 func TestProfilesAcceptWhatExactDoes(t *testing.T) {
 	checked := 0
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		exact := drawDocument(t)
 		var values []*jsontree.Value
 		for range 20 {
@@ -110,7 +111,7 @@ func TestLintNamesWhatAProjectionRefuses(t *testing.T) {
 }
 
 func TestClosedTuplesStayExact(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		var closed func(depth int) *jsontree.Value
 		closed = func(depth int) *jsontree.Value {
 			positions := jsontree.NewArray()
@@ -143,7 +144,7 @@ func TestClosedTuplesStayExact(t *testing.T) {
 }
 
 func TestAProfileSatisfiesItsHostsOrSaysWhyNot(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		exact := drawDocument(t)
 		for _, profile := range []string{projection.Basic, projection.Gemini, projection.OpenAIStrict, projection.AnthropicStrict} {
 			found := findings(t, lint.Options{Profile: profile}, exact, nil)
@@ -175,7 +176,7 @@ func TestMalformedSchemasAreSurvived(t *testing.T) {
 		}
 		return object
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		schema := draw(t, 2, 4)
 		findings(t, lint.Options{}, schema, schema)
 		for _, profile := range projection.Profiles() {

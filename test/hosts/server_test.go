@@ -85,7 +85,7 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 					return drawValue(t, projection.NewResolver(input), input, 8)
 				})
 				tried := map[string]bool{}
-				rapid.Check(t, func(t *rapid.T) {
+				testenv.Check(t, func(t *rapid.T) {
 					call := calls.Draw(t, "call")
 					if !valid(call) || tried[call.String()] {
 						return
