@@ -2,7 +2,7 @@
 // one folder. With no command it is an MCP server; with one, it calls the same
 // Go function that the tool of that name does, and prints the result.
 //
-//mcp:resource uri=repo://guide name=guide title="How to read a repository" mime=text/markdown file=guide.md
+//mcp:resource uri=repo://guide name=guide title="How to read a repository" file=guide.md description="Which tool answers which question about a repository."
 package main
 
 //go:generate go tool mcpgen

@@ -27,11 +27,12 @@ func MCPRouter() runtime.Router {
 
 func mcpResourceGuide() runtime.Resource {
 	return runtime.Resource{
-		URI:      "repo://guide",
-		Name:     "guide",
-		Title:    "How to read a repository",
-		MIMEType: "text/markdown",
-		Static:   true,
+		URI:         "repo://guide",
+		Name:        "guide",
+		Title:       "How to read a repository",
+		Description: "Which tool answers which question about a repository.",
+		MIMEType:    "text/markdown",
+		Static:      true,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			call.SetBlob(mcpFileGuide)
 			return nil
