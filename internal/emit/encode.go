@@ -106,7 +106,7 @@ func (g *generator) notZero(test model.ZeroTest, kind model.Kind, at place) *jen
 	case model.String, model.Number:
 		return at.value().Op("!=").Lit("")
 	default:
-		return jen.Op("!").Add(g.wire("IsZero")).Call(at.value())
+		return jen.Op("!").Add(g.wire("IsZero")).Call(at.address())
 	}
 }
 

@@ -141,8 +141,8 @@ func (e *Encoder) Null() Value { return e.wrote(append(e.out, "null"...)) }
 // Refuse reports a value that has no form under the schema, such as a nil union.
 func (e *Encoder) Refuse(problem string) Value { return e.fail(problem) }
 
-// IsZero reports whether v is the zero value, for omitempty and omitzero.
-func IsZero[T comparable](v T) bool {
+// IsZero reports whether *v is the zero value, for omitempty and omitzero.
+func IsZero[T comparable](v *T) bool {
 	var zero T
-	return v == zero
+	return *v == zero
 }
