@@ -105,7 +105,7 @@ func (c *compiler) chooseProfiles(pkg *model.Package) {
 			c.Diagnostics.Errorf(pkg.Pos, "%v", err)
 		}
 		if name == projection.OpenAIStrict && pkg.Strict {
-			c.Diagnostics.Errorf(pkg.Pos, "the profile %s has hosts send null for absent fields, which strict refuses: remove one of the two", name)
+			c.Diagnostics.Errorf(pkg.Pos, "the profile %s has hosts send null for absent fields, which strict refuses; remove one of the two", name)
 		}
 	}
 	c.profiles = slices.DeleteFunc(projection.Profiles(), func(name string) bool {
@@ -141,7 +141,7 @@ func (c *compiler) checkNames(routers []*model.Router) {
 	first := map[claim]diag.Position{}
 	take := func(what, name string, pos diag.Position) {
 		if earlier, taken := first[claim{what, name}]; taken && name != "" {
-			c.Diagnostics.Errorf(pos, "the %s %q is already used at %s: change one of them", what, name, earlier.Brief())
+			c.Diagnostics.Errorf(pos, "the %s %q is already used at %s; change one of them", what, name, earlier.Brief())
 			return
 		}
 		first[claim{what, name}] = pos

@@ -35,9 +35,6 @@ type Header struct {
 
 func (c *compiler) tool(tool *model.Tool) *Tool {
 	compiled := &Tool{Tool: tool, Input: schema.Input(tool.Handler.Args), ListedMeta: listedMeta(tool)}
-	if args := tool.Handler.Args; args != nil && args.JSONKind() != jsontree.Object {
-		c.Diagnostics.Errorf(tool.Pos, `the arguments of %s must be a JSON object: use a struct, or put "type":"object" in its json= schema`, tool.Name)
-	}
 	if tool.Handler.Result == model.ResultValue && !tool.TextOutput {
 		compiled.Output = schema.Output(&tool.Handler)
 	}

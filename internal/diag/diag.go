@@ -42,7 +42,7 @@ func (p Position) Brief() string {
 	return p.String()
 }
 
-// Diagnostic is one finding. Its message gives the cause, then the fix.
+// Diagnostic is one finding. Its message is "cause; fix".
 type Diagnostic struct {
 	Position
 	Warning bool   `json:"warning,omitempty"`

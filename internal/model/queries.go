@@ -162,6 +162,12 @@ func allowsNull(schema *jsontree.Value) bool {
 // Default returns the JSON that stands in for the field when it is absent, or nil.
 func (f *Field) Default() *jsontree.Value { return f.Type.Held().Keywords.Default }
 
+// BehindPointer reports whether the field comes from an embedded pointer, and
+// so is missing from a result in which that is nil.
+func (f *Field) BehindPointer() bool {
+	return slices.ContainsFunc(f.Path, func(step Step) bool { return step.Pointer })
+}
+
 // Written returns the field's type as a result has it: a pointer that is left
 // out when nil is never null.
 func (f *Field) Written() *Type {

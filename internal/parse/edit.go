@@ -91,23 +91,17 @@ func (e *edit) apply(directives directive.Set) {
 	}
 }
 
-// quote turns the keywords of a ",string" field into those of the string that travels.
-func (e *edit) quote(pos diag.Position) {
+// quote turns the default and examples of a ",string" field into those of the string that travels.
+func (e *edit) quote() {
 	k := e.root.Held().Keywords
-	if name := firstBound(k); name != "" {
-		e.diags.Errorf(pos, "%s travels inside a string, so a schema cannot give it %s; remove that keyword or the \",string\" option", e.subject, name)
-	}
-	if k.Default == nil && k.Examples == nil && k.OneOf == nil {
+	if k.Default == nil && k.Examples == nil {
 		return
 	}
-	quoteAll := func(values []*jsontree.Value) (quoted []*jsontree.Value) {
-		for _, value := range values {
-			quoted = append(quoted, jsontree.NewString(value.String()))
-		}
-		return quoted
-	}
 	own := &e.at(0).Keywords
-	own.Examples, own.OneOf = quoteAll(k.Examples), quoteAll(k.OneOf)
+	own.Examples = nil
+	for _, example := range k.Examples {
+		own.Examples = append(own.Examples, jsontree.NewString(example.String()))
+	}
 	if k.Default != nil {
 		own.Default = jsontree.NewString(k.Default.String())
 	}
@@ -125,7 +119,7 @@ func (e *edit) finish() *model.Type {
 		case bound == "" || e.pos == diag.Position{}:
 		case k.JSON != nil:
 			e.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it", e.subject, bound)
-		case byName(t):
+		case t.ByName():
 			e.diags.Errorf(k.Pos, "%s travels by name, so the %s of its type cannot hold; remove that keyword or //mcp:enum", e.subject, bound)
 		}
 	}

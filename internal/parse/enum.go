@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +19,7 @@ func (p *parser) inferEnum(node *model.Type, t *types.Named) {
 	if spelt && p.inModule(p.program.Package(t.Obj())) {
 		if values := p.enumValues(t, false); len(values) >= 2 {
 			node.Enum = &model.Enum{Values: values}
+			p.reportBuildValues(t, values)
 		}
 	}
 }
@@ -57,7 +57,9 @@ func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 		}
 		return
 	case named != nil:
-		enum.Values = p.enumValues(named, enum.ByName)
+		if enum.Values = p.enumValues(named, enum.ByName); !enum.Open {
+			p.reportBuildValues(named, enum.Values)
+		}
 	}
 	if len(enum.Values) == 0 {
 		p.diags.Errorf(d.Pos, "%s has no constants; declare some of that type in its package, or list the values with //mcp:schema enum=a,b", p.nameOf(t))
@@ -73,11 +75,25 @@ func listKey(t *model.Type) string {
 	return `json={"enum":[...]}`
 }
 
-// enumValues returns the constants of t, each value once.
+// reportBuildValues reports the constants of t that add to values in some builds only.
+func (p *parser) reportBuildValues(t *types.Named, values []model.EnumValue) {
+	for _, c := range p.constantsOf(t.Obj()) {
+		listed := func(v model.EnumValue) bool { return v.Literal == c.Val().ExactString() }
+		if p.onlyInSomeBuilds(c, t.Obj()) && p.inModule(p.program.Package(c)) && !slices.ContainsFunc(values, listed) {
+			p.diags.Errorf(p.position(c), "%s is in a file that only some builds include, so the values of %s would differ from build to build; move it to a file with no build constraint, or mark the type //mcp:enum open",
+				c.Name(), t.Obj().Name())
+		}
+	}
+}
+
+// enumValues returns the constants of t that every build has, each value once.
 func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 	var values []model.EnumValue
 	literals, wires := map[string]bool{}, map[string]*types.Const{}
 	for _, c := range p.constantsOf(t.Obj()) {
+		if p.onlyInSomeBuilds(c, t.Obj()) {
+			continue
+		}
 		n := p.noteOf(c)
 		value := model.EnumValue{Literal: c.Val().ExactString(), Doc: n.describe(c.Name())}
 		switch {
@@ -89,7 +105,7 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 			if !utf8.ValidString(text) {
 				p.diags.Errorf(p.position(c), "the value of %s is not UTF-8, so it cannot travel as JSON; change it", c.Name())
 			}
-			value.Wire, value.Literal = jsontree.NewString(text), strconv.Quote(text)
+			value.Wire = jsontree.NewString(text)
 		case byName:
 			value.Wire = jsontree.NewString(valueName(t.Obj().Name(), c.Name()))
 		default:

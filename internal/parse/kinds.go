@@ -19,11 +19,9 @@ func hasItems(t *model.Type) bool {
 
 func isInteger(t *model.Type) bool { return t.Kind == model.Int || t.Kind == model.Uint }
 
-func byName(t *model.Type) bool { return t.Enum != nil && t.Enum.ByName }
-
 // isNumber reports whether t travels as a JSON number.
 func isNumber(t *model.Type) bool {
-	return isInteger(t) && !byName(t) || t.Kind == model.Float || t.Kind == model.Number || t.Kind == model.BigInt
+	return isInteger(t) && !t.ByName() || t.Kind == model.Float || t.Kind == model.Number || t.Kind == model.BigInt
 }
 
 // isText reports whether t travels as a JSON string that people can read.
@@ -34,7 +32,7 @@ func isText(t *model.Type) bool {
 	case model.Text:
 		return t.Keywords.JSON == nil || t.Keywords.JSON.Get("type").Text() == "string"
 	default:
-		return byName(t)
+		return t.ByName()
 	}
 }
 
@@ -68,7 +66,7 @@ var kindNames = map[model.Kind]string{
 // kindName says what t is, for a sentence.
 func kindName(t *model.Type) string {
 	switch {
-	case byName(t):
+	case t.ByName():
 		return "an enum that travels by name"
 	case t.Kind == model.Union && t.Body.Discriminator == "":
 		return "a union with no discriminator"

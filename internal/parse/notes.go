@@ -205,6 +205,12 @@ func (p *parser) defaultsOf(obj types.Object) *directive.Directive {
 	return p.settingsOf(p.program.Package(obj)).Get(directive.Package)
 }
 
+// onlyInSomeBuilds reports whether a build could have the type whole, but not its constant or variant part.
+func (p *parser) onlyInSomeBuilds(part, whole types.Object) bool {
+	file := p.noteOf(part).file()
+	return file != nil && file != p.noteOf(whole).file() && file.Conditional()
+}
+
 // position returns the place of obj's name.
 func (p *parser) position(obj types.Object) diag.Position {
 	if d := p.program.Declaration(obj); d != nil {

@@ -3,6 +3,7 @@ package parse
 import (
 	"go/ast"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ type site struct {
 	pos   diag.Position // the last place on the path that the user can edit
 	path  *trail
 	field *model.Field // if the type is directly in one, or behind its pointer
+	// foreign is set if the last field on the path is one that the user cannot edit.
+	foreign bool
 
 	// The syntax that spells the type, in which to look for a type error.
 	file *load.File
@@ -70,10 +73,23 @@ type finding struct {
 }
 
 func (p *parser) report(s site, text string) {
-	if key := (finding{s.pos, text}); !p.reported[key] {
-		p.reported[key] = true
-		p.diags.Errorf(s.pos, "%s%s", s.path, text)
+	if p.isNew(s, text) {
+		p.diags.Errorf(s.pos, "%s%s", s.path, s.advise(text))
 	}
+}
+
+func (p *parser) isNew(s site, text string) bool {
+	key := finding{s.pos, text}
+	defer func() { p.reported[key] = true }()
+	return !p.reported[key]
+}
+
+// advise replaces a message's fix where it asks for an edit that the user cannot make.
+func (s site) advise(text string) string {
+	if end := strings.LastIndex(text, "; "); s.foreign && end >= 0 {
+		return text[:end] + "; that field belongs to another module, so copy the fields that you need into a struct of your own"
+	}
+	return text
 }
 
 func (p *parser) reportBroken(s site) {
@@ -90,10 +106,11 @@ func (p *parser) reportBroken(s site) {
 func (p *parser) enter(s site, field *model.Field) site {
 	known := p.fields[field]
 	s.path, s.field = &trail{s.path, "." + known.goName}, field
+	s.foreign = true
 	if d := known.declaration; d != nil {
 		s.file, s.node = d.File, d.Node
 		if p.inModule(d.File.Package) {
-			s.pos = field.Pos
+			s.pos, s.foreign = field.Pos, false
 		}
 	}
 	return s
@@ -131,6 +148,11 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 	if problem := p.unusable[t.Body]; problem != "" {
 		p.report(s, ": "+p.nameOf(t)+" "+problem)
 	}
+	if t.Kind == model.Struct && len(t.Body.Fields) == 0 && hidesData(p.facts[t].typ) {
+		if text := ": " + p.nameOf(t) + " has no exported fields, so it travels as {}; use a type with exported fields or marshal methods"; p.isNew(s, text) {
+			p.diags.Warnf(s.pos, "%s%s", s.path, s.advise(text))
+		}
+	}
 	key := reachedBody{t.Body, dir}
 	if p.reached[key] {
 		return
@@ -151,6 +173,20 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 		}
 		p.reach(variant.Type, dir, inner)
 	}
+}
+
+// hidesData reports whether a struct has an unexported field that may have been meant to travel.
+func hidesData(t types.Type) bool {
+	if protobuf, _, _ := types.LookupFieldOrMethod(t, true, nil, "ProtoMessage"); protobuf != nil {
+		return false // an empty message has only bookkeeping
+	}
+	body := t.Underlying().(*types.Struct)
+	for i := range body.NumFields() {
+		if v := body.Field(i); !v.Exported() && !v.Embedded() && v.Name() != "_" && reflect.StructTag(body.Tag(i)).Get("json") != "-" {
+			return true
+		}
+	}
+	return false
 }
 
 // problemOf says why t cannot be used at s, as the rest of a sentence that starts with its name.

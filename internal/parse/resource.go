@@ -24,7 +24,7 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 	case f.result == nil:
 		kind = model.ResultNone
 		if f.sound {
-			p.diags.Errorf(p.position(f.obj), "%s is a resource, so it must return its content: a string, a []byte, or a value to send as JSON", f.obj.Name())
+			p.diags.Errorf(p.position(f.obj), "%s is a resource, so it must return its content; return a string, a []byte, or a value to send as JSON", f.obj.Name())
 		}
 	case isString(f.result):
 		kind, mimeType = model.ResultText, mimeText

@@ -135,7 +135,7 @@ func (p *parser) readField(t types.Type, s *slot) *model.Field {
 	e.apply(n.directives)
 	if s.has("string") && quotable(e.root) {
 		field.Quoted = true
-		e.quote(field.Pos)
+		e.quote()
 	}
 	schema := n.directives.Get(directive.Schema)
 	p.settleRequired(field, s, e, schema, tags)
@@ -206,7 +206,7 @@ func (p *parser) arrangeTuple(node *model.Type, d *directive.Directive) {
 	var firstOptional *model.Field
 	for _, field := range fields {
 		known := p.fields[field]
-		if slices.ContainsFunc(field.Path, func(step model.Step) bool { return step.Pointer }) {
+		if field.BehindPointer() {
 			p.diags.Errorf(field.Pos, "%s lies behind an embedded pointer, which would leave a gap in the tuple; embed the struct itself", known.goName)
 		}
 		switch field.Required = !known.optional; {

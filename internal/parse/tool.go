@@ -58,8 +58,11 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 	}
 	p.checkToolKeys(tool, d)
 	p.checkArgs(f, func(args *model.Type) {
-		isObject := args.Kind == model.Struct || args.Kind == model.Map || args.Kind == model.Union && args.Body.Discriminator != ""
-		if !isObject && args.Kind != model.Custom && args.Kind != model.Invalid && args.Keywords.JSON == nil {
+		switch {
+		case args.Kind == model.Invalid || args.JSONKind() == jsontree.Object:
+		case args.Keywords.JSON != nil:
+			p.diags.Errorf(f.argsSite.pos, `the arguments of a tool are a JSON object; put "type":"object" in the json= schema of %s`, p.nameOf(args))
+		case args.Kind != model.Custom: // which is reported for having no schema
 			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, not %s; make it a field of a struct", kindName(args))
 		}
 		p.checkHeaders(tool.Name, args)

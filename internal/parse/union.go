@@ -29,13 +29,22 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 
 func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive.Directive) {
 	body := node.Body
-	for _, obj := range p.membersBeside(union.Obj()) {
+	members := p.membersBeside(union.Obj())
+	lenders := methodLenders(members, union)
+	for _, obj := range members {
 		pointer, ok := p.implements(obj, union)
 		if !ok {
 			continue
 		}
 		n := p.noteOf(obj)
+		if lenders[obj.Name()] && isBase(obj) && n.directives.Get(directive.Variant) == nil {
+			continue
+		}
 		p.variants[n] = true
+		if p.onlyInSomeBuilds(obj, union.Obj()) {
+			p.diags.Errorf(p.position(obj), "%s is in a file that only some builds include, so the variants of %s would differ from build to build; move it to a file with no build constraint",
+				obj.Name(), union.Obj().Name())
+		}
 		if !p.canName(obj) {
 			p.unusable[body] = "has the variant " + p.typeName(obj.Type()) + ", which generated code cannot name; export it"
 			return
@@ -54,6 +63,29 @@ func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive
 	if body.Discriminator != "" {
 		p.checks = append(p.checks, func() { p.checkDiscriminated(union.Obj().Name(), body) })
 	}
+}
+
+// methodLenders names the types from which a member takes a method of the union, by embedding.
+func methodLenders(members []*types.TypeName, union *types.Named) map[string]bool {
+	lenders := map[string]bool{}
+	for _, obj := range members {
+		for method := range union.Underlying().(*types.Interface).Methods() {
+			_, index, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
+			for holder := obj.Type(); len(index) > 1; index = index[1:] {
+				holder = indirect(holder.Underlying().(*types.Struct).Field(index[0]).Type())
+				if named, ok := types.Unalias(holder).(*types.Named); ok && named.Obj().Pkg() == obj.Pkg() {
+					lenders[named.Obj().Name()] = true
+				}
+			}
+		}
+	}
+	return lenders
+}
+
+// isBase reports whether a struct that variants embed is there only for that: it is unexported or empty.
+func isBase(obj *types.TypeName) bool {
+	body, ok := obj.Type().Underlying().(*types.Struct)
+	return ok && (!obj.Exported() || body.NumFields() == 0)
 }
 
 // membersBeside returns the types of a union's package that could be variants, in source order.

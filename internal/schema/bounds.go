@@ -36,7 +36,7 @@ func (c *Checker) bounds(t *model.Type, pos diag.Position) {
 	for _, low := range lower {
 		for _, high := range upper {
 			if !leavesRoom(t, low, high) {
-				c.Diagnostics.Errorf(pos, "no value lies between %s %s and %s %s: change one of them", low.keyword, low.value, high.keyword, high.value)
+				c.Diagnostics.Errorf(pos, "no value lies between %s %s and %s %s; change one of them", low.keyword, low.value, high.keyword, high.value)
 				return
 			}
 		}
@@ -51,7 +51,7 @@ func (c *Checker) holdable(t *model.Type, pos diag.Position, bounds ...bound) []
 			continue
 		}
 		if why := cannotHold(t, b.value); why != "" {
-			c.Diagnostics.Errorf(pos, "%s %s %s: change the bound or the type", b.keyword, b.value, why)
+			c.Diagnostics.Errorf(pos, "%s %s %s; change the bound or the type", b.keyword, b.value, why)
 			continue
 		}
 		held = append(held, b)

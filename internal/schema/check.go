@@ -35,7 +35,7 @@ func (c *Checker) Type(t *model.Type) {
 func (c *Checker) visit(at site) {
 	t := at.t.Held()
 	if at.field != nil && at.field.Quoted && (t.Keywords.Constrains() || t.Values() != nil) {
-		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints: remove one or the other`, at.field.Name)
+		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints; remove one or the other`, at.field.Name)
 		return
 	}
 	if c.visited[t] || t.Kind == model.Invalid {
@@ -79,11 +79,11 @@ func (c *Checker) keywords(t *model.Type, pos diag.Position) {
 	c.counts(pos, "minLength", k.MinLength, "maxLength", k.MaxLength)
 	c.counts(pos, "minItems", k.MinItems, "maxItems", k.MaxItems)
 	if t.Kind == model.Array && (k.MinItems != nil && *k.MinItems > t.Len || k.MaxItems != nil && *k.MaxItems < t.Len) {
-		c.Diagnostics.Errorf(pos, "the array always has %d items, which minItems or maxItems rules out: remove the keyword", t.Len)
+		c.Diagnostics.Errorf(pos, "the array always has %d items, which minItems or maxItems rules out; remove the keyword", t.Len)
 	}
 	if t.Kind == model.Tuple && t.Body.Rest {
 		if _, rest := t.Body.Positions(); rest.Type.Keywords.UniqueItems {
-			c.Diagnostics.Errorf(rest.Pos, "uniqueItems cannot apply to the rest of a tuple alone: put it on the tuple, or check it in a Validate method")
+			c.Diagnostics.Errorf(rest.Pos, "uniqueItems cannot apply to the rest of a tuple alone; put it on the tuple, or check it in a Validate method")
 		}
 	}
 	c.enforceable(Constraints(t), pos, "")
@@ -94,7 +94,7 @@ func (c *Checker) keywords(t *model.Type, pos diag.Position) {
 
 func (c *Checker) counts(pos diag.Position, lowName string, low *int, highName string, high *int) {
 	if low != nil && high != nil && *low > *high {
-		c.Diagnostics.Errorf(pos, "%s %d is more than %s %d, so no value is valid: change one of them", lowName, *low, highName, *high)
+		c.Diagnostics.Errorf(pos, "%s %d is more than %s %d, so no value is valid; change one of them", lowName, *low, highName, *high)
 	}
 }
 
@@ -108,10 +108,10 @@ func (c *Checker) variants(union *model.Type) {
 		switch {
 		case variant.Type.Kind == model.Invalid:
 		case kind == jsontree.Absent:
-			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, so the union %s cannot tell it apart: give it a schema with one type",
+			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, so the union %s cannot tell it apart; give it a schema with one type",
 				name, union.Go.Label())
 		case earlier >= 0:
-			c.Diagnostics.Errorf(variant.Pos, "%s and %s are both a JSON %s, so the union %s cannot tell them apart: make its variants structs, and add discriminator=KEY to //mcp:union",
+			c.Diagnostics.Errorf(variant.Pos, "%s and %s are both a JSON %s, so the union %s cannot tell them apart; make its variants structs, and add discriminator=KEY to //mcp:union",
 				union.Body.Variants[earlier].Type.Go.Label(), name, kind, union.Go.Label())
 		}
 	}

@@ -30,13 +30,13 @@ const maxStepDigits = 19
 func (c *Checker) given(schema *jsontree.Value, pos diag.Position) {
 	before := len(c.Diagnostics)
 	if schema.IsFalse() {
-		c.Diagnostics.Errorf(pos, "json=false allows no value: give the schema of what the type reads and writes")
+		c.Diagnostics.Errorf(pos, "json=false allows no value; give the schema of what the type reads and writes")
 	}
 	if c.enforceable(schema, pos, "json=: "); c.Diagnostics[before:].HasErrors() {
 		return
 	}
 	if _, err := compile(schema); err != nil {
-		c.Diagnostics.Errorf(pos, "json= is not a valid JSON Schema: %s", cause(err))
+		c.Diagnostics.Errorf(pos, "json= is not a valid JSON Schema (%s); correct that keyword", cause(err))
 	}
 }
 
@@ -55,7 +55,7 @@ func (c *Checker) enforceable(schema *jsontree.Value, pos diag.Position, context
 			mantissa, _, _ := strings.Cut(strings.ToLower(value.String()), "e")
 			digits := strings.Trim(strings.ReplaceAll(mantissa, ".", ""), "0")
 			if step := value.Rat(); step == nil || step.Sign() <= 0 || len(digits) > maxStepDigits {
-				c.Diagnostics.Errorf(pos, "%smultipleOf %s cannot be checked: use a positive number of at most %d significant digits", context, value, maxStepDigits)
+				c.Diagnostics.Errorf(pos, "%smultipleOf %s cannot be checked; use a positive number of at most %d significant digits", context, value, maxStepDigits)
 			}
 		case "items", "additionalProperties", "propertyNames", "not":
 			inner = append(inner, value)
@@ -83,7 +83,7 @@ func (c *Checker) otherKeyword(keyword string, pos diag.Position, context string
 	if closest := diag.Closest(keyword, known); closest != "" {
 		fix = "did you mean " + closest + "?"
 	}
-	c.Diagnostics.Errorf(pos, "%smcpgen cannot enforce the keyword %q: %s", context, keyword, fix)
+	c.Diagnostics.Errorf(pos, "%smcpgen cannot enforce the keyword %q; %s", context, keyword, fix)
 }
 
 func (c *Checker) format(name string, pos diag.Position) {
@@ -93,8 +93,8 @@ func (c *Checker) format(name string, pos diag.Position) {
 	// Real formats, of JSON Schema and OpenAPI, that are a letter or two from an enforced one.
 	standard := []string{"iri", "idn-email", "idn-hostname", "byte"}
 	if closest := diag.Closest(name, format.Names()); closest != "" && !slices.Contains(standard, name) {
-		c.Diagnostics.Errorf(pos, "unknown format %q: did you mean %s?", name, closest)
+		c.Diagnostics.Errorf(pos, "unknown format %q; did you mean %s?", name, closest)
 		return
 	}
-	c.Diagnostics.Warnf(pos, "the format %q is advertised but not enforced: add a pattern, or use one of %s", name, strings.Join(format.Names(), ", "))
+	c.Diagnostics.Warnf(pos, "the format %q is advertised but not enforced; add a pattern, or use one of %s", name, strings.Join(format.Names(), ", "))
 }

@@ -128,6 +128,9 @@ func (b *builder) describe(t *model.Type) string {
 				list = append(list, "- "+Plain(value.Wire)+": "+strings.ReplaceAll(value.Doc, "\n", "\n  "))
 			}
 		}
+		if t.Keywords.Description == "" && len(list) > 0 {
+			list = slices.Insert(list, 0, "Values:")
+		}
 		paragraphs = append(paragraphs, strings.Join(list, "\n"))
 	}
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")

@@ -117,7 +117,7 @@ func (b *builder) object(t *model.Type, discriminator jsontree.Member) *jsontree
 			property.Set("x-mcp-header", jsontree.NewString(field.Header))
 		}
 		properties = append(properties, jsontree.Member{Key: field.Name, Value: property})
-		if field.Required {
+		if field.Required && (b.use != forOutput || !field.BehindPointer()) {
 			required = append(required, field.Name)
 		}
 	}
@@ -182,6 +182,10 @@ func (b *builder) position(field *model.Field) *jsontree.Value {
 func (b *builder) union(body *model.Body) *jsontree.Value {
 	branches := jsontree.NewArray()
 	for _, variant := range body.Variants {
+		if kind := variant.Type.Kind; kind == model.Invalid || body.Discriminator != "" && kind != model.Struct {
+			// That has been reported, and a default must not be blamed for it too.
+			return jsontree.NewObject()
+		}
 		if body.Discriminator == "" {
 			branches.Append(b.schema(variant.Type))
 			continue

@@ -33,7 +33,7 @@ func (c *Checker) Finish() {
 		check := func(what, fix string, values ...*jsontree.Value) {
 			for _, value := range values {
 				if err := compiled.Validate(decode(value)); err != nil {
-					c.Diagnostics.Errorf(pos, "%s %s breaks its own schema (%s): %s", what, value, cause(err), fix)
+					c.Diagnostics.Errorf(pos, "%s %s breaks its own schema (%s); %s", what, value, cause(err), fix)
 				}
 			}
 		}
@@ -41,7 +41,7 @@ func (c *Checker) Finish() {
 			check("the default", "change the default or the constraint", t.Keywords.Default)
 		}
 		if at.field != nil && c.defaults.isEndless(at.field) {
-			c.Diagnostics.Errorf(pos, "the default %s leaves out a field whose default leads back to it, so filling it in would never end: remove one of them", t.Keywords.Default)
+			c.Diagnostics.Errorf(pos, "the default %s leaves out a field whose default leads back to it, so filling it in would never end; remove one of them", t.Keywords.Default)
 		}
 		check("the example", "change the example or the constraint", t.Keywords.Examples...)
 		check("the enum value", "remove the value, or change the constraint", t.Keywords.OneOf...)
