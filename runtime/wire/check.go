@@ -17,31 +17,45 @@ import (
 //
 // Numbers are given as JSON text, and compared exactly.
 type Value struct {
-	t     *tracker
-	raw   []byte
-	items int
-	kind  jsonscan.Kind
-	// floatBits is set if the number was rounded to a float of that size.
-	floatBits uint8
+	// Four words is the most that the compiler keeps in registers, so the tracker holds all else.
+	t   *tracker
+	raw []byte
+}
+
+func (v Value) kind() jsonscan.Kind { return jsonscan.KindOf(v.raw) }
+
+// items returns the length of an array.
+func (v Value) items() int {
+	if !v.t.length.isOf(v.raw) {
+		count := 0
+		for range elements(v.raw) {
+			count++
+		}
+		v.t.length = fact{&v.raw[0], count}
+	}
+	return v.t.length.n
 }
 
 func (v Value) compare(bound string) int {
+	if order, ok := compareWholeParts(v.raw, bound); ok {
+		return order
+	}
 	return compareDecimals(parseDecimal(v.raw), parseDecimal(bound))
 }
 
 // roundsTo reports whether the handler would get bound itself, though the JSON differs from it.
 func (v Value) roundsTo(bound string) bool {
-	if v.floatBits == 0 {
+	if !v.t.floatBits.isOf(v.raw) {
 		return false
 	}
-	got, _ := strconv.ParseFloat(string(v.raw), int(v.floatBits))
-	limit, _ := strconv.ParseFloat(bound, int(v.floatBits))
+	got, _ := strconv.ParseFloat(string(v.raw), v.t.floatBits.n)
+	limit, _ := strconv.ParseFloat(bound, v.t.floatBits.n)
 	return got == limit
 }
 
 // Minimum checks that a number is at least bound.
 func (v Value) Minimum(bound string) Value {
-	if v.kind == jsonscan.Number && v.compare(bound) < 0 {
+	if v.kind() == jsonscan.Number && v.compare(bound) < 0 {
 		return v.t.expected("at least "+bound, v.raw)
 	}
 	return v
@@ -49,7 +63,7 @@ func (v Value) Minimum(bound string) Value {
 
 // Maximum checks that a number is at most bound.
 func (v Value) Maximum(bound string) Value {
-	if v.kind == jsonscan.Number && v.compare(bound) > 0 {
+	if v.kind() == jsonscan.Number && v.compare(bound) > 0 {
 		return v.t.expected("at most "+bound, v.raw)
 	}
 	return v
@@ -57,7 +71,7 @@ func (v Value) Maximum(bound string) Value {
 
 // ExclusiveMinimum checks that a number is more than bound.
 func (v Value) ExclusiveMinimum(bound string) Value {
-	if v.kind == jsonscan.Number && (v.compare(bound) <= 0 || v.roundsTo(bound)) {
+	if v.kind() == jsonscan.Number && (v.compare(bound) <= 0 || v.roundsTo(bound)) {
 		return v.t.expected("more than "+bound, v.raw)
 	}
 	return v
@@ -65,7 +79,7 @@ func (v Value) ExclusiveMinimum(bound string) Value {
 
 // ExclusiveMaximum checks that a number is less than bound.
 func (v Value) ExclusiveMaximum(bound string) Value {
-	if v.kind == jsonscan.Number && (v.compare(bound) >= 0 || v.roundsTo(bound)) {
+	if v.kind() == jsonscan.Number && (v.compare(bound) >= 0 || v.roundsTo(bound)) {
 		return v.t.expected("less than "+bound, v.raw)
 	}
 	return v
@@ -74,7 +88,7 @@ func (v Value) ExclusiveMaximum(bound string) Value {
 // MultipleOf checks that a number is a whole multiple of step, which is
 // positive and has at most 19 significant digits.
 func (v Value) MultipleOf(step string) Value {
-	if v.kind == jsonscan.Number && !isMultiple(parseDecimal(v.raw), parseDecimal(step)) {
+	if v.kind() == jsonscan.Number && !isMultiple(parseDecimal(v.raw), parseDecimal(step)) {
 		return v.t.expected("a multiple of "+step, v.raw)
 	}
 	return v
@@ -96,9 +110,12 @@ func (v Value) atMost(limit, got int, noun string) Value {
 	return v
 }
 
+// longestEscape is the most bytes that JSON spends on a code point, as a surrogate pair.
+const longestEscape = 12
+
 // MinLength checks that a string has at least n code points.
 func (v Value) MinLength(n int) Value {
-	if v.kind != jsonscan.String {
+	if v.kind() != jsonscan.String || (len(v.raw)-len(`""`)+longestEscape-1)/longestEscape >= n {
 		return v
 	}
 	return v.atLeast(n, utf8.RuneCount(v.text()), "character")
@@ -106,7 +123,7 @@ func (v Value) MinLength(n int) Value {
 
 // MaxLength checks that a string has at most n code points.
 func (v Value) MaxLength(n int) Value {
-	if v.kind != jsonscan.String || len(v.raw)-len(`""`) <= n {
+	if v.kind() != jsonscan.String || len(v.raw)-len(`""`) <= n {
 		return v
 	}
 	return v.atMost(n, utf8.RuneCount(v.text()), "character")
@@ -136,7 +153,7 @@ func (p *Pattern) matches(text []byte) bool {
 
 // Pattern checks that a string matches p.
 func (v Value) Pattern(p *Pattern) Value {
-	if v.kind == jsonscan.String && !p.matches(v.text()) {
+	if v.kind() == jsonscan.String && !p.matches(v.text()) {
 		return v.t.expected("a string that matches "+p.Source, v.raw)
 	}
 	return v
@@ -144,7 +161,7 @@ func (v Value) Pattern(p *Pattern) Value {
 
 // Format checks a string's format. A format that is not enforced accepts all.
 func (v Value) Format(name string) Value {
-	if v.kind == jsonscan.String && !format.Valid(name, v.text()) {
+	if v.kind() == jsonscan.String && !format.Valid(name, v.text()) {
 		return v.t.expected(describeFormat(name), v.raw)
 	}
 	return v
@@ -166,18 +183,18 @@ func describeFormat(name string) string {
 
 // MinItems checks that an array has at least n elements.
 func (v Value) MinItems(n int) Value {
-	if v.kind != jsonscan.Array {
+	if v.kind() != jsonscan.Array {
 		return v
 	}
-	return v.atLeast(n, v.items, "item")
+	return v.atLeast(n, v.items(), "item")
 }
 
 // MaxItems checks that an array has at most n elements.
 func (v Value) MaxItems(n int) Value {
-	if v.kind != jsonscan.Array {
+	if v.kind() != jsonscan.Array {
 		return v
 	}
-	return v.atMost(n, v.items, "item")
+	return v.atMost(n, v.items(), "item")
 }
 
 // Validate runs a decoded value's own check, and reports its error at the value's path.

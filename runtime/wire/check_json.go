@@ -38,7 +38,7 @@ func elements(array []byte) iter.Seq[[]byte] {
 
 func (v Value) members() iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		if v.kind != jsonscan.Object {
+		if v.kind() != jsonscan.Object {
 			return
 		}
 		s := rescan(v.raw)
@@ -49,21 +49,10 @@ func (v Value) members() iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// whole returns the Value of valid JSON that no codec has walked.
-func (t *tracker) whole(raw []byte) Value {
-	v := t.scalar(raw)
-	if v.kind == jsonscan.Array {
-		for range elements(raw) {
-			v.items++
-		}
-	}
-	return v
-}
-
 // passes runs check on raw, and reports whether it found no problem.
 func (t *tracker) passes(check Check, raw []byte) bool {
 	before := t.failures
-	check(t.whole(raw))
+	check(t.scalar(raw))
 	return t.failures == before
 }
 
@@ -74,8 +63,8 @@ var typeNames = [...]string{
 
 // Type checks that the value has one of the types that JSON Schema names.
 func (v Value) Type(types ...string) Value {
-	if v.t == nil || slices.Contains(types, typeNames[v.kind]) ||
-		v.kind == jsonscan.Number && slices.Contains(types, "integer") && parseDecimal(v.raw).isInteger() {
+	if v.t == nil || slices.Contains(types, typeNames[v.kind()]) ||
+		v.kind() == jsonscan.Number && slices.Contains(types, "integer") && parseDecimal(v.raw).isInteger() {
 		return v
 	}
 	return v.t.expected(describeTypes(types), v.raw)
@@ -108,7 +97,7 @@ func (v Value) has(name string) bool {
 // Required checks that an object has the keys.
 func (v Value) Required(keys ...string) Value {
 	for _, key := range keys {
-		if v.kind == jsonscan.Object && !v.has(key) {
+		if v.kind() == jsonscan.Object && !v.has(key) {
 			v.t.pushObject(0)
 			v.t.top().key = key
 			v.t.fail(missing)
@@ -119,7 +108,7 @@ func (v Value) Required(keys ...string) Value {
 }
 
 func (v Value) eachMember(visit func(key, value []byte)) Value {
-	if v.kind != jsonscan.Object {
+	if v.kind() != jsonscan.Object {
 		return v
 	}
 	v.t.pushObject(0)
@@ -137,7 +126,7 @@ func (v Value) eachMember(visit func(key, value []byte)) Value {
 func (v Value) Property(name string, check Check) Value {
 	return v.eachMember(func(key, value []byte) {
 		if string(key) == name {
-			check(v.t.whole(value))
+			check(v.t.scalar(value))
 		}
 	})
 }
@@ -146,7 +135,7 @@ func (v Value) Property(name string, check Check) Value {
 func (v Value) AdditionalProperties(check Check, declared ...string) Value {
 	return v.eachMember(func(key, value []byte) {
 		if !slices.Contains(declared, string(key)) {
-			check(v.t.whole(value))
+			check(v.t.scalar(value))
 		}
 	})
 }
@@ -165,7 +154,7 @@ func (v Value) countMembers() (n int) {
 
 // MinProperties checks that an object has at least n members.
 func (v Value) MinProperties(n int) Value {
-	if v.kind != jsonscan.Object {
+	if v.kind() != jsonscan.Object {
 		return v
 	}
 	return v.atLeast(n, v.countMembers(), "key")
@@ -173,7 +162,7 @@ func (v Value) MinProperties(n int) Value {
 
 // MaxProperties checks that an object has at most n members.
 func (v Value) MaxProperties(n int) Value {
-	if v.kind != jsonscan.Object {
+	if v.kind() != jsonscan.Object {
 		return v
 	}
 	return v.atMost(n, v.countMembers(), "key")
@@ -182,7 +171,7 @@ func (v Value) MaxProperties(n int) Value {
 // Items checks the first elements of an array with prefix, one each, and the
 // others with rest, which may be nil.
 func (v Value) Items(rest Check, prefix ...Check) Value {
-	if v.kind != jsonscan.Array {
+	if v.kind() != jsonscan.Array {
 		return v
 	}
 	v.t.pushArray(0)
@@ -195,7 +184,7 @@ func (v Value) Items(rest Check, prefix ...Check) Value {
 		if check == nil || v.t.full() && v.t.trials == 0 {
 			break
 		}
-		check(v.t.whole(item))
+		check(v.t.scalar(item))
 	}
 	v.t.pop()
 	return v

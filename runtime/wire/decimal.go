@@ -97,6 +97,34 @@ func compareDecimals[A, B string | []byte](a decimal[A], b decimal[B]) int {
 	return a.sign() * cmp.Compare(a.count, b.count)
 }
 
+// compareWholeParts orders two JSON numbers if it can without their fractions, as it can for most bounds.
+func compareWholeParts(a []byte, b string) (order int, ok bool) {
+	x, xIsWhole, xOK := wholePart(a)
+	y, yIsWhole, yOK := wholePart(b)
+	return cmp.Compare(x, y), xOK && yOK && (x != y || xIsWhole && yIsWhole)
+}
+
+// wholePart rounds towards zero a short number that has no exponent.
+func wholePart[T string | []byte](literal T) (n int64, isWhole, ok bool) {
+	const mostDigits = 18
+	sign, isWhole := int64(1), true
+	for i := range min(len(literal), mostDigits) {
+		switch c := literal[i]; {
+		case c-'0' <= 9:
+			if isWhole {
+				n = n*10 + int64(c-'0')
+			}
+		case c == '.':
+			isWhole = false
+		case c == '-':
+			sign = -1
+		default:
+			return 0, false, false
+		}
+	}
+	return sign * n, isWhole, len(literal) <= mostDigits
+}
+
 // magnitude returns the absolute value of an integer, if it fits.
 func (d decimal[T]) magnitude() (n uint64, ok bool) {
 	const mostDigits = 20

@@ -14,7 +14,10 @@ func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Valu
 		d.pushArray(start)
 		d.top().index++
 		decode(d, Append(v))
-		return d.close(&frame{})
+		if d.close(&frame{}).t == nil {
+			return Value{}
+		}
+		return d.scalar(listOfOne)
 	}
 	var f frame
 	if !d.openArray(&f) {
@@ -25,6 +28,9 @@ func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Valu
 	}
 	return d.close(&f)
 }
+
+// listOfOne stands in for a lone value, in the checks of how many items there are and whether they differ.
+var listOfOne = []byte("[0]")
 
 // atLoneValue reports whether the next value stands for a list of itself.
 // Inside a list it never does: [1,2] could be [[1],[2]] or [[1,2]].

@@ -8,7 +8,7 @@ func (d *Decoder) raw() Value {
 	if !d.running() {
 		return Value{}
 	}
-	return d.whole(raw)
+	return d.scalar(raw)
 }
 
 // DecodeRaw keeps any value as it is written, for a json.RawMessage.

@@ -120,7 +120,7 @@ func DecodeFloat[T float](d *Decoder, v *T) Value {
 	if err != nil {
 		return d.expected("a number that fits a "+strconv.Itoa(bits)+"-bit float", value.raw)
 	}
-	*v, value.floatBits = T(f), uint8(bits)
+	*v, d.floatBits = T(f), fact{&value.raw[0], bits}
 	return value
 }
 

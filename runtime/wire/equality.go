@@ -13,14 +13,14 @@ import (
 
 // UniqueItems checks that no two elements of an array are the same JSON.
 func (v Value) UniqueItems() Value {
-	if v.kind != jsonscan.Array || v.items < 2 {
+	if v.kind() != jsonscan.Array || v.items() < 2 {
 		return v
 	}
 	type seen struct {
 		index int
 		raw   []byte
 	}
-	byHash := make(map[uint64]seen, v.items)
+	byHash := make(map[uint64]seen, v.items())
 	s := rescan(v.raw)
 	s.Array()
 	for i := 0; s.Item(); i++ {

@@ -28,7 +28,17 @@ type tracker struct {
 	trials int
 	// hashes remembers the large values that uniqueItems has read.
 	hashes map[*byte]hashed
+	// length is that of the last array, and floatBits the size that the last float was rounded to.
+	length, floatBits fact
 }
+
+// fact is a number that is known of the value that starts at an address.
+type fact struct {
+	start *byte
+	n     int
+}
+
+func (f fact) isOf(raw []byte) bool { return f.start == &raw[0] }
 
 // step is an open array or object, and the place in it.
 type step struct {
@@ -42,6 +52,7 @@ const inObject = -2
 
 func (t *tracker) reset() {
 	t.path, t.problems, t.failures, t.trials, t.hashes = t.path[:0], nil, 0, 0, nil
+	t.length, t.floatBits = fact{}, fact{}
 }
 
 func (t *tracker) pushObject(start int) {
@@ -66,15 +77,13 @@ func (t *tracker) container(closed step, raw []byte) Value {
 	if t.failures > closed.failures {
 		return Value{}
 	}
-	if closed.index == inObject {
-		return Value{t: t, raw: raw, kind: jsonscan.Object}
+	if closed.index != inObject {
+		t.length = fact{&raw[0], closed.index + 1}
 	}
-	return Value{t: t, raw: raw, kind: jsonscan.Array, items: closed.index + 1}
+	return Value{t, raw}
 }
 
-func (t *tracker) scalar(raw []byte) Value {
-	return Value{t: t, raw: raw, kind: jsonscan.KindOf(raw)}
-}
+func (t *tracker) scalar(raw []byte) Value { return Value{t, raw} }
 
 // full reports whether there are more problems than an error lists, so that work can stop.
 func (t *tracker) full() bool { return t.failures > maxProblems }

@@ -67,12 +67,19 @@ func TestDecoding(t *testing.T) {
 	}
 	positive := func(v wire.Value) wire.Value { return v.ExclusiveMinimum("0") }
 	cents := func(v wire.Value) wire.Value { return v.MultipleOf("0.01") }
+	twoItems := func(v wire.Value) wire.Value { return v.MinItems(2) }
+	twoCharacters := func(v wire.Value) wire.Value { return v.MinLength(2) }
 	unique := checking(listOf(wire.DecodeAny[any]), wire.Value.UniqueItems)
 	tests := []struct {
 		decode      decodeFunc
 		input, want string
 	}{
 		{as(wire.DecodeInt[int8]), `-128`, `-128`},
+		{checking(listOf(wire.DecodeInt[int]), twoItems), `12`, `$: expected at least 2 items, got 1`},
+		{checking(listOf(wire.DecodeInt[int]), twoItems), `"[1,2]"`, `[1 2]`},
+		{checking(listOf(listOf(wire.DecodeInt[int])), twoItems), `[[1,2,3]]`, `$: expected at least 2 items, got 1`},
+		{checking(wire.DecodeRaw[json.RawMessage], twoItems), `[[1,2]]`, `$: expected at least 2 items, got 1`},
+		{checking(wire.DecodeString[string], twoCharacters), `"\ud83d\ude00"`, `$: expected at least 2 characters, got 1`},
 		{as(wire.DecodeInt[int8]), `128`, `$: expected an integer from -128 to 127, got 128`},
 		{as(wire.DecodeInt[int32]), `-2147483649`, `$: expected an integer from -2147483648 to 2147483647, got -2147483649`},
 		{as(wire.DecodeInt[int64]), `-9223372036854775808`, `-9223372036854775808`},

@@ -232,11 +232,35 @@ func (s *Scanner) Colon() bool {
 
 // Key returns the object's next key, whose value the caller must read.
 func (s *Scanner) Key() (key []byte, ok bool) {
+	if key, ok := s.plainKey(); ok {
+		return key, true
+	}
 	if !s.NextKey() {
 		return nil, false
 	}
 	key = s.Text()
 	return key, s.Colon()
+}
+
+// plainKey is a short cut for Key, where the key is ASCII with no escape and no
+// space around it, as nearly all are. Otherwise it reads nothing.
+func (s *Scanner) plainKey() (key []byte, ok bool) {
+	rest := s.data[s.pos:]
+	if !s.opened {
+		if len(rest) == 0 || rest[0] != ',' {
+			return nil, false
+		}
+		rest = rest[1:]
+	}
+	if len(rest) == 0 || rest[0] != '"' {
+		return nil, false
+	}
+	end := 1 + plainLength(rest[1:])
+	if end+2 > len(rest) || rest[end] != '"' || rest[end+1] != ':' {
+		return nil, false
+	}
+	s.pos, s.opened = len(s.data)-len(rest)+end+2, false
+	return rest[1:end:end], true
 }
 
 // Raw returns the next value as it is written. It does not look for duplicate keys.
