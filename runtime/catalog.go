@@ -50,7 +50,6 @@ type entry struct {
 	router   string
 	handler  Handler
 	template *uritemplate.Template
-	pace     pace
 }
 
 // catalog is what a server offers. It is replaced, never changed, so requests read it with no lock.

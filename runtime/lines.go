@@ -30,12 +30,6 @@ func newLineReader(r io.Reader, limit int) *lineReader {
 	return &lineReader{bufio.NewReaderSize(r, readBufferBytes), limit}
 }
 
-// hasLine reports whether next will return without reading.
-func (lr *lineReader) hasLine() bool {
-	buffered, _ := lr.r.Peek(lr.r.Buffered())
-	return bytes.IndexByte(buffered, '\n') >= 0
-}
-
 // next returns a line in memory of its own, so that a request may outlive its
 // handler. The last line needs no line break.
 func (lr *lineReader) next() (line, error) {
@@ -95,12 +89,6 @@ func (o *output) queue(message []byte, answered ...*Request) {
 	if message != nil && o.err == nil {
 		o.queued = append(append(o.queued, message...), '\n')
 	}
-}
-
-func (o *output) hasQueued() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return len(o.queued) > 0
 }
 
 // flush writes what is queued, unless another goroutine is already doing so.

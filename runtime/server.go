@@ -23,7 +23,6 @@ type Server struct {
 	servesHTTP, warnedOfScopes bool
 
 	inFlight, streams atomic.Int64
-	listPace          pace
 	calls             sync.Pool
 	listeners         listeners
 	limiter           limiter

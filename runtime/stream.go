@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	goruntime "runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -43,8 +44,6 @@ func (s *Server) Serve(ctx context.Context, r io.Reader, w io.Writer) error {
 	}
 	c.origin = origin{server: s, base: base, link: c, profile: s.opts.Profile, session: newSession()}
 	c.out.init(w, func() { c.stop(nil); cancelCalls() })
-	c.relief.takeOver = c.readLoop
-	defer c.relief.stop()
 
 	go c.readLoop()
 	select {
@@ -77,14 +76,15 @@ func waitFor(done <-chan struct{}, limit time.Duration) bool {
 // stream is one client on a pair of byte streams.
 type stream struct {
 	origin
-	in     *lineReader
-	out    output
-	relief relief
+	in  *lineReader
+	out output
 	// forwarding belongs to the reading goroutine. It is set once change notices are being sent.
 	forwarding bool
 
 	work        chan *Request
 	idleWorkers atomic.Int64
+	// unstarted counts the requests that are with a goroutine which has yet to run.
+	unstarted atomic.Int64
 
 	// mu orders the start of new work against stop, after which active only falls.
 	mu        sync.Mutex
@@ -124,17 +124,10 @@ func (c *stream) begin() bool {
 	return !c.isStopped
 }
 
-// readLoop reads messages until the input ends or another goroutine takes over.
-// The replies that it queues go out together, just before it would wait for input.
+// readLoop reads messages until the input ends. It runs none of the program's
+// code and starts no write, so that nothing slow keeps it from the next message.
 func (c *stream) readLoop() {
 	for {
-		if !c.in.hasLine() && c.out.hasQueued() {
-			turn := c.relief.begin(nil)
-			c.flush()
-			if !c.relief.end(turn) {
-				return
-			}
-		}
 		line, err := c.in.next()
 		if err != nil {
 			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) {
@@ -143,15 +136,15 @@ func (c *stream) readLoop() {
 			c.stop(err)
 			return
 		}
-		if !c.begin() || !c.receive(line) {
+		if !c.begin() {
 			return
 		}
+		c.receive(line)
 	}
 }
 
-// receive acts on one line, and ends the work that begin counted for it. It
-// reports whether this goroutine is still the reader.
-func (c *stream) receive(line line) bool {
+// receive acts on one line, and ends the work that begin counted for it.
+func (c *stream) receive(line line) {
 	var r *Request
 	switch raw := rawJSON(trimMessage(line.text)); {
 	case line.tooLong:
@@ -161,29 +154,17 @@ func (c *stream) receive(line line) bool {
 	case len(raw) > 0:
 		r = c.read(raw)
 	}
-	if r == nil || !r.admit() {
+	switch {
+	case r == nil || !r.admit():
 		c.active.Done()
-		return true
-	}
-	if r.isImmediate() {
+	case r.isImmediate():
 		c.reply(r)
+		c.active.Go(c.flush)
 		c.startForwarding()
 		c.active.Done()
-		return true
-	}
-	pace := r.pace()
-	if !pace.isQuick() {
+	default:
 		c.handOff(r)
-		return true
 	}
-	defer c.active.Done()
-	turn := c.relief.begin(pace)
-	c.reply(r)
-	if c.relief.end(turn) {
-		return true
-	}
-	c.flush()
-	return false
 }
 
 func (c *stream) refuseLong(head, tail []byte) *Request {
@@ -207,6 +188,7 @@ func (c *stream) receiveBatch(raw rawJSON) *Request {
 	if !slices.ContainsFunc(requests, func(r *Request) bool { return !r.isImmediate() }) {
 		// These hold no place in flight, so nothing else would limit their goroutines.
 		answer()
+		c.active.Go(c.flush)
 		return nil
 	}
 	c.active.Go(func() {
@@ -239,11 +221,8 @@ func (c *stream) reply(r *Request) {
 		}
 	}()
 	call := c.server.newCall()
-	start := time.Now()
 	reply, failure := r.answer(call)
-	if answered = true; failure == nil {
-		r.pace().record(time.Since(start))
-	}
+	answered = true
 	c.out.queue(reply, r)
 	if r.method == methodListen && failure == nil && reply != nil {
 		// With no stream of its own to close, this is how the protocol ends a subscription.
@@ -253,6 +232,7 @@ func (c *stream) reply(r *Request) {
 }
 
 func (c *stream) handOff(r *Request) {
+	c.unstarted.Add(1)
 	select {
 	case c.work <- r:
 	default:
@@ -270,7 +250,12 @@ func (c *stream) workLoop(r *Request) {
 func (c *stream) replyAndFlush(r *Request) {
 	defer c.active.Done()
 	defer c.flush()
+	c.unstarted.Add(-1)
 	c.reply(r)
+	if c.unstarted.Load() > 0 {
+		// Calls that are ready to run get one turn, so that their replies may share this write.
+		goruntime.Gosched()
+	}
 }
 
 func (c *stream) nextWork() *Request {

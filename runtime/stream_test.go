@@ -144,7 +144,7 @@ func TestAToolThatTurnsSlowHoldsUpNoOther(t *testing.T) {
 			c.write(c.toolCall("fickle", `{"slow":true}`))
 			c.call("fickle", "{}").want(t, "id", strconv.Itoa(c.lastID))
 		}
-		if held := time.Since(start); held > 2*time.Millisecond {
+		if held := time.Since(start); held > 0 {
 			t.Errorf("50 slow calls held the others up for %s on the test's clock", held)
 		}
 		for range 50 {
