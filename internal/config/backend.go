@@ -1,8 +1,6 @@
 package config
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +21,7 @@ func (l *loader) backend(t *table) {
 		backend.RetryBackoff = time.Duration(t.countOr("retry_backoff_ms", 1000)) * time.Millisecond
 		backend.UserAgent = t.word("user_agent")
 		backend.Headers = headers(t, "default_headers", func(t *table, name string) spec.Setting {
-			if spec.IsSecretName(name) {
+			if safeurl.IsSecretName(name) {
 				return l.secret(t, name)
 			}
 			return t.setting(name)
@@ -42,7 +40,7 @@ func (l *loader) endpoint(t *table, key string) spec.Setting {
 		t.Errorf(t.posOf(key), "%s %v", t.qualified(key), err)
 		return setting
 	}
-	if endpoint.User != nil || slices.ContainsFunc(slices.Collect(maps.Keys(endpoint.Query())), spec.IsSecretName) {
+	if endpoint.User != nil || safeurl.QuerySecrets(setting.Text) != nil {
 		l.noteSecret(t, key)
 	}
 	return setting

@@ -84,6 +84,9 @@ func TestLiteralSecrets(t *testing.T) {
 		`database = {type = 'postgres', url = 'host=a.invalid password = x'}`:            1,
 		`database = {type = 'mysql', url = 'reader:/x@tcp(a.invalid)/a'}`:                1,
 		`database = {type = 'sqlite', file_path = 'C:\a@b.db'}`:                          0,
+		`database = {type = 'athena', url = 's3://a?secretAccessKey=x'}`:                 1,
+		`tools = [{name = 'a', method = 'GET', path = '/a?api_key=x'}]`:                  1,
+		backend + `http.default_headers = {X-Auth = 'x', X-Author = 'a'}`:                1,
 		`code_mode.token_secret = 'x'`:                                                   0,
 	} {
 		if config, problems := check(server + text); problems.HasErrors() || len(config.LiteralSecrets) != want {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -28,7 +29,7 @@ func (l *loader) database(t *table) {
 	ignore(t.text, "url", "file_path", "database", "workgroup", "output_location")
 	if key := sourceKey(t, db.Dialect); key != "" {
 		db.Source = t.address(key)
-		if db.Dialect != spec.SQLite && embeddedPassword.MatchString(db.Source.Text) {
+		if text := db.Source.Text; db.Dialect != spec.SQLite && embeddedPassword.MatchString(text) || safeurl.QuerySecrets(text) != nil {
 			l.noteSecret(t, key)
 		}
 	}

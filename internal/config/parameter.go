@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/pattern"
+	"github.com/mcpgen/mcpgen/internal/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -70,10 +71,10 @@ func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {
 	checkKeys(t, listed)
 
 	param := spec.Param{Name: t.required("name"), Default: keywords.Default.String(), AllowSlash: t.switched("allow_slash")}
-	place := tool.Place(param.Name)
-	param.Required = (t.switched("required") || place == spec.InPath) && param.Default == ""
+	place := safeurl.PlaceOf(tool, param.Name)
+	param.Required = (t.switched("required") || place == safeurl.InPath) && param.Default == ""
 	if listed.Kind == model.String && keywords.MaxLength == nil {
-		if place != spec.InBody && l.maxLength > 0 {
+		if place != safeurl.InBody && l.maxLength > 0 {
 			keywords.MaxLength = new(l.maxLength)
 		} else if l.strict {
 			t.Errorf(t.posOf("name"), "%q has no limit on its length, which server.validation.strict forbids; add max_length", param.Name)

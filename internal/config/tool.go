@@ -69,7 +69,7 @@ func (l *loader) checkKind(t *table, tool *spec.Tool, args *arguments) {
 	case keys[0] == "script":
 		checkScript(t, tool)
 	default:
-		checkHTTP(t, tool, args)
+		l.checkHTTP(t, tool, args)
 	}
 	own, ownErr := safeurl.ParseBase(tool.BaseURL.Text)
 	shared, sharedErr := safeurl.ParseBase(l.Spec.Backend.BaseURL.Text)
@@ -122,7 +122,7 @@ func (l *loader) checkSQL(t *table, tool *spec.Tool, args *arguments) {
 	}
 }
 
-func checkHTTP(t *table, tool *spec.Tool, args *arguments) {
+func (l *loader) checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 	if !t.has("method") {
 		t.required("method")
 	}
@@ -132,6 +132,10 @@ func checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 	path, query, _ := strings.Cut(tool.Path, "?")
 	if strings.ContainsAny(query, "{}") {
 		t.Errorf(t.posOf("path"), "a path's query is fixed text; remove the braces, since parameters join the query by themselves")
+	}
+	if safeurl.QuerySecrets(tool.Path) != nil {
+		l.LiteralSecrets.Errorf(t.posOf("path"), "the path's query holds a secret, which would be copied into generated code; "+
+			"move it to backend.auth.query_params, or if it is no secret, make it a parameter with a default")
 	}
 	sample, err := safeurl.Expand(path, func(name string) (string, error) {
 		if _, ok := args.index[name]; !ok {
@@ -145,14 +149,14 @@ func checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 	if err != nil {
 		t.Errorf(t.posOf("path"), "the path %v", err)
 	}
-	payload := slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return tool.IsPayload(&p) })
+	payload := slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return safeurl.IsPayload(tool, &p) })
 	for i, p := range tool.Params {
-		switch pos, place := args.object.Body.Fields[i].Pos, tool.Place(p.Name); {
-		case place == spec.InPath && (p.Type.Kind == spec.Array || p.Type.Kind == spec.Object):
+		switch pos, place := args.object.Body.Fields[i].Pos, safeurl.PlaceOf(tool, p.Name); {
+		case place == safeurl.InPath && (p.Type.Kind == spec.Array || p.Type.Kind == spec.Object):
 			t.Errorf(pos, "%q travels in the path, so it cannot be an %s", p.Name, p.Type.Kind)
-		case place == spec.InQuery && p.Type.Kind == spec.Object && tool.Method != "":
+		case place == safeurl.InQuery && p.Type.Kind == spec.Object && tool.Method != "":
 			t.Errorf(pos, "%q travels in the query of a %s, so it cannot be an object", p.Name, tool.Method)
-		case place == spec.InBody && payload && !tool.IsPayload(&p):
+		case place == safeurl.InBody && payload && !safeurl.IsPayload(tool, &p):
 			t.Warnf(pos, "%q is not sent in a call that has \"body\", which is the whole payload", p.Name)
 		}
 	}

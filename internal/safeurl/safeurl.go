@@ -1,5 +1,6 @@
 // Package safeurl builds URLs that stay under a base URL, whatever text goes
-// into them. Its errors are predicates, which follow the name of their subject.
+// into them, and says which values go into one and which of those are secret.
+// Its errors are predicates, which follow the name of their subject.
 package safeurl
 
 import (

@@ -18,12 +18,13 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// Kind opens the config's tools of one kind. It is the Open function of a subpackage.
+// Kind opens the config's tools of one kind. It is the Open function of a
+// subpackage, and cannot be written elsewhere.
 type Kind func(context.Context, *spec.Config, Options, *run.Set) error
 
-// Open gives handlers to what the router lists. It reads the environment and
-// connects to the database, within ctx. The closer releases the connections,
-// once the server has stopped.
+// Open is what the generated MCPConfigRouter calls. It gives handlers to what
+// the router lists, reads the environment, and connects to the database within
+// ctx. The closer releases the connections, once the server has stopped.
 func Open(ctx context.Context, opts Options, router runtime.Router, config *spec.Config, kinds ...Kind) (runtime.Router, io.Closer, error) {
 	opts, err := opts.withDefaults()
 	if err != nil {

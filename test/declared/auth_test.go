@@ -79,7 +79,9 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 	other.want(t)
 	s.want(t, "t", `{"p":"near"}`, "true")
 	s.want(t, "t", `{"p":"old"}`, "true")
-	serve(t, m.backend("")+httpTool("DELETE", "/old"), opts).fails(t, "t", `{}`, "moved permanently to /v1/moved")
+	serve(t, m.backend("")+httpTool("DELETE", "/old"), opts).fails(t, "t", `{}`, "301 Moved Permanently for /v1/moved")
+	serve(t, m.backend("")+httpTool("PUT", "/near"), opts).fails(t, "t", `{}`, "302 Found for /v1/moved")
+	serve(t, m.backend("")+httpTool("POST", "/near"), opts).want(t, "t", `{}`, "false")
 }
 
 func TestClientCredentials(t *testing.T) {
@@ -121,4 +123,39 @@ func TestClientCredentials(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	unused.want(t)
+}
+
+func TestEscapedSecretsAreNotShown(t *testing.T) {
+	for _, echo := range []string{`s3cr\u0026t/value`, `s3cr&t\/value`, `s3cr&amp;t&#x2F;value`, `s3cr%26t%2fvalue`, `s3cr%26t/value`} {
+		m := newMock(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
+			http.Error(w, "bad key "+echo+".", http.StatusForbidden)
+		})
+		serve(t, m.backend(`auth = { type = "api_key", headers.Authorization = "Token `+secret+`" }`)+httpTool("GET", "/a"), declared.Options{}).
+			fails(t, "t", `{}`, "bad key [redacted].")
+	}
+}
+
+func TestAPostIsRepeatedOnlyIfItHadNoEffect(t *testing.T) {
+	const token = "POST /token grant_type=client_credentials"
+	var outages atomic.Int32
+	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		switch {
+		case r.URL.Path == "/v1/orders":
+			http.Redirect(w, r, "/v1/receipt", http.StatusSeeOther)
+		case r.URL.Path != "/token":
+			w.WriteHeader(http.StatusUnauthorized)
+		case outages.Add(-1) >= 0:
+			w.WriteHeader(http.StatusServiceUnavailable)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"access_token":"issued"}`)
+		}
+	})
+	s := serve(t, m.backend(`auth = { type = "oauth2_client_credentials", token_url = "`+m.URL+`/token", client_id = "tools", client_secret = "${KEY}" }`)+
+		httpTool("POST", "/orders"), withSecret())
+	s.fails(t, "t", `{}`, "401 Unauthorized")
+	m.want(t, token, "POST /v1/orders", "GET /v1/receipt")
+	outages.Store(1)
+	s.fails(t, "t", `{}`, "401 Unauthorized")
+	m.want(t, token, token, "POST /v1/orders", "GET /v1/receipt")
 }

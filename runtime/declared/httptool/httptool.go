@@ -16,7 +16,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// Open is the [declared.Kind] of HTTP tools.
+// Open is the [declared.Kind] of HTTP tools. Only generated code uses it.
 func Open(_ context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
 	if err := backend.Open(config, opts, set); err != nil {
 		return err
@@ -40,13 +40,13 @@ func newRequest(tool *spec.Tool, args []run.Value) (run.Request, error) {
 	request := run.Request{Tool: tool.Name, Method: tool.Method, Query: url.Values{}}
 	var body run.Object
 	for i, p := range tool.Params {
-		switch place := tool.Place(p.Name); {
-		case args[i].Kind == "" || place == spec.InPath:
-		case place == spec.InQuery:
+		switch place := safeurl.PlaceOf(tool, p.Name); {
+		case args[i].Kind == "" || place == safeurl.InPath:
+		case place == safeurl.InQuery:
 			if err := args[i].AddToQuery(request.Query, p.Name); err != nil {
 				return request, fmt.Errorf("$.%s: %w", p.Name, err)
 			}
-		case tool.IsPayload(&p):
+		case safeurl.IsPayload(tool, &p):
 			request.Body = args[i].AppendJSON(nil)
 		default:
 			body.Add(p.Name, args[i])

@@ -1,5 +1,6 @@
 // Package spec is a TOML config as plain data: what mcpgen writes as a literal
-// and mcpserve builds at start-up. Both have checked it before it is run.
+// and mcpserve builds at start-up. Both have checked it before it is run, and
+// nothing checks it again, so it is not for writing by hand.
 package spec
 
 import "time"

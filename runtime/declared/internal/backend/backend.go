@@ -85,14 +85,21 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case !safeurl.SameOrigin(next.URL, via[0].URL):
 		return redirectError(fmt.Sprintf("it redirects to another origin, %s://%s, which is not followed", next.URL.Scheme, next.URL.Host))
-	case next.Method != via[0].Method && next.Response.StatusCode == http.StatusMovedPermanently:
+	case next.Method != via[len(via)-1].Method && !showsOutcome(next.Response.StatusCode, via[len(via)-1].Method):
 		// The request would become a GET, whose success would hide that nothing was done.
-		return redirectError("it has moved permanently to " + next.URL.EscapedPath() + ", so the config's path is out of date")
+		return redirectError(fmt.Sprintf("it answered %s for %s, which is not followed with a GET; check the config's path",
+			status(next.Response), next.URL.EscapedPath()))
 	case len(via) >= maxRedirects:
 		return redirectError(fmt.Sprintf("it redirects more than %d times", maxRedirects))
 	}
 	next.Header.Del("Referer") // which would repeat a key in the query
 	return nil
+}
+
+// showsOutcome reports whether a redirect says that a request was carried out,
+// rather than that it belongs elsewhere.
+func showsOutcome(code int, method string) bool {
+	return code == http.StatusSeeOther || code == http.StatusFound && method == http.MethodPost
 }
 
 // settings resolves a config's settings, and keeps the errors.

@@ -3,18 +3,16 @@ package backend
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/mcpgen/mcpgen/internal/safeurl"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
-	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
 // credentials are what every request carries.
@@ -34,7 +32,7 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 	for _, pair := range c.Headers {
 		key := "backend.http.default_headers." + pair.Name
 		value := s.text(key, pair.Value, false)
-		if k.setHeader(s, key, pair.Name, value); pair.Value.Env != "" || spec.IsSecretName(pair.Name) {
+		if k.setHeader(s, key, pair.Name, value); pair.Value.Env != "" || safeurl.IsSecretName(pair.Name) {
 			k.secrets.add(value)
 		}
 	}
@@ -66,6 +64,7 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 		id, password := s.text("backend.auth.client_id", auth.User, auth.Optional), secret("client_secret", auth.Secret)
 		if endpoint := s.endpoint("backend.auth.token_url", auth.TokenURL); endpoint != nil && id != "" && password != "" {
 			k.secrets.addBasic(url.QueryEscape(id), url.QueryEscape(password))
+			k.secrets.addFrom(endpoint)
 			k.tokens = newTokenSource(c.http, endpoint, id, password, auth.Scopes)
 		}
 	case spec.Passthrough:
@@ -113,54 +112,4 @@ func (c *client) authorize(ctx context.Context, header http.Header) (string, err
 	}
 	header.Set(c.Auth.TargetHeader, given)
 	return strings.TrimSpace(token), nil
-}
-
-// secrets are the texts that no error may hold, in each form that a backend may echo.
-type secrets []string
-
-func (s *secrets) add(secret string) {
-	if secret == "" {
-		return
-	}
-	quoted := jsonscan.AppendString(nil, secret)
-	inJSON := string(quoted[1 : len(quoted)-1])
-	*s = append(*s, secret, url.QueryEscape(secret), url.PathEscape(secret), inJSON, strings.ReplaceAll(inJSON, "/", `\/`))
-	if _, token, ok := strings.Cut(secret, "Bearer "); ok {
-		s.add(token)
-	}
-}
-
-// addBasic adds the forms of a user and a password, and returns the one that a header carries.
-func (s *secrets) addBasic(user, password string) string {
-	encoded := base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
-	s.add(encoded)
-	s.add(cmp.Or(password, user))
-	return encoded
-}
-
-func (s *secrets) addFrom(base *url.URL) {
-	if base == nil {
-		return
-	}
-	if password, _ := base.User.Password(); base.User != nil {
-		s.addBasic(base.User.Username(), password)
-	}
-	for name, values := range base.Query() {
-		if spec.IsSecretName(name) {
-			s.add(values[0])
-		}
-	}
-}
-
-// redact hides the secrets, and one more.
-func (s secrets) redact(text, also string) string {
-	all := slices.Clone(s)
-	all.add(also)
-	// One secret may be the start of another.
-	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, secret := range all {
-		pairs = append(pairs, secret, "[redacted]")
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }

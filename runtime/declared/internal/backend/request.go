@@ -22,12 +22,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
-const (
-	// maxWait is the longest pause before a retry. A backend that asks for more gets no retry.
-	maxWait = 30 * time.Second
-	// maxQuoted is how much of a failure's body an error holds.
-	maxQuoted = 500
-)
+// maxWait is the longest pause before a retry. A backend that asks for more gets no retry.
+const maxWait = 30 * time.Second
 
 // failure is an attempt that failed. Its text holds no credential, and it wraps
 // nothing, since a cause may.
@@ -35,6 +31,8 @@ type failure struct {
 	text       string
 	transient  bool
 	staleToken bool
+	// unsent marks a request that had no effect, and so may be repeated whatever its method.
+	unsent     bool
 	retryAfter time.Duration
 }
 
@@ -55,10 +53,12 @@ func (c *client) Do(ctx context.Context, request run.Request) (run.Result, error
 			return result, nil
 		case ctx.Err() != nil:
 			return run.Result{}, context.Cause(ctx)
-		case failed.staleToken && !renewed: // a refused request had no effect, whatever its method
+		case !idempotent && !failed.unsent:
+			return run.Result{}, failed
+		case failed.staleToken && !renewed:
 			renewed = true
 			continue
-		case !failed.transient || !idempotent || retries == 0 || failed.retryAfter > maxWait:
+		case !failed.transient || retries == 0 || failed.retryAfter > maxWait:
 			return run.Result{}, failed
 		}
 		backoff = min(backoff, maxWait)
@@ -97,12 +97,13 @@ func (c *client) attempt(ctx context.Context, request run.Request, target string
 	header := c.header.Clone()
 	token, err := c.authorize(ctx, header)
 	if err != nil {
-		return run.Result{}, &failure{text: c.secrets.redact(err.Error(), token)}
+		_, transient := errors.AsType[outageError](err)
+		return run.Result{}, &failure{text: c.secrets.quote(err.Error(), token), transient: transient, unsent: true}
 	}
 	response, body, err := c.send(ctx, request, target, header)
 	if err != nil {
 		_, redirected := errors.AsType[redirectError](err)
-		return run.Result{}, &failure{text: c.secrets.redact("the request to the backend failed: "+cause(ctx, err).Error(), token), transient: !redirected}
+		return run.Result{}, &failure{text: c.secrets.quote("the request to the backend failed: "+cause(ctx, err).Error(), token), transient: !redirected}
 	}
 	code := response.StatusCode
 	switch {
@@ -113,23 +114,26 @@ func (c *client) attempt(ctx context.Context, request run.Request, target string
 	}
 	failed := &failure{
 		text:       "the backend answered " + status(response),
-		transient:  code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout,
+		transient:  isTransient(code),
 		staleToken: code == http.StatusUnauthorized && c.tokens != nil,
 		retryAfter: retryAfter(response.Header.Get("Retry-After")),
 	}
 	if failed.staleToken {
 		c.tokens.forget(token)
+		// After a redirect, it is not the request itself that was refused.
+		failed.unsent = response.Request.Response == nil
 	}
 	if failed.retryAfter > 0 {
 		failed.text += fmt.Sprintf(" (retry after %v)", failed.retryAfter.Round(time.Second))
 	}
-	// Secrets go before the cut, which could leave half of one.
-	if quoted := strings.TrimSpace(c.secrets.redact(string(body), token)); len(quoted) > maxQuoted {
-		failed.text += ": " + strings.ToValidUTF8(quoted[:maxQuoted], "") + "…"
-	} else if quoted != "" {
+	if quoted := c.secrets.quote(string(bytes.TrimSpace(body)), token); quoted != "" {
 		failed.text += ": " + quoted
 	}
 	return run.Result{}, failed
+}
+
+func isTransient(code int) bool {
+	return code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout
 }
 
 // send returns the response, with one byte more than the limit if its body is too long.

@@ -42,14 +42,26 @@ func (s *tokenSource) get(ctx context.Context) (string, error) {
 		return token.AccessToken, nil
 	}
 	token, err := s.config.Token(context.WithValue(ctx, oauth2.HTTPClient, s.http))
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return "", fmt.Errorf("cannot get an OAuth token: the token endpoint answered %s: %s",
-			status(refusal.Response), cmp.Or(refusal.ErrorCode, "no reason given"))
-	} else if err != nil {
-		return "", fmt.Errorf("cannot get an OAuth token: %w", cause(ctx, err))
+	if err != nil {
+		return "", tokenError(ctx, err)
 	}
 	s.current.Store(token)
 	return token.AccessToken, nil
+}
+
+// outageError is a failure to get a token that may soon pass.
+type outageError struct{ error }
+
+func tokenError(ctx context.Context, err error) error {
+	_, transient := errors.AsType[*url.Error](err)
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		transient = isTransient(refusal.Response.StatusCode)
+		err = fmt.Errorf("the token endpoint answered %s: %s", status(refusal.Response), cmp.Or(refusal.ErrorCode, "no reason given"))
+	}
+	if err = fmt.Errorf("cannot get an OAuth token: %w", cause(ctx, err)); transient {
+		return outageError{err}
+	}
+	return err
 }
 
 // forget drops a token that the backend refused, unless a newer one has replaced it.
