@@ -19,6 +19,8 @@ type Statement struct {
 	Query bool
 	// Writes marks a statement that is known to change data or the schema.
 	Writes bool
+	// ChangesRows marks an INSERT, an UPDATE or the like.
+	ChangesRows bool
 	// Rows is false for a write that gives no rows.
 	Rows bool
 	// Aliases maps the name after each AS to the column or function before it,
@@ -36,7 +38,7 @@ type Placeholder struct {
 	Negated bool
 	// Listed marks a placeholder that is one of several elements of an IN list.
 	Listed bool
-	// Cast is the type after "::", in lower case.
+	// Cast is the type after "::", or the JSON type in a CAST, in lower case.
 	Cast string
 }
 
@@ -70,7 +72,11 @@ func Scan(dialect spec.Dialect, sql string) (*Statement, *Error) {
 			return nil, err
 		}
 	}
-	write := slices.Contains(writeVerbs(), s.verb)
+	if slices.Contains(transactionVerbs(), s.verb) {
+		return nil, &Error{tokens[0].start, "calls share connections, so a tool cannot begin or end a transaction; each statement is one by itself"}
+	}
+	s.ChangesRows = slices.Contains(dataVerbs(), s.verb)
+	write := slices.Contains(writeVerbs(), s.verb) || dialect == spec.Athena && !slices.Contains(athenaReadVerbs(), s.verb)
 	s.Writes = s.Writes || write
 	s.Query = !s.Writes && slices.Contains(queryVerbs(), s.verb)
 	s.Rows = !write || s.returning
@@ -81,8 +87,15 @@ func queryVerbs() []string { return []string{"SELECT", "VALUES", "TABLE"} }
 func dataVerbs() []string  { return []string{"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE"} }
 func writeVerbs() []string {
 	return append(dataVerbs(), "CREATE", "ALTER", "DROP", "TRUNCATE", "RENAME", "GRANT", "REVOKE",
-		"VACUUM", "REINDEX", "REFRESH", "ATTACH", "LOAD", "UNLOAD")
+		"VACUUM", "REINDEX", "REFRESH", "ATTACH", "LOAD", "UNLOAD", "COPY")
 }
+
+func transactionVerbs() []string {
+	return []string{"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE"}
+}
+
+// athenaReadVerbs are all that a read-only tool may use where no transaction guards it.
+func athenaReadVerbs() []string { return append(queryVerbs(), "SHOW", "DESCRIBE", "DESC", "EXPLAIN") }
 
 type scanner struct {
 	Statement
@@ -136,6 +149,10 @@ func (s *scanner) word(i int) {
 		s.verb = word
 	case changes && s.verb == "WITH" && s.at(i-1).is("("):
 		s.Writes = true
+	case word == "ANALYZE" && s.verb == "EXPLAIN" && s.dialect == spec.Athena:
+		s.Writes = true // it runs the statement, whatever that is
+	case word == "INTO" && s.dialect == spec.MySQL && (s.at(i+1).is("OUTFILE") || s.at(i+1).is("DUMPFILE")):
+		s.Writes = true // which a read-only transaction would allow
 	case word == "RETURNING" && top:
 		s.returning = true
 	case word == "AS":
@@ -155,7 +172,9 @@ func (s *scanner) placeholder(i int) {
 	inList := len(s.open) > 0 && s.at(s.open[len(s.open)-1]-1).is("IN")
 	switch {
 	case after.is("::"):
-		p.Cast = identifier(s.at(i + 2))
+		p.Cast = s.typeAt(i + 2)
+	case before.is("(") && s.at(i-2).is("CAST") && after.is("AS") && strings.HasPrefix(s.typeAt(i+2), "json"):
+		p.Cast = s.typeAt(i + 2)
 	case inList && before.is("(") && after.is(")"):
 		p.List = Span{s.at(i - 2).start, after.end}
 		if not := s.at(i - 3); not.is("NOT") {
@@ -165,4 +184,11 @@ func (s *scanner) placeholder(i int) {
 		p.Listed = (before.is("(") || before.is(",")) && (after.is(")") || after.is(","))
 	}
 	s.Placeholders = append(s.Placeholders, p)
+}
+
+func (s *scanner) typeAt(i int) string {
+	if s.at(i + 1).is("[") {
+		return identifier(s.at(i)) + "[]"
+	}
+	return identifier(s.at(i))
 }

@@ -73,6 +73,25 @@ func TestReadsAndWrites(t *testing.T) {
 	}
 }
 
+func TestWritesThatNoTransactionStops(t *testing.T) {
+	for _, c := range []struct {
+		dialect spec.Dialect
+		sql     string
+		writes  bool
+	}{
+		{spec.MySQL, "SELECT * FROM t INTO OUTFILE 'a'", true},
+		{spec.Postgres, "COPY t TO 'a'", true},
+		{spec.Athena, "OPTIMIZE t REWRITE DATA USING BIN_PACK", true},
+		{spec.Athena, "EXPLAIN ANALYZE INSERT INTO t VALUES (1)", true},
+		{spec.Athena, "WITH a AS (SELECT 1) SELECT * FROM a", false},
+		{spec.Athena, "SHOW TABLES", false},
+	} {
+		if s, err := Scan(c.dialect, c.sql); err != nil || s.Writes != c.writes {
+			t.Errorf("%s: got %+v, %v", c.sql, s, err)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for _, c := range []struct {
 		dialect   spec.Dialect
@@ -83,6 +102,7 @@ func TestErrors(t *testing.T) {
 		{spec.Postgres, "SELECT $a$ x", "never closed", 7},
 		{spec.Postgres, "SELECT /* /* */", "never closed", 7},
 		{spec.SQLite, "SELECT 1; SELECT 2", "one statement", 8},
+		{spec.SQLite, " begin immediate", "cannot begin or end a transaction", 1},
 		{spec.MySQL, "SELECT ?", ":name", 7},
 		{spec.Postgres, "SELECT $1", ":name", 7},
 		{spec.SQLite, "SELECT @a", ":name", 7},

@@ -20,12 +20,22 @@ func (e engine) settles(t *testing.T, running string) {
 	}
 }
 
+// refusesURL checks that a URL is refused without showing its password, "hidden".
+func refusesURL(t *testing.T, dialect, url string) {
+	t.Helper()
+	_, err := open(t, t.TempDir(), "database.type = '"+dialect+"'\n"+sqlTool("SELECT 1"), declared.Options{Database: url})
+	if err == nil || !strings.Contains(err.Error(), "percent-encoded") || strings.Contains(err.Error(), "hidden") {
+		t.Errorf("%s: got %v", url, err)
+	}
+}
+
 func TestPostgreSQL(t *testing.T) {
 	t.Parallel()
 	d, url, start := startPostgres(t)
 	e := engine{
 		dialect: "postgres", source: url, sneaky: "SELECT purge()",
 		million: "SELECT generate_series(1, 1000000) AS n", endless: "SELECT pg_sleep(36000)",
+		stalling: "SELECT pg_sleep(n), repeat('x', 50000) FROM (VALUES (0), (36000)) v(n)",
 	}
 	e.db = openDB(t, "pgx", url, salesTable+`;
 		CREATE FUNCTION purge() RETURNS void LANGUAGE sql AS 'DELETE FROM sales';
@@ -48,6 +58,7 @@ func TestPostgreSQL(t *testing.T) {
 			`name = "u"`, `name = "day"`, `name = "us", type = "array", items = {}`), `{"u":` + uuid + `,"day":"2030-01-02","us":[` + uuid + `]}`, `[{"i":7}]`},
 		{"arguments of functions", sqlTool("SELECT concat('%', :s, :s) AS a, day + :n AS b, substr('abc', :n) AS c FROM kinds",
 			`name = "s"`, `name = "n", type = "integer"`), `{"s":"x","n":2}`, `[{"a":"%xx","b":"2030-01-04","c":"bc"}]`},
+		{"JSON casts", sqlTool("SELECT CAST(:v AS jsonb) AS a, :v::jsonb[] AS b", `name = "v", type = "array"`), `{"v":[1]}`, `[{"a":[1],"b":[1]}]`},
 		{"array and JSON arguments", sqlTool("SELECT :v::jsonb AS v FROM kinds WHERE tags && :v AND j @> :o",
 			`name = "v", type = "array"`, `name = "o", type = "object"`), `{"v":["b"],"o":{"a":[1]}}`, `[{"v":["b"]}]`},
 	})
@@ -56,10 +67,13 @@ func TestPostgreSQL(t *testing.T) {
 		serveElsewhere(t, config, url).want(t, "t", `{}`, `[{"a":"2030-01-02T03:04:05","b":"2030-01-02T03:04:05Z"}]`)
 	})
 	t.Run("broken URL", func(t *testing.T) {
-		_, err := open(t, t.TempDir(), "database.type = 'postgres'\n"+sqlTool("SELECT 1"), declared.Options{Database: "postgres://reader:hidden%zz@127.0.0.1:" + d.port})
-		if err == nil || !strings.Contains(err.Error(), "percent-encoded") || strings.Contains(err.Error(), "hidden") {
-			t.Errorf("got %v", err)
-		}
+		refusesURL(t, "postgres", "postgres://reader:hidden%zz@127.0.0.1:"+d.port)
+		refusesURL(t, "postgres", "postgres://127.0.0.1:"+d.port+"/hidden@127.0.0.1/postgres")
+	})
+	t.Run("@ in the password", func(t *testing.T) {
+		e := e
+		e.source = strings.Replace(url, "postgres@", "postgres:any@127.0.0.1@", 1)
+		e.serve(t, "", sqlTool("SELECT 1 AS n"), declared.Options{}).want(t, "t", `{}`, `[{"n":1}]`)
 	})
 	t.Run("restart", func(t *testing.T) {
 		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales")+readOnly, declared.Options{})
@@ -84,6 +98,7 @@ func TestMariaDB(t *testing.T) {
 	e := engine{
 		dialect: "mysql", source: "mysql://reader:p%40ss%2Fw%3Ard@" + address + "/shop", sneaky: "SELECT purge_sales()",
 		million: "SELECT seq AS n FROM seq_1_to_1000000", endless: "SELECT BENCHMARK(1000000000000, MD5('a'))",
+		stalling: "SELECT REPEAT('x', 50000) UNION ALL SELECT BENCHMARK(1000000000000, MD5('a'))",
 	}
 	e.db = openDB(t, "mysql", dsn+"shop?multiStatements=true", salesTable+`;
 		CREATE FUNCTION purge_sales() RETURNS int BEGIN DELETE FROM sales; RETURN 1; END;
@@ -111,6 +126,16 @@ func TestMariaDB(t *testing.T) {
 		}
 		e.sneaky = "CALL escape_sales()"
 		e.testReadOnly(t)
+	})
+	t.Run("procedure that fails after its rows", func(t *testing.T) {
+		if _, err := e.db.Exec("CREATE PROCEDURE late() BEGIN SELECT 1; SELECT 2; INSERT INTO sales (id) VALUES (1); END"); err != nil {
+			t.Fatal(err)
+		}
+		e.serve(t, "", sqlTool("CALL late()"), declared.Options{}).fails(t, "t", `{}`, "Duplicate entry")
+	})
+	t.Run("broken URL", func(t *testing.T) {
+		refusesURL(t, "mysql", "reader:hidden/x@tcp("+address+")")
+		refusesURL(t, "mysql", "mysql://"+address+"/hidden@"+address+"/shop")
 	})
 	t.Run("wrong password", func(t *testing.T) {
 		_, err := open(t, t.TempDir(), "database.type = 'mysql'\n"+sqlTool("SELECT 1"), declared.Options{Database: "mysql://reader:mistyped@" + address + "/shop"})

@@ -20,6 +20,8 @@ type engine struct {
 	db      *sql.DB // the test's own way in
 	// million gives a column n, from 1 to a million. endless gives its one row after hours.
 	million, endless string
+	// stalling gives a row at once, and then looks for another for hours.
+	stalling string
 	// sneaky writes to the table sales, though it looks like a query.
 	sneaky string
 }
@@ -86,6 +88,7 @@ func testSQL(t *testing.T, e engine) {
 		{"text", sqlTool("SELECT :s AS s", `name = "s"`), `{"s":"é \"😀\"\n"}`, `[{"s":"é \"😀\"\n"}]`},
 		{"column order and repeats", sqlTool("SELECT name, id, 7 AS id, 8 AS id_2, NULL AS id FROM sales WHERE id = 1"), `{}`,
 			`[{"name":"bolt","id":1,"id_3":7,"id_2":8,"id_4":null}]`},
+		{"order", sqlTool("SELECT id FROM sales ORDER BY month DESC, name"), `{}`, `[{"id":2},{"id":3},{"id":1}]`},
 		{"update", sqlTool("UPDATE sales SET name = name WHERE month = :m", `name = "m"`), `{"m":"2030-02"}`, `{"rows_affected":2}`},
 		{"update of nothing", sqlTool("UPDATE sales SET name = 'x' WHERE id = 9"), `{}`, `{"rows_affected":0}`},
 	})
@@ -148,8 +151,9 @@ func (e engine) testTruncatedWrite(t *testing.T) {
 
 func (e engine) testTimeLimit(t *testing.T) {
 	for _, hint := range []string{"", readOnly} {
-		s := e.serve(t, "query_timeout_ms = 100", sqlTool(e.endless)+hint, declared.Options{})
-		s.fails(t, "t", `{}`, "time limit of 100ms")
+		for _, query := range []string{e.endless, e.stalling} {
+			e.serve(t, "query_timeout_ms = 100", sqlTool(query)+hint, declared.Options{}).fails(t, "t", `{}`, "time limit of 100ms")
+		}
 	}
 	// Only the cancellation can free the one connection.
 	s := e.serve(t, "query_timeout_ms = 3600000\npool.max_connections = 1",

@@ -34,6 +34,7 @@ func TestSQLite(t *testing.T) {
 	e := engine{
 		dialect: "SQLite", source: path, sneaky: "PRAGMA user_version = 7",
 		million: counting + " WHERE n < 1000000) SELECT n FROM c", endless: counting + ") SELECT count(*) FROM c",
+		stalling: counting + ") SELECT n FROM c WHERE n = 1",
 	}
 	e.db = openDB(t, "sqlite", path, salesTable+`;
 		CREATE TABLE kinds (u UUID, d NUMERIC, i INT4, b BLOB, j JSON, s TEXT, at DATETIME, day DATE);
@@ -46,6 +47,15 @@ func TestSQLite(t *testing.T) {
 				`{"u":"123e4567-e89b-12d3-a456-426614174000","d":2.25,"i":7,"b":"aGk=","j":{"a":[1]},"s":"[1]","at":"2030-01-02 03:04:05","day":"2030-01-02"}]`},
 		{"returned times", sqlTool("UPDATE kinds SET i = i WHERE i = 7 RETURNING at, day"), `{}`, `[{"at":"2030-01-02 03:04:05","day":"2030-01-02"}]`},
 		{"object", sqlTool("SELECT :o ->> 'a' AS a, :o AS o", `name = "o", type = "object"`), `{"o":{"z":1, "a":2}}`, `[{"a":2,"o":"{\"z\":1,\"a\":2}"}]`},
+	})
+	t.Run("change of schema", func(t *testing.T) {
+		s := e.serve(t, "pool.max_connections = 1", sqlTool("SELECT * FROM notes")+tool("create", `sql = "CREATE TABLE notes (j JSON)"`)+
+			tool("add", `sql = "INSERT INTO notes VALUES (jsonb('[1]'))"`)+tool("alter", `sql = "ALTER TABLE notes ADD n"`), declared.Options{})
+		s.want(t, "create", `{}`, `{"rows_affected":0}`)
+		s.want(t, "add", `{}`, `{"rows_affected":1}`)
+		s.want(t, "t", `{}`, `[{"j":"KxMx"}]`)
+		s.want(t, "alter", `{}`, `{"rows_affected":0}`)
+		s.want(t, "t", `{}`, `[{"j":"KxMx","n":null}]`)
 	})
 	t.Run("list past the limit", func(t *testing.T) {
 		s := e.serve(t, "", sqlTool("SELECT id FROM sales WHERE id IN (:v)", `name = "v", type = "array"`), declared.Options{})

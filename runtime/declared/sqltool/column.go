@@ -40,8 +40,6 @@ type column struct {
 	dialect spec.Dialect
 }
 
-func (c column) isTime() bool { return c.class == classDate || c.class == classLocalTime }
-
 func describe(rows *sql.Rows, dialect spec.Dialect, isJSON func(name string) bool) ([]column, error) {
 	types, err := rows.ColumnTypes()
 	if err != nil {
@@ -168,7 +166,7 @@ func (c column) appendBytes(out, data []byte) []byte {
 	switch {
 	case c.class == classBits:
 		return new(big.Int).SetBytes(data).Append(out, 10)
-	case c.class == classBlob && !c.array, c.dialect == spec.SQLite && c.class != classJSON, !utf8.Valid(data):
+	case c.class == classBlob && !c.array, c.dialect == spec.SQLite && (c.class != classJSON || !run.IsJSON(data)), !utf8.Valid(data):
 		return appendBase64(out, data)
 	}
 	return c.appendText(out, string(data))

@@ -46,7 +46,7 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 		}
 	}
 	if db.pool, err = sql.Open(driver, dsn); err != nil {
-		return db.connectError(err)
+		return errBadURL() // the driver's error may quote a part of the password
 	}
 	set.Closers = append(set.Closers, db.pool)
 	db.pool.SetMaxOpenConns(db.MaxConnections)
@@ -119,16 +119,29 @@ func (db *database) dataSourceName(source string) (string, error) {
 	switch scheme = strings.ToLower(scheme); {
 	case db.Dialect == spec.SQLite && !isURL:
 		return db.sqliteName(source)
+	case isURL && db.Dialect != spec.SQLite && hasStrayPassword(rest):
+		return "", errBadURL()
 	case db.Dialect == spec.MySQL && (scheme == "mysql" || scheme == "mariadb"):
 		return mysqlName(source)
 	case !isURL:
 		return source, nil // in the driver's own form
 	case db.Dialect == spec.Postgres && (scheme == "postgres" || scheme == "postgresql"):
-		return scheme + "://" + rest, nil
+		// The driver would end a password at its first @, and take the rest for the host.
+		authority, _, _ := strings.Cut(rest, "/")
+		authority, _, _ = strings.Cut(authority, "?")
+		return scheme + "://" + strings.Replace(rest, "@", "%40", max(strings.Count(authority, "@")-1, 0)), nil
 	case db.Dialect == spec.SQLite:
 		return "", errors.New("the config's database type is sqlite, which takes a file's path and not a URL")
 	}
 	return "", fmt.Errorf("the config's database type is %[1]s, so its URL must start with %[1]s://", db.Dialect)
+}
+
+// hasStrayPassword reports whether a password's / or # would make its parts a
+// host, a port or a database's name, which errors show.
+func hasStrayPassword(afterScheme string) bool {
+	beforeQuery, _, _ := strings.Cut(afterScheme, "?")
+	end := strings.IndexAny(beforeQuery, "/#")
+	return end >= 0 && strings.Contains(beforeQuery[end:], "@")
 }
 
 func errBadURL() error {

@@ -3,10 +3,8 @@ package sqltool
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
@@ -14,26 +12,18 @@ import (
 
 // query runs a statement that gives rows. abandon ends it early.
 func (t *tool) query(ctx context.Context, abandon func(), s *session, query string, values []any, maxBytes int) (run.Result, error) {
-	isJSON, err := t.db.jsonColumns.test(ctx, s, t.Aliases)
+	var rows *sql.Rows
+	var columns []column
+	var err error
+	if t.db.Dialect == spec.SQLite && t.Query {
+		rows, columns, err = t.gather(ctx, s, query, values, maxBytes)
+	} else {
+		rows, columns, err = t.stream(ctx, s, query, values)
+	}
 	if err != nil {
 		return run.Result{}, err
 	}
-	rows, err := s.QueryContext(ctx, query, values...)
-	if err != nil {
-		return run.Result{}, err
-	}
-	defer func(first *sql.Rows) { first.Close() }(rows)
-	columns, err := describe(rows, t.db.Dialect, isJSON)
-	if err != nil {
-		return run.Result{}, err
-	}
-	if t.db.Dialect == spec.SQLite && t.Query && slices.ContainsFunc(columns, column.isTime) {
-		rows.Close()
-		if rows, err = s.QueryContext(ctx, asStored(query, len(columns)), values...); err != nil {
-			return run.Result{}, err
-		}
-		defer rows.Close()
-	}
+	defer rows.Close()
 	result, err := t.db.collect(rows, columns, maxBytes)
 	if err != nil {
 		return run.Result{}, err
@@ -43,21 +33,26 @@ func (t *tool) query(ctx context.Context, abandon func(), s *session, query stri
 		abandon()
 		return result, nil
 	}
-	// A write must run to its end, where it can still fail.
-	for rows.Next() {
+	// A write or a procedure must run to its end, where it can still fail.
+	for rows.Next() || rows.NextResultSet() {
 	}
 	return result, rows.Err()
 }
 
-// asStored hides the declared types of a SQLite query's columns. A driver
-// parses the text in a DATE or DATETIME column, which loses how it was
-// written, and SQLite compares such values as text.
-func asStored(query string, columns int) string {
-	names := make([]string, columns)
-	for i := range names {
-		names[i] = "c" + strconv.Itoa(i)
+func (t *tool) stream(ctx context.Context, s *session, query string, values []any) (*sql.Rows, []column, error) {
+	isJSON, err := t.db.jsonColumns.test(ctx, s, t.Aliases)
+	if err != nil {
+		return nil, nil, err
 	}
-	return "WITH mcp_stored(" + strings.Join(names, ",") + ") AS (" + query + ") SELECT +" + strings.Join(names, ",+") + " FROM mcp_stored"
+	rows, err := s.QueryContext(ctx, query, values...)
+	if err != nil {
+		return nil, nil, err
+	}
+	columns, err := describe(rows, t.db.Dialect, isJSON)
+	if err != nil {
+		return nil, nil, errors.Join(err, rows.Close())
+	}
+	return rows, columns, nil
 }
 
 // collect writes whole rows until there are no more, or one would pass a limit.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcpgen/mcpgen/internal/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime/declared"
@@ -16,7 +17,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// Open is the [declared.Kind] of SQL tools.
+// Open is the [declared.Kind] of SQL tools. Only generated code uses it.
 func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
 	db := &database{Database: config.Database, pool: opts.DB, maxRows: opts.MaxRows}
 	if db.pool == nil {
@@ -55,7 +56,8 @@ type tool struct {
 	params   map[string]int
 	readOnly bool
 	// untyped holds the placeholders, by number, whose type PostgreSQL cannot infer.
-	untyped sync.Map
+	untyped   sync.Map
+	described atomic.Pointer[description]
 }
 
 func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
@@ -95,7 +97,7 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 	case t.Rows:
 		result, err = t.query(ctx, cancel, s, query, values, in.MaxBytes)
 	default:
-		result, err = execute(ctx, s, query, values)
+		result, err = t.execute(ctx, s, query, values)
 	}
 	s.interrupted = ctx.Err() != nil
 	if err != nil && s.interrupted {
@@ -104,14 +106,16 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 	return result, err
 }
 
-func execute(ctx context.Context, s *session, query string, values []any) (run.Result, error) {
+func (t *tool) execute(ctx context.Context, s *session, query string, values []any) (run.Result, error) {
 	outcome, err := s.ExecContext(ctx, query, values...)
 	if err != nil {
 		return run.Result{}, err
 	}
 	// The write has happened, so a driver that keeps no count is no failure.
 	count := "null"
-	if n, err := outcome.RowsAffected(); err == nil {
+	if t.db.Dialect == spec.SQLite && !t.ChangesRows {
+		count = "0" // SQLite would give the count of an earlier statement
+	} else if n, err := outcome.RowsAffected(); err == nil {
 		count = strconv.FormatInt(n, 10)
 	}
 	return run.Result{JSON: []byte(`{"rows_affected":` + count + "}")}, nil
