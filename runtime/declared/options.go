@@ -43,7 +43,8 @@ type Options struct {
 	ScriptTimeout time.Duration
 	// MaxScriptCalls is the most requests of one run of a script. The default is 50.
 	MaxScriptCalls int
-	// MaxScriptBytes is how much the heap may grow while a script runs. The default is 256 MiB.
+	// MaxScriptBytes is how much the process's heap may grow while a script
+	// computes. The default is 256 MiB.
 	MaxScriptBytes int
 }
 

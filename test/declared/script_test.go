@@ -3,6 +3,7 @@ package declared
 import (
 	"fmt"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,7 @@ func TestScripts(t *testing.T) {
 		{"globalThis.runs = (globalThis.runs ?? 0) + 1; Array.prototype.n = ([].n ?? 0) + 1; return [runs, [].n]", `[1,1]`, nil},
 		{"return [typeof require, typeof process, typeof fetch, typeof setTimeout].join()", `"undefined,undefined,undefined,undefined"`, nil},
 		{"return ['ab'.repeat(2), '1'.padStart(2, '0'), Array(2).fill(0), Array.from('ab'), /(?<=a)b/.test('ab')]", `["abab","01",[0,0],["a","b"],true]`, nil},
+		{`return JSON.parse('["\\"' + '['.repeat(2000) + '", 2]', (k, v) => typeof v == 'string' ? v.length : v)`, `[2001,2]`, nil},
 		{"return (await api.get('/items/{id}', {id: 'a b', q: 'x&y', no: null})).items", `[1,2]`, []string{"GET /v1/items/a%20b?q=x%26y"}},
 		{"await Promise.all([api.post('/a', {n: [1]}), api.put('/a', [1]), api.patch('/{id}', {id: 1, n: 2}), api.delete('/{id}', {id: 1}), api.head('/a', {n: 1})])", `null`,
 			[]string{`POST /v1/a {"n":[1]}`, `PUT /v1/a [1]`, `PATCH /v1/1 {"n":2}`, `DELETE /v1/1`, `HEAD /v1/a?n=1`}},
@@ -69,6 +71,7 @@ func TestScriptFailures(t *testing.T) {
 		{"for (;;) try { await api.get('/a') } catch {}", "limit of 50 API calls", 50},
 		{"const f = () => f(); try { f() } catch {}", "limit of 1000 nested calls", 0},
 		{"const f = () => [1].map(f); f()", "limit of 1000 nested calls", 0},
+		{"try { JSON.parse('['.repeat(4e6)) } catch {}", "limit of 1000 levels of nesting", 0},
 		{"try { 'x'.repeat(1e12) } catch {}", "limit of 16 MiB", 0},
 		{"Array(4e9).fill(0)", "limit of 16 MiB", 0},
 		{"[...Array(4e9)]", "limit of 16 MiB", 0},
@@ -100,4 +103,25 @@ func TestScriptTimeLimit(t *testing.T) {
 			t.Errorf("%s: the server does not carry on", script)
 		}
 	}
+}
+
+func TestAWaitingScriptIsNotBlamedForOthersMemory(t *testing.T) {
+	var held []byte
+	m := newMock(t, func(_ http.ResponseWriter, _ *http.Request, n int) {
+		if n == 0 {
+			held = make([]byte, 256<<20)
+		}
+		time.Sleep(50 * time.Millisecond) // for some samples
+	})
+	serve(t, m.backend("")+scriptTool("await api.get('/a'); await api.get('/b'); return 1"), declared.Options{MaxScriptBytes: 16 << 20}).
+		want(t, "t", `{}`, "1")
+	m.Close()
+	runtime.KeepAlive(held)
+}
+
+func TestAScriptsIntegersAreNeverRounded(t *testing.T) {
+	s := serve(t, newMock(t, nil).backend("")+scriptTool("return args", `name = "id", type = "integer"`, `name = "ids", type = "array"`), declared.Options{})
+	s.want(t, "t", `{"id":9007199254740991}`, `{"id":9007199254740991}`)
+	s.fails(t, "t", `{"id":9007199254740993}`, "$.id: a script cannot hold")
+	s.fails(t, "t", `{"ids":[1,-9007199254740993]}`, "$.ids: a script cannot hold")
 }

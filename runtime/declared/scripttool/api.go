@@ -55,7 +55,9 @@ func (s *script) request(method string, path, data goja.Value) (goja.Value, erro
 		return nil, err
 	}
 	request.Tool = s.Name
+	resume := s.memory.wait()
 	result, err := s.backend.Do(s.ctx, request)
+	resume()
 	if result.JSON == nil {
 		return s.vm.ToValue(result.Text), err
 	}

@@ -10,18 +10,26 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-const maxCallDepth = 1000
+const (
+	maxCallDepth   = 1000
+	sampleInterval = 10 * time.Millisecond
+)
 
 // guardSource puts a check before the built-in functions that allocate by a
 // number, which an argument could supply, and which cannot be interrupted. It
 // removes the binary types, which do too, and which JSON has no use for.
-const guardSource = `(function (reserve) {
+const guardSource = `(function (reserve, checkNesting) {
 	const guard = (owner, name, size) => {
 		const original = owner[name];
 		owner[name] = function (first) {
 			reserve(size(this, first));
 			return original.apply(this, arguments);
 		};
+	};
+	const parse = JSON.parse;
+	JSON.parse = (text, reviver) => {
+		checkNesting(text = String(text));
+		return parse(text, reviver);
 	};
 	const slot = 16;
 	guard(String.prototype, "repeat", (text, count) => String(text).length * count);
@@ -46,27 +54,76 @@ func (s *script) reserve(bytes float64) {
 	}
 }
 
-// memoryWatch notices the heap growing. goja keeps no count of its own, so
-// this is the heap of the whole process.
+// checkNesting keeps JSON.parse, which has no limit of its own, from
+// overflowing the stack, which would end the process.
+func (s *script) checkNesting(json string) {
+	depth, quoted := 0, false
+	for i := 0; i < len(json); i++ {
+		switch c := json[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == ']' || c == '}':
+			depth--
+		case c == '[' || c == '{':
+			if depth++; depth > maxCallDepth {
+				s.abort("%d levels of nesting in JSON.parse", maxCallDepth)
+				return
+			}
+		}
+	}
+}
+
+// memoryWatch notices a script holding too much. goja keeps no count of its
+// own, so it goes by the process's heap, and blames the script only for what
+// was allocated while it was computing.
 type memoryWatch struct {
-	ticks   *time.Ticker
-	ceiling uint64
+	limit, ceiling uint64
+
+	mu sync.Mutex
+	// excused is the count of allocations, less those since the start that the script is blamed for.
+	excused uint64
+	waiting bool
 }
 
 func watchMemory(limit int) *memoryWatch {
-	return &memoryWatch{ticks: time.NewTicker(10 * time.Millisecond), ceiling: heapBytes() + uint64(limit)}
+	return &memoryWatch{limit: uint64(limit), ceiling: readMetric(heapBytes) + uint64(limit), excused: readMetric(allocatedBytes)}
+}
+
+// wait stops the blame until the function that it returns is called.
+func (w *memoryWatch) wait() (resume func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.waiting = true
+	before := readMetric(allocatedBytes)
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.waiting = false
+		w.excused += readMetric(allocatedBytes) - before
+	}
 }
 
 func (w *memoryWatch) exceeded() bool {
-	if heapBytes() <= w.ceiling {
+	w.mu.Lock()
+	suspect := !w.waiting && readMetric(allocatedBytes)-w.excused > w.limit
+	w.mu.Unlock()
+	if !suspect || readMetric(heapBytes) <= w.ceiling {
 		return false
 	}
 	runtime.GC() // garbage does not count
-	return heapBytes() > w.ceiling
+	return readMetric(heapBytes) > w.ceiling
 }
 
-func heapBytes() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+const (
+	heapBytes      = "/memory/classes/heap/objects:bytes"
+	allocatedBytes = "/gc/heap/allocs:bytes"
+)
+
+func readMetric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }

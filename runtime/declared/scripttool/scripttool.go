@@ -6,18 +6,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"time"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
 	"github.com/mcpgen/mcpgen/internal/jsbody"
+	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/backend"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// Open is the [declared.Kind] of script tools.
+// Open is the [declared.Kind] of script tools. Only generated code uses it.
 func Open(_ context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
 	if err := backend.Open(config, opts, set); err != nil {
 		return err
@@ -57,18 +61,21 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 
 	var object run.Object
 	for i, p := range t.Params {
+		if isRounded(in.Args[i]) {
+			return run.Result{}, runtime.InvalidArguments(fmt.Errorf("$.%s: a script cannot hold an integer past 2^53 exactly", p.Name))
+		}
 		if in.Args[i].Kind != "" {
 			object.Add(p.Name, in.Args[i])
 		}
 	}
-	s := &script{tool: t, ctx: ctx, stop: stop, vm: goja.New()}
+	s := &script{tool: t, ctx: ctx, stop: stop, vm: goja.New(), memory: watchMemory(t.opts.MaxScriptBytes)}
 	type outcome struct {
 		json string
 		err  error
 	}
 	done := make(chan outcome, 1)
-	memory := watchMemory(t.opts.MaxScriptBytes)
-	defer memory.ticks.Stop()
+	samples := time.NewTicker(sampleInterval)
+	defer samples.Stop()
 	// A built-in function cannot be interrupted, so the call does not wait for one.
 	go func() {
 		json, err := s.run(object.JSON())
@@ -80,8 +87,8 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 			if ctx.Err() == nil {
 				return run.Result{JSON: []byte(o.json)}, o.err
 			}
-		case <-memory.ticks.C:
-			if memory.exceeded() {
+		case <-samples.C:
+			if s.memory.exceeded() {
 				s.outOfMemory()
 			}
 		case <-ctx.Done():
@@ -89,6 +96,17 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 			return run.Result{}, context.Cause(ctx)
 		}
 	}
+}
+
+// isRounded reports whether JavaScript would change an integer, which as an ID
+// would name another record.
+func isRounded(v run.Value) bool {
+	const maxExact = 1 << 53
+	if v.Kind != spec.Integer {
+		return slices.ContainsFunc(v.Items, isRounded)
+	}
+	n, _ := strconv.ParseInt(v.Text, 10, 64)
+	return n > maxExact || n < -maxExact
 }
 
 // script is one run.
@@ -99,6 +117,7 @@ type script struct {
 	vm               *goja.Runtime
 	parse, stringify goja.Callable
 	calls            int
+	memory           *memoryWatch
 	// unhandled holds the rejected promises that nothing has looked at.
 	unhandled map[*goja.Promise]bool
 }
@@ -109,7 +128,7 @@ func (s *script) abort(format string, args ...any) {
 	s.vm.Interrupt(nil)
 }
 
-func (s *script) outOfMemory() { s.abort("%d MiB of memory", s.opts.MaxScriptBytes>>20) }
+func (s *script) outOfMemory() { s.abort("%.6g MiB of memory", float64(s.opts.MaxScriptBytes)/(1<<20)) }
 
 func (s *script) run(args string) (json string, err error) {
 	defer func() {
@@ -154,7 +173,7 @@ func (s *script) evaluate(args string) (goja.Value, error) {
 	builtIn := s.vm.Get("JSON").ToObject(s.vm)
 	s.parse, _ = goja.AssertFunction(builtIn.Get("parse"))
 	s.stringify, _ = goja.AssertFunction(builtIn.Get("stringify"))
-	if _, err := s.invoke(s.guards, s.vm.ToValue(s.reserve)); err != nil {
+	if _, err := s.invoke(s.guards, s.vm.ToValue(s.reserve), s.vm.ToValue(s.checkNesting)); err != nil {
 		return nil, err
 	}
 	arguments, err := s.parse(nil, s.vm.ToValue(args))
