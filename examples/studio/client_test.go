@@ -3,9 +3,13 @@ package main
 import (
 	"testing"
 
+	"go.uber.org/goleak"
+
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/test/clients"
 )
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestWithTheOfficialClient(t *testing.T) {
 	clients.OverPipes(t, clients.Studio(), func() (*runtime.Server, error) {

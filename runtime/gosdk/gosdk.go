@@ -83,7 +83,7 @@ func allTools(opts runtime.Options, routers []runtime.Router) ([]*mcp.Tool, erro
 		if err := json.Unmarshal(listing.JSON, &listed); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", listing.Name, err)
 		}
-		for _, name := range append(listing.Aliases, listing.Name) {
+		for _, name := range append(slices.Clip(listing.Aliases), listing.Name) {
 			tool := listed.Tool
 			tool.Name, tool.InputSchema = name, listed.InputSchema
 			if listed.OutputSchema != nil {

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 
+	"go.uber.org/goleak"
+
 	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
@@ -25,7 +27,7 @@ const teeArgument = "tee-stdio"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) < 4 || os.Args[1] != teeArgument {
-		m.Run()
+		goleak.VerifyTestMain(m)
 		return
 	}
 	if err := tee(os.Args[2], os.Args[3:]); err != nil {
