@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/lint"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 func lintCommand() *cobra.Command {
@@ -53,7 +54,7 @@ any others as they are. The exit code is 1 if there is an error.
 		} else {
 			err = printLint(cmd, report, notes)
 		}
-		if err == nil && report.Count(projection.Error) > 0 {
+		if err == nil && report.Count(hosts.Error) > 0 {
 			return errFindings
 		}
 		return err
@@ -67,20 +68,20 @@ func printLint(cmd *cobra.Command, report *lint.Report, notes bool) error {
 	fmt.Fprintln(table, "bytes\t~tokens\t  tool")
 	largestFirst := func(a, b lint.Size) int { return cmp.Compare(b.Bytes, a.Bytes) }
 	for _, size := range slices.SortedStableFunc(slices.Values(report.Tools), largestFirst) {
-		fmt.Fprintf(table, "%d\t%d\t  %s\n", size.Bytes, size.Tokens, lint.Printable(size.Name))
+		fmt.Fprintf(table, "%d\t%d\t  %s\n", size.Bytes, size.Tokens, plaintext.Printable(size.Name))
 	}
 	fmt.Fprintf(table, "%d\t%d\t  in all\n", report.Total.Bytes, report.Total.Tokens)
 	if err := table.Flush(); err != nil {
 		return err
 	}
 	for _, finding := range report.Findings {
-		if notes || finding.Severity > projection.Note {
+		if notes || finding.Severity > hosts.Note {
 			fmt.Fprintln(cmd.ErrOrStderr(), finding)
 		}
 	}
 	summary := fmt.Sprintf("tools: %d, errors: %d, warnings: %d, notes: %d", len(report.Tools),
-		report.Count(projection.Error), report.Count(projection.Warning), report.Count(projection.Note))
-	if !notes && report.Count(projection.Note) > 0 {
+		report.Count(hosts.Error), report.Count(hosts.Warning), report.Count(hosts.Note))
+	if !notes && report.Count(hosts.Note) > 0 {
 		summary += " (--notes shows them)"
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), summary)

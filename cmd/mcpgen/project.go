@@ -8,6 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/lint"
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 	"github.com/mcpgen/mcpgen/internal/projection"
 )
 
@@ -40,7 +41,7 @@ that the profile cannot express has its portable form, and gets a warning.
 			}
 			if fallback != "" {
 				warnings.Warnf(entry.Pos, "tool %s has its portable form, since %s cannot express %s",
-					lint.Printable(entry.Name()), profile, lint.Printable(fallback))
+					plaintext.Printable(entry.Name()), profile, plaintext.Printable(fallback))
 			}
 			tools.Append(tool)
 		}

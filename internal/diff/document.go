@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // maxWork bounds the steps spent on one pair of schemas. Unions under allOf
@@ -29,7 +29,7 @@ type document struct {
 	root    *jsontree.Value
 	text    string // the root's canonical text
 	work    *budget
-	refs    *projection.Resolver
+	refs    *schemadoc.Resolver
 	ids     map[*jsontree.Value]int
 	schemas map[string]*schema
 	read    map[*jsontree.Value]*schema
@@ -51,7 +51,7 @@ type schema struct {
 
 func newDocument(root *jsontree.Value, work *budget) *document {
 	d := &document{
-		root: root, text: canonical(root), work: work, refs: projection.NewResolver(root),
+		root: root, text: schemadoc.Canonical(root), work: work, refs: schemadoc.NewResolver(root),
 		ids: map[*jsontree.Value]int{}, schemas: map[string]*schema{}, read: map[*jsontree.Value]*schema{},
 	}
 	d.strings = d.schema(jsontree.MustParse(`{"type":"string"}`))
@@ -115,14 +115,9 @@ func (d *document) intern(parts []*jsontree.Value) *schema {
 		key.WriteString(strconv.Itoa(d.ids[part]) + ",")
 	}
 	if d.schemas[key.String()] == nil {
-		d.schemas[key.String()] = &schema{doc: d, parts: parts, never: slices.ContainsFunc(parts, isNever)}
+		d.schemas[key.String()] = &schema{doc: d, parts: parts, never: slices.ContainsFunc(parts, schemadoc.IsNever)}
 	}
 	return d.schemas[key.String()]
-}
-
-func isNever(part *jsontree.Value) bool {
-	not := part.Get("not")
-	return part.IsFalse() || not.IsTrue() || not.Kind() == jsontree.Object && len(not.Members()) == 0
 }
 
 func (s *schema) isAnything() bool { return len(s.parts) == 0 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // section is one of a contract's lists.
@@ -75,7 +76,7 @@ func (s section) match(before, after []contract.Entry) []*entryDiff {
 			}
 		}
 	}
-	pairBy(canonical)
+	pairBy(schemadoc.Canonical)
 	pairBy(func(entry *jsontree.Value) string { return entry.Get(s.key).Text() })
 
 	byAlias := map[string]*jsontree.Value{}
@@ -103,7 +104,7 @@ func (e *entryDiff) add(class Class, kind Kind, path, format string, args ...any
 }
 
 func (e *entryDiff) value(class Class, kind Kind, path, key string, before, after *jsontree.Value) {
-	if !same(before, after) {
+	if !schemadoc.Same(before, after) {
 		change := replaced(class, kind, key, before, after)
 		change.Path = path
 		e.changes = append(e.changes, change)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // expand returns shapes whose union is the schema.
@@ -55,7 +56,7 @@ func (s *schema) ownShape(kind jsontree.Kind) *shape {
 	}
 	own.whole = !slices.ContainsFunc(s.parts, func(part *jsontree.Value) bool {
 		return part.Kind() != jsontree.Object || len(own.notes) > 0 ||
-			slices.ContainsFunc(without(part, "anyOf", "oneOf").Members(), func(m jsontree.Member) bool { return !isStructural(m) })
+			slices.ContainsFunc(schemadoc.Without(part, "anyOf", "oneOf").Members(), func(m jsontree.Member) bool { return !isStructural(m) })
 	})
 	return own.simplified()
 }
@@ -196,7 +197,7 @@ func (s *schema) sketch() *outline {
 	}
 	s.outline = &outline{}
 	for _, kind := range kinds {
-		if !s.never && !slices.ContainsFunc(s.parts, func(part *jsontree.Value) bool { return !allowsKind(typesOf(part), kind) }) {
+		if !s.never && !slices.ContainsFunc(s.parts, func(part *jsontree.Value) bool { return !allowsKind(schemadoc.NullableTypes(part), kind) }) {
 			s.outline.kinds |= 1 << kind
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // owners gives the kind of value that each assertion applies to, and the kind of its operand.
@@ -37,15 +37,6 @@ var owners = map[string]struct{ of, operand jsontree.Kind }{
 	"not": {}, "if": {}, "then": {}, "else": {}, "$ref": {}, "$dynamicRef": {}, "$recursiveRef": {},
 }
 
-// typesOf returns the names in a part's "type", with OpenAPI's "nullable". It is nil if any type will do.
-func typesOf(part *jsontree.Value) []string {
-	names := projection.Types(part)
-	if names != nil && part.Get("nullable").IsTrue() {
-		names = append(names, "null")
-	}
-	return names
-}
-
 func allowsKind(types []string, kind jsontree.Kind) bool {
 	return types == nil || slices.Contains(types, kind.String()) || kind == jsontree.Number && slices.Contains(types, "integer")
 }
@@ -65,7 +56,7 @@ func literalsOf(part *jsontree.Value) valueSet {
 // readPart returns the values of one kind that a part allows, leaving aside its
 // unions. It is nil if the part's type rules the kind out.
 func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
-	types := typesOf(part)
+	types := schemadoc.NullableTypes(part)
 	if !allowsKind(types, kind) {
 		return nil
 	}
@@ -85,7 +76,7 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 			}
 		}
 	}
-	for _, member := range sortedMembers(part) {
+	for _, member := range schemadoc.SortedMembers(part) {
 		owner, known := owners[member.Key]
 		switch {
 		case isStructural(member):
@@ -120,7 +111,7 @@ func (d *document) readKeyword(s *shape, part *jsontree.Value, m jsontree.Member
 	case "pattern", "format", "contentEncoding", "contentMediaType":
 		s.tags = append(s.tags, tag{m.Key, m.Value.Text()})
 	case "type":
-		return typesOf(part) != nil
+		return schemadoc.NullableTypes(part) != nil
 	default:
 		d.readContainer(s, part, m)
 		d.readRule(s, part, m)
@@ -154,10 +145,7 @@ func (d *document) readContainer(s *shape, part *jsontree.Value, m jsontree.Memb
 			s.properties[property.Key] = d.schema(property.Value)
 		}
 	case "required":
-		s.required = map[string]bool{}
-		for _, name := range m.Value.Strings() {
-			s.required[name] = true
-		}
+		s.required = schemadoc.SetOf(m.Value.Strings())
 	case "propertyNames":
 		s.names, s.invites = d.strings.and(d.schema(m.Value)), true
 	case "additionalProperties":
@@ -181,9 +169,9 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 		r.schemas = d.each(m.Value)
 		r.signature = part.Get("minContains").String() + " " + part.Get("maxContains").String()
 	case "dependentRequired":
-		r.signature = canonical(m.Value)
+		r.signature = schemadoc.Canonical(m.Value)
 	case "dependentSchemas", "patternProperties":
-		for _, member := range sortedMembers(m.Value) {
+		for _, member := range schemadoc.SortedMembers(m.Value) {
 			r.signature += jsontree.Quote(member.Key)
 			r.schemas = append(r.schemas, d.schema(member.Value))
 		}
@@ -209,7 +197,7 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 
 // verbatim returns a text that stays the same only if the part, and all that it may refer to, does.
 func (d *document) verbatim(part *jsontree.Value) string {
-	text := canonical(without(part, "$schema"))
+	text := schemadoc.Canonical(schemadoc.Without(part, "$schema"))
 	d.work.spend(len(text) / 16)
 	if strings.Contains(text, `ref"`) || strings.Contains(text, `Ref"`) {
 		d.work.spend(len(d.text) / 16)

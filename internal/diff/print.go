@@ -3,6 +3,8 @@ package diff
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 // classes are those that a report lists, in order.
@@ -13,7 +15,7 @@ func (r Report) Text() string {
 	var b strings.Builder
 	for _, c := range r.Changes {
 		place := strings.TrimSpace(c.Name + " " + c.Path)
-		fmt.Fprintf(&b, "%-8s  %s %s: %s\n", c.Class, c.Section, printable(place), c.Message)
+		fmt.Fprintf(&b, "%-8s  %s %s: %s\n", c.Class, c.Section, plaintext.Printable(place), c.Message)
 	}
 	if len(r.Changes) > 0 {
 		b.WriteByte('\n')

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diff/schematest"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
@@ -35,7 +35,7 @@ func oracle(t *rapid.T, schema *jsontree.Value) func(any) bool {
 // other keys, as the arguments themselves always do.
 func listedKeysOnly(root *jsontree.Value) *jsontree.Value {
 	closed := root.Clone()
-	projection.Walk(closed, func(n *projection.Node) {
+	schemadoc.Walk(closed, func(n *schemadoc.Node) {
 		if s := n.Schema; (s.Has("properties") || n.Parent == nil) && !s.Has("additionalProperties") {
 			s.Set("additionalProperties", jsontree.NewBool(false))
 		}

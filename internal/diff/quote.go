@@ -2,12 +2,12 @@ package diff
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 // How much of a value, and of a list, a message quotes.
@@ -19,32 +19,12 @@ const (
 
 // code returns a Markdown code span, inside which no text is markup, a link or a mention.
 func code(text string) string {
-	text = printable(text)
-	longest, run := 0, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	if longest > 0 || text == "" {
+	text = plaintext.Printable(text)
+	fence := plaintext.Fence(text, 1)
+	if len(fence) > 1 || text == "" {
 		text = " " + text + " "
 	}
-	fence := strings.Repeat("`", longest+1)
 	return fence + text + fence
-}
-
-// printable escapes what would end a line or steer a terminal.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }
 
 // excerpt quotes text, or if it is long, the part around an offset.

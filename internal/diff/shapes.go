@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // shapes compares two shapes of one kind, assertion by assertion.
@@ -244,7 +245,7 @@ func (c *comparison) notes(p *pair, before, after map[string][]*jsontree.Value) 
 		was, is := oneNote(keyword, before[keyword]), oneNote(keyword, after[keyword])
 		class, kind := Breaking, unclassified
 		switch {
-		case same(was, is):
+		case schemadoc.Same(was, is):
 			continue
 		case isWording(keyword), keyword == "default" && (c.direction == output || max(was.Kind(), is.Kind()) == jsontree.Null):
 			class, kind = Wording, textChanged
@@ -266,7 +267,7 @@ func oneNote(keyword string, values []*jsontree.Value) *jsontree.Value {
 				continue
 			}
 		}
-		set[canonical(v)] = v
+		set[schemadoc.Canonical(v)] = v
 	}
 	var sorted []*jsontree.Value
 	for _, key := range slices.Sorted(maps.Keys(set)) {

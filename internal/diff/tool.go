@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 func (e *entryDiff) tool() []string {
@@ -51,7 +52,7 @@ func (e *entryDiff) titles() {
 	oldTitle, oldAnnotated := read(e.before)
 	newTitle, newAnnotated := read(e.after)
 	e.value(Wording, textChanged, "", "title", oldTitle, newTitle)
-	if !same(oldTitle, oldAnnotated) || !same(newTitle, newAnnotated) {
+	if !schemadoc.Same(oldTitle, oldAnnotated) || !schemadoc.Same(newTitle, newAnnotated) {
 		e.value(Wording, textChanged, "annotations", "title", oldAnnotated, newAnnotated)
 	}
 }
@@ -94,7 +95,7 @@ func (e *entryDiff) meta() {
 	before, after := e.before.Get("_meta"), e.after.Get("_meta")
 	if ui := after.Get("ui"); !before.Has("ui") && len(ui.Members()) == 1 && ui.Has("resourceUri") {
 		e.value(Additive, uiAdded, "_meta", "ui", nil, ui)
-		after = without(after, "ui")
+		after = schemadoc.Without(after, "ui")
 	}
 	e.unknown("_meta", before, after)
 }

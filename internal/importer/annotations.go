@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // typeAnnotations are those that a declared type can carry.
@@ -16,7 +17,7 @@ var typeAnnotations = []string{"description", "title", "examples", "deprecated"}
 // validAnnotations returns a schema's annotations, less those that mcpgen would refuse, which it lists.
 func (c *converter) validAnnotations(s *jsontree.Value, at place) *jsontree.Value {
 	valid := jsontree.NewObject()
-	for _, m := range only(s, annotationKeywords...).Members() {
+	for _, m := range schemadoc.Only(s, annotationKeywords...).Members() {
 		ok := m.Value.Kind() == jsontree.String
 		switch m.Key {
 		case "description":

@@ -4,6 +4,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // The generator's own checker decides what may be written, so that the two cannot disagree.
@@ -49,7 +50,7 @@ func (c *converter) accepts(s *jsontree.Value, values ...*jsontree.Value) bool {
 	if len(values) == 1 && values[0].Kind() == jsontree.Null && withoutNull(s) != nil {
 		return true
 	}
-	kept, lost := c.enforceable(without(s, annotationKeywords...))
+	kept, lost := c.enforceable(schemadoc.Without(s, annotationKeywords...))
 	for _, value := range values {
 		// A list or an object may be held to more than is kept, as where it is recursive.
 		if constrains(lost) && (len(value.Items())+len(value.Members()) > 0 || !kept.Has("type")) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 func (c *converter) planArray(s *jsontree.Value, at place) (builder, []string) {
@@ -187,7 +188,7 @@ func (c *converter) property(goName string, schema *jsontree.Value, required boo
 func (c *converter) field(name string, t goType, at place, keys ...string) *field {
 	f := &field{name: name, goType: t}
 	f.keywords = slices.Concat(t.keywords, annotationArgs(t.annotations, keys...))
-	c.leftOut(at, without(t.annotations, append([]string{"description"}, keys...)...))
+	c.leftOut(at, schemadoc.Without(t.annotations, append([]string{"description"}, keys...)...))
 
 	description := t.annotations.Get("description").Text()
 	comment, exact := commentFor(description, name, onField)
@@ -206,7 +207,7 @@ func (c *converter) field(name string, t goType, at place, keys ...string) *fiel
 // withBranchProperties gives a root the properties that only the branches of its
 // union declare. The union cannot be kept, and they would be lost with it.
 func (c *converter) withBranchProperties(s *jsontree.Value) *jsontree.Value {
-	properties := without(s.Get("properties"))
+	properties := schemadoc.Without(s.Get("properties"))
 	for _, branch := range slices.Concat(s.Get("anyOf").Items(), s.Get("oneOf").Items(), s.Get("allOf").Items()) {
 		for _, property := range c.flat(branch).Get("properties").Members() {
 			switch earlier := properties.Get(property.Key); {

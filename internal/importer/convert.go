@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // goType is a Go type as one place uses it.
@@ -39,7 +39,7 @@ func (p place) child(path, name string) place {
 // converter turns the schemas of one document into types.
 type converter struct {
 	*entry
-	refs         *projection.Resolver
+	refs         *schemadoc.Resolver
 	converted    map[*jsontree.Value]*goType // nil while under way
 	fingerprints map[*jsontree.Value]string
 	// pending fills in the types declared so far. Putting that off lets a recursive use find the type's name.
@@ -49,7 +49,7 @@ type converter struct {
 // root declares the struct for a whole input or output. It returns nil for an input with nothing in it.
 func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 	c := &converter{
-		entry: e, refs: projection.NewResolver(schema),
+		entry: e, refs: schemadoc.NewResolver(schema),
 		converted: map[*jsontree.Value]*goType{}, fingerprints: map[*jsontree.Value]string{},
 	}
 	at := place{path: path, name: name, own: true}
@@ -72,22 +72,22 @@ func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 // rootType prefers a struct, and takes another type only if that keeps what a struct would lose.
 func (c *converter) rootType(s *jsontree.Value, at place) goType {
 	isObject := slices.Equal(typesOf(s), []string{"object"})
-	beyond := without(s, append(usedByStruct(s), "type")...)
+	beyond := schemadoc.Without(s, append(usedByStruct(s), "type")...)
 	if isObject && (constrains(beyond) || slices.ContainsFunc(propertyNames(s), isNoTagName)) {
-		own := without(s, annotationKeywords...)
+		own := schemadoc.Without(s, annotationKeywords...)
 		build, used := c.plan(own, at)
-		if _, lost := c.enforceable(own); !constrains(lost) || build != nil && !constrains(without(own, used...)) {
-			c.leftOut(at, only(s, annotationKeywords...))
+		if _, lost := c.enforceable(own); !constrains(lost) || build != nil && !constrains(schemadoc.Without(own, used...)) {
+			c.leftOut(at, schemadoc.Only(s, annotationKeywords...))
 			return c.named(c.plain(own, at), at)
 		}
 	}
 	if at.path == "output" && slices.Equal(typesOf(s), []string{"array"}) {
 		c.notef(at.path, `is an array, which mcpgen sends as the "result" of an object`)
-		c.leftOut(at, only(s, annotationKeywords...))
-		return c.named(c.plain(without(s, annotationKeywords...), at), at)
+		c.leftOut(at, schemadoc.Only(s, annotationKeywords...))
+		return c.named(c.plain(schemadoc.Without(s, annotationKeywords...), at), at)
 	}
 	if !isObject {
-		c.leftOut(at, only(s, "type"))
+		c.leftOut(at, schemadoc.Only(s, "type"))
 	}
 	c.leftOut(at, beyond)
 	if s = c.withBranchProperties(s); len(propertyNames(s)) == 0 && at.path != "output" && !isClosed(s) {
@@ -119,7 +119,7 @@ func (c *converter) typeOf(schema *jsontree.Value, at place) goType {
 func (c *converter) convert(schema *jsontree.Value, at place) goType {
 	s := modern(schema)
 	if inner, keyword := c.wrapped(s); inner != nil {
-		c.leftOut(at, without(s, append([]string{keyword}, annotationKeywords...)...))
+		c.leftOut(at, schemadoc.Without(s, append([]string{keyword}, annotationKeywords...)...))
 		if keyword == "$ref" {
 			return c.annotated(c.definition(inner, definitionName(s), at), s, at)
 		}
@@ -127,16 +127,16 @@ func (c *converter) convert(schema *jsontree.Value, at place) goType {
 	}
 	s = c.flat(schema)
 	if rest := withoutNull(s); rest != nil {
-		t := c.convert(without(rest, "default", "examples"), at)
+		t := c.convert(schemadoc.Without(rest, "default", "examples"), at)
 		t.nullable = t.expr != anyType.expr
 		return c.annotated(t, s, at)
 	}
-	return c.annotated(c.plain(without(s, annotationKeywords...), at), s, at)
+	return c.annotated(c.plain(schemadoc.Without(s, annotationKeywords...), at), s, at)
 }
 
 // annotated lays a schema's annotations over those that t has.
 func (c *converter) annotated(t goType, s *jsontree.Value, at place) goType {
-	t.annotations = merge(c.validAnnotations(s, at), without(t.annotations))
+	t.annotations = merge(c.validAnnotations(s, at), schemadoc.Without(t.annotations))
 	return t
 }
 
@@ -179,7 +179,7 @@ func (c *converter) named(t goType, at place) goType {
 		return t
 	}
 	c.annotateType(t.decl, t.annotations, at)
-	t.annotations = without(t.annotations, typeAnnotations...)
+	t.annotations = schemadoc.Without(t.annotations, typeAnnotations...)
 	return t
 }
 
@@ -196,7 +196,7 @@ type builder func() goType
 // prefers plain Go, then json=, and then plain Go with what is left listed.
 func (c *converter) plain(s *jsontree.Value, at place) goType {
 	build, used := c.plan(s, at)
-	rest := without(s, used...)
+	rest := schemadoc.Without(s, used...)
 	if build != nil && !constrains(rest) {
 		c.leftOut(at, rest)
 		return build()
@@ -240,7 +240,7 @@ func (c *converter) element(schema *jsontree.Value, at place) (expr string, keyw
 	if t.annotations.Has("description") {
 		t = c.named(t, at)
 	}
-	c.leftOut(at, only(t.annotations, "description", "default", "x-mcp-header"))
+	c.leftOut(at, schemadoc.Only(t.annotations, "description", "default", "x-mcp-header"))
 	for _, keyword := range slices.Concat(t.keywords, annotationArgs(t.annotations, typeAnnotations...)) {
 		keywords = append(keywords, "items."+keyword)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/uritemplate"
 )
 
@@ -122,7 +123,7 @@ func (e *entry) prompt() {
 	properties, required := jsontree.NewObject(), []string{}
 	for _, argument := range e.json.Get("arguments").Items() {
 		name := argument.Get("name").Text()
-		properties.Set(name, only(argument, "title", "description").Set("type", jsontree.NewString("string")))
+		properties.Set(name, schemadoc.Only(argument, "title", "description").Set("type", jsontree.NewString("string")))
 		if argument.Get("required").IsTrue() {
 			required = append(required, name)
 		}

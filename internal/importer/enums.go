@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // sharedEnum is the enum that most tools give a property of some name.
@@ -22,7 +22,7 @@ func findSharedEnums(tools []contract.Entry) map[string]*sharedEnum {
 	for _, tool := range tools {
 		counted := map[use]bool{}
 		for _, key := range []string{"inputSchema", "outputSchema"} {
-			projection.Walk(tool.JSON.Get(key), func(n *projection.Node) {
+			schemadoc.Walk(tool.JSON.Get(key), func(n *schemadoc.Node) {
 				values := valuesOf("string", n.Schema)
 				u := use{n.Key, jsontree.NewArray(values...).String()}
 				if n.Keyword != "properties" || len(values) < 2 || counted[u] {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diff/schematest"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/source"
 )
 
@@ -27,7 +28,7 @@ func parse(t *testing.T, data []byte) *contract.Contract {
 func randomTool(seed int) *jsontree.Value {
 	value := rapid.Custom(schematest.Schema).Example(seed)
 	root := jsontree.MustParse(`{"type":"object"}`).
-		Set("properties", jsontree.NewObject().Set("value", without(value, "$defs"))).Set("$defs", value.Get("$defs"))
+		Set("properties", jsontree.NewObject().Set("value", schemadoc.Without(value, "$defs"))).Set("$defs", value.Get("$defs"))
 	if seed%2 == 0 {
 		root.Set("required", jsontree.NewStrings("value"))
 	}

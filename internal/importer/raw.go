@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 const rawMessage = "json.RawMessage"
@@ -19,9 +19,9 @@ func (c *converter) raw(schema, beyond *jsontree.Value, at place) goType {
 		c.leftOut(at, schema)
 		return anyType
 	}
-	keywords := keysOf(filtered(beyond, projection.Constrains))
+	keywords := schemadoc.Keys(schemadoc.Filter(beyond, schemadoc.Constrains))
 	if keywords == nil {
-		keywords = keysOf(filtered(schema, projection.Constrains))
+		keywords = schemadoc.Keys(schemadoc.Filter(schema, schemadoc.Constrains))
 	}
 	c.Notes = append(c.Notes, Note{
 		Entry: c.label, Path: at.path, Kept: true,
@@ -56,21 +56,13 @@ func (c *converter) enforceable(s *jsontree.Value) (kept, lost *jsontree.Value) 
 			kept.Delete(keyword)
 		}
 	}
-	return kept, only(s, keysOf(lost)...)
-}
-
-func keysOf(object *jsontree.Value) []string {
-	var keys []string
-	for _, m := range object.Members() {
-		keys = append(keys, m.Key)
-	}
-	return keys
+	return kept, schemadoc.Only(s, schemadoc.Keys(lost)...)
 }
 
 // inlined returns a copy of a schema with no references, or nil if it is recursive or too large.
 func (c *converter) inlined(schema *jsontree.Value) *jsontree.Value {
 	result, budget := schema.Clone(), maxInlined
-	projection.Walk(result, func(n *projection.Node) {
+	schemadoc.Walk(result, func(n *schemadoc.Node) {
 		if budget--; budget < 0 || n.Schema.Kind() != jsontree.Object {
 			return
 		}

@@ -8,11 +8,12 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 var (
 	stringKeywords = []string{"minLength", "maxLength", "pattern", "format"}
-	numberKeywords = []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"}
+	numberKeywords = []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"} // in the order written
 	arrayKeywords  = []string{"minItems", "maxItems", "uniqueItems"}
 )
 
@@ -41,7 +42,7 @@ func constraintArgs(s *jsontree.Value, keywords ...string) (args, used []string)
 func (c *converter) planScalar(kind string, s *jsontree.Value, at place) (builder, []string) {
 	var t goType
 	var used []string
-	switch rest := without(s, "type"); {
+	switch rest := schemadoc.Without(s, "type"); {
 	case kind == "string" && rest.String() == `{"format":"date-time"}` && !at.own:
 		t.expr, used = "time.Time", []string{"format"}
 	case kind == "string" && rest.String() == `{"contentEncoding":"base64"}`:
@@ -83,9 +84,9 @@ func (c *converter) planScalar(kind string, s *jsontree.Value, at place) (builde
 
 // planFormatted plans a number that has a format, which asserts nothing and which mcpgen never lists.
 func (c *converter) planFormatted(kind string, s *jsontree.Value, at place) (builder, []string) {
-	build, used := c.planScalar(kind, without(s, "format"), at)
+	build, used := c.planScalar(kind, schemadoc.Without(s, "format"), at)
 	return func() goType {
-		c.leftOut(at, only(s, "format"))
+		c.leftOut(at, schemadoc.Only(s, "format"))
 		t := build()
 		if t.expr == "int" && strings.HasSuffix(s.Get("format").Text(), "64") {
 			t.expr = "int64"
@@ -125,21 +126,7 @@ func valuesOfKeys(s *jsontree.Value, keys []string) []*jsontree.Value {
 
 // valuesOf returns the distinct values of an enum that are of the given type.
 func valuesOf(kind string, s *jsontree.Value) []*jsontree.Value {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(s.Get("enum").Items()), func(value *jsontree.Value) bool {
-		key := value.String()
-		if n := value.Rat(); n != nil {
-			key = n.String()
-		}
-		repeat := seen[key]
-		seen[key] = true
-		return repeat || value.Kind().String() != jsonKind(kind)
+	return slices.DeleteFunc(slices.Clone(schemadoc.Distinct(s.Get("enum").Items())), func(value *jsontree.Value) bool {
+		return value.Kind().String() != schemadoc.JSONKind(kind)
 	})
-}
-
-func jsonKind(schemaType string) string {
-	if schemaType == "integer" {
-		return "number"
-	}
-	return schemaType
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // annotationKeywords are those that describe a value of any type.
@@ -20,22 +20,8 @@ var neighbourly = map[string][]string{
 	"items":                {"prefixItems"},
 }
 
-// only returns a shallow copy of an object with just some keys.
-func only(v *jsontree.Value, keys ...string) *jsontree.Value {
-	return filtered(v, func(key string) bool { return slices.Contains(keys, key) })
-}
-
-// without returns a shallow copy of an object, less some keys.
-func without(v *jsontree.Value, keys ...string) *jsontree.Value {
-	return filtered(v, func(key string) bool { return !slices.Contains(keys, key) })
-}
-
-func filtered(v *jsontree.Value, keep func(key string) bool) *jsontree.Value {
-	return jsontree.NewObject(slices.DeleteFunc(slices.Clone(v.Members()), func(m jsontree.Member) bool { return !keep(m.Key) })...)
-}
-
 func constrains(schema *jsontree.Value) bool {
-	return slices.ContainsFunc(schema.Members(), func(m jsontree.Member) bool { return projection.Constrains(m.Key) })
+	return slices.ContainsFunc(schema.Members(), func(m jsontree.Member) bool { return schemadoc.Constrains(m.Key) })
 }
 
 // modern returns a shallow copy of a schema with the spellings of older dialects
@@ -44,13 +30,13 @@ func modern(schema *jsontree.Value) *jsontree.Value {
 	if schema.IsFalse() {
 		return jsontree.MustParse(`{"not":{}}`)
 	}
-	s := without(schema, layoutKeywords...)
+	s := schemadoc.Without(schema, layoutKeywords...)
 	if s.Get("items").Kind() == jsontree.Array {
 		s.Set("prefixItems", s.Get("items")).Set("items", s.Get("additionalItems"))
 	}
 	s.Delete("additionalItems")
-	if types := projection.Types(s); s.Get("nullable").IsTrue() && types != nil && !slices.Contains(types, "null") {
-		s.Set("type", jsontree.NewStrings(append(types, "null")...))
+	if types := schemadoc.NullableTypes(s); len(types) > len(schemadoc.Types(s)) {
+		s.Set("type", jsontree.NewStrings(types...))
 	}
 	if s.Get("nullable").IsFalse() || s.Has("type") {
 		s.Delete("nullable")
@@ -84,7 +70,7 @@ func (c *converter) wrapped(s *jsontree.Value) (inner *jsontree.Value, keyword s
 			}
 			inner = items[0]
 		}
-		if inner != nil && !constrains(without(s, keyword)) {
+		if inner != nil && !constrains(schemadoc.Without(s, keyword)) {
 			return inner, keyword
 		}
 	}
@@ -113,7 +99,7 @@ func (c *converter) flat(schema *jsontree.Value) *jsontree.Value {
 			part.Delete("$ref")
 		}
 		parts = append(parts, part.Get("allOf").Items()...)
-		if result = merge(result, without(part, "allOf")); result == nil {
+		if result = merge(result, schemadoc.Without(part, "allOf")); result == nil {
 			return own
 		}
 	}
@@ -130,16 +116,16 @@ func merge(a, b *jsontree.Value) *jsontree.Value {
 			}
 		}
 	}
-	both := without(a)
+	both := schemadoc.Without(a)
 	for _, m := range b.Members() {
 		switch have := both.Get(m.Key); {
 		case have == nil:
 			both.Set(m.Key, m.Value)
-		case !projection.Constrains(m.Key), have.Equal(m.Value):
+		case !schemadoc.Constrains(m.Key), have.Equal(m.Value):
 		case m.Key == "required":
 			both.Set(m.Key, jsontree.NewArray(slices.Concat(have.Items(), m.Value.Items())...))
 		case m.Key == "properties":
-			properties := without(have)
+			properties := schemadoc.Without(have)
 			for _, property := range m.Value.Members() {
 				if earlier := properties.Get(property.Key); earlier != nil && !earlier.Equal(property.Value) {
 					property.Value = jsontree.NewObject().Set("allOf", jsontree.NewArray(earlier, property.Value))
@@ -157,7 +143,7 @@ func merge(a, b *jsontree.Value) *jsontree.Value {
 // typesOf returns the types that a schema names, or that its enum implies.
 func typesOf(s *jsontree.Value) []string {
 	if s.Has("type") {
-		return projection.Types(s)
+		return schemadoc.Types(s)
 	}
 	var types []string
 	for _, value := range s.Get("enum").Items() {
@@ -194,16 +180,16 @@ func withoutNull(s *jsontree.Value) *jsontree.Value {
 		rest := slices.DeleteFunc(slices.Clone(branches), func(branch *jsontree.Value) bool {
 			return slices.Equal(typesOf(modern(branch)), []string{"null"})
 		})
-		if len(rest) != len(branches)-1 || len(rest) == 0 || constrains(without(s, keyword)) {
+		if len(rest) != len(branches)-1 || len(rest) == 0 || constrains(schemadoc.Without(s, keyword)) {
 			return nil
 		}
-		return without(s).Set(keyword, jsontree.NewArray(rest...))
+		return schemadoc.Without(s).Set(keyword, jsontree.NewArray(rest...))
 	}
 	types := typesOf(s)
 	if len(types) < 2 || !slices.Contains(types, "null") || slices.ContainsFunc([]string{"not", "allOf", "anyOf", "$ref", "const"}, s.Has) {
 		return nil
 	}
-	rest := without(s).Set("type", jsontree.NewStrings(slices.DeleteFunc(types, func(name string) bool { return name == "null" })...))
+	rest := schemadoc.Without(s).Set("type", jsontree.NewStrings(slices.DeleteFunc(types, func(name string) bool { return name == "null" })...))
 	if values := s.Get("enum").Items(); s.Has("enum") {
 		if !slices.ContainsFunc(values, isNull) {
 			return nil
@@ -222,7 +208,7 @@ func (c *converter) fingerprint(schema *jsontree.Value) string {
 	c.fingerprints[schema] = ""
 	hash, ok := sha256.New(), true
 	hash.Write([]byte(schema.String()))
-	projection.Walk(schema, func(n *projection.Node) {
+	schemadoc.Walk(schema, func(n *schemadoc.Node) {
 		if n.Schema.Has("$ref") && ok {
 			target := c.target(n.Schema)
 			ok = target != nil && c.fingerprint(target) != ""

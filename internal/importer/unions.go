@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // branch is one alternative of a union.
@@ -27,11 +27,11 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	discriminator := discriminatorOf(branches, c.flat)
 	kinds := namespace{}
 	for _, b := range branches {
-		if kinds[jsonKind(b.kind)]++; discriminator == "" && kinds[jsonKind(b.kind)] > 1 {
+		if kinds[schemadoc.JSONKind(b.kind)]++; discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
 			return nil, nil
 		}
-		if build, used := c.plan(without(b.schema, annotationKeywords...), place{own: true}); build == nil ||
-			constrains(without(b.schema, used...)) || unionKeyword(b.schema) != "" {
+		if build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{own: true}); build == nil ||
+			constrains(schemadoc.Without(b.schema, used...)) || unionKeyword(b.schema) != "" {
 			return nil, nil
 		}
 	}
@@ -52,14 +52,14 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 
 // branches returns the alternatives of an anyOf, a oneOf or a list of types, if each has one type.
 func (c *converter) branches(s *jsontree.Value) (branches []branch, used []string) {
-	common := filtered(s, projection.Constrains)
-	used = keysOf(common)
+	common := schemadoc.Filter(s, schemadoc.Constrains)
+	used = schemadoc.Keys(common)
 	keyword := unionKeyword(s)
 	if keyword == "" {
 		return splitByType(common), used
 	}
 	for _, schema := range s.Get(keyword).Items() {
-		own := merge(c.flat(schema), without(common, keyword))
+		own := merge(c.flat(schema), schemadoc.Without(common, keyword))
 		types := typesOf(own)
 		switch {
 		case len(types) == 0 || unionKeyword(own) != "":
@@ -81,9 +81,9 @@ func splitByType(s *jsontree.Value) []branch {
 	}
 	var branches []branch
 	for _, kind := range typesOf(s) {
-		own := without(s).Set("type", jsontree.NewString(kind))
+		own := schemadoc.Without(s).Set("type", jsontree.NewString(kind))
 		for other, keywords := range groups {
-			if other != jsonKind(kind) {
+			if other != schemadoc.JSONKind(kind) {
 				own.Delete(keywords...)
 			}
 		}
@@ -96,7 +96,7 @@ func splitByType(s *jsontree.Value) []branch {
 func constants(branches []branch) []*jsontree.Value {
 	var values []*jsontree.Value
 	for _, b := range branches {
-		if b.kind != "string" || !b.schema.Has("enum") || constrains(without(b.schema, "type", "enum")) {
+		if b.kind != "string" || !b.schema.Has("enum") || constrains(schemadoc.Without(b.schema, "type", "enum")) {
 			return nil
 		}
 		values = append(values, b.schema.Get("enum").Items()...)
@@ -110,7 +110,7 @@ func constants(branches []branch) []*jsontree.Value {
 func (c *converter) planConstants(branches []branch, values []*jsontree.Value, at place, used []string) (builder, []string) {
 	return func() goType {
 		for _, b := range branches {
-			c.leftOut(at.child("="+b.schema.Get("enum").String(), ""), without(b.schema, "type", "enum"))
+			c.leftOut(at.child("="+b.schema.Get("enum").String(), ""), schemadoc.Without(b.schema, "type", "enum"))
 		}
 		return c.enum(values, nil, at)
 	}, used
@@ -123,7 +123,7 @@ func discriminatorOf(branches []branch, flat func(*jsontree.Value) *jsontree.Val
 		if isTagName(name) && !slices.ContainsFunc(branches, func(b branch) bool {
 			tag := flat(b.schema.Get("properties").Get(name))
 			values := tag.Get("enum").Items()
-			if b.kind != "object" || len(values) != 1 || seen[values[0].Text()] || constrains(without(tag, "type", "enum")) {
+			if b.kind != "object" || len(values) != 1 || seen[values[0].Text()] || constrains(schemadoc.Without(tag, "type", "enum")) {
 				return true
 			}
 			seen[values[0].Text()] = true
@@ -138,7 +138,7 @@ func discriminatorOf(branches []branch, flat func(*jsontree.Value) *jsontree.Val
 func (c *converter) variant(union *decl, b branch, discriminator string, from place) {
 	at := from.child("("+b.kind+")", union.name+titled(b.kind))
 	at.short, at.own = b.name, true
-	s := without(b.schema, annotationKeywords...)
+	s := schemadoc.Without(b.schema, annotationKeywords...)
 	var t goType
 	if discriminator == "" {
 		t = c.plain(s, at)
@@ -146,10 +146,10 @@ func (c *converter) variant(union *decl, b branch, discriminator string, from pl
 		tag := c.flat(s.Get("properties").Get(discriminator))
 		value := tag.Get("enum").Items()[0].Text()
 		at.path, at.name = from.path+"("+quoteIfOdd(value)+")", clipped(union.name+constantSuffix(value))
-		c.leftOut(at.child("."+quoteIfOdd(discriminator), ""), without(tag, "type", "enum"))
-		c.leftOut(at, without(s, append(usedByStruct(s), "type")...))
+		c.leftOut(at.child("."+quoteIfOdd(discriminator), ""), schemadoc.Without(tag, "type", "enum"))
+		c.leftOut(at, schemadoc.Without(s, append(usedByStruct(s), "type")...))
 		required := slices.DeleteFunc(s.Get("required").Strings(), func(name string) bool { return name == discriminator })
-		s.Set("properties", without(s.Get("properties"), discriminator)).Set("required", jsontree.NewStrings(required...))
+		s.Set("properties", schemadoc.Without(s.Get("properties"), discriminator)).Set("required", jsontree.NewStrings(required...))
 		t = c.structure(s, at, "")
 		if directive.SnakeCase(t.expr) != value {
 			t.decl.directives = append(t.decl.directives, "//mcp:variant name="+quoteIfOdd(value))

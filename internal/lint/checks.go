@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // toolChecks has the check of each rule that is about one tool.
@@ -18,7 +19,7 @@ var toolChecks = map[string]check{
 	"property-name":             eachNode(propertyName),
 	"no-description":            noDescription,
 	"long-description":          longText("description", 2048),
-	"long-property-description": eachNode(func(n *projection.Node) string { return tooLong(n.Schema, "description", 1024) }),
+	"long-property-description": eachNode(func(n *schemadoc.Node) string { return tooLong(n.Schema, "description", 1024) }),
 	"schema-size":               schemaSize,
 
 	"invalid-schema": invalidSchema,
@@ -43,9 +44,9 @@ var toolChecks = map[string]check{
 
 	"fallback":          fallback,
 	"unseen-keywords":   unseenKeywords,
-	"reference":         eachNode(func(n *projection.Node) string { return uses(present(n.Schema, "$ref")) }),
+	"reference":         eachNode(func(n *schemadoc.Node) string { return uses(present(n.Schema, "$ref")) }),
 	"keyword-name":      eachNode(keywordName),
-	"exclusive-bound":   eachNode(func(n *projection.Node) string { return uses(present(n.Schema, exclusiveBounds...)) }),
+	"exclusive-bound":   eachNode(func(n *schemadoc.Node) string { return uses(present(n.Schema, exclusiveBounds...)) }),
 	"grammar":           eachNode(grammar),
 	"gemini-keyword":    eachNode(geminiKeyword),
 	"gemini-enum":       eachNode(geminiEnum),
@@ -53,7 +54,7 @@ var toolChecks = map[string]check{
 	"gemini-map":        eachNode(geminiMap),
 	"open-object":       eachNode(openObject),
 	"optional-property": eachNode(optionalProperty),
-	"openai-keyword": eachNode(func(n *projection.Node) string {
+	"openai-keyword": eachNode(func(n *schemadoc.Node) string {
 		return uses(projection.Unsupported(projection.OpenAIStrict, n.Schema))
 	}),
 	"openai-size":       openAISize,
@@ -69,11 +70,11 @@ func toolName(f *form, _ *schema) []spot {
 	return at("/name", when(!validToolName.MatchString(f.tool.Name()), "the name is not 1 to 64 letters, digits, _ and -"))
 }
 
-func propertyName(n *projection.Node) string {
+func propertyName(n *schemadoc.Node) string {
 	return when(isRootProperty(n) && !validPropertyName.MatchString(n.Key), "the name is not 1 to 64 letters, digits, _, . and -")
 }
 
-func isRootProperty(n *projection.Node) bool {
+func isRootProperty(n *schemadoc.Node) bool {
 	return n.Keyword == "properties" && n.Parent.Parent == nil
 }
 
@@ -98,11 +99,11 @@ func schemaSize(_ *form, s *schema) []spot {
 	return at(s.path, when(n > limit, fmt.Sprintf("the schema takes %d bytes, over %d", n, limit)))
 }
 
-func tuple(n *projection.Node) string {
+func tuple(n *schemadoc.Node) string {
 	return when(projection.HidesPositions(n.Schema), "draft-07 applies this tuple's items to every position")
 }
 
-func emptyTuple(n *projection.Node) string {
+func emptyTuple(n *schemadoc.Node) string {
 	positions := n.Schema.Get("prefixItems")
 	return when(positions != nil && len(positions.Items()) == 0, "prefixItems lists no position")
 }
@@ -116,7 +117,7 @@ func dialectGaps(_ *form, s *schema) []spot {
 		}
 	}
 	reached := s.refs.Reach(sensitive...)
-	return s.each(func(n *projection.Node) string {
+	return s.each(func(n *schemadoc.Node) string {
 		if least, ok := n.Schema.Get("minContains").Int(); ok && least == 0 && n.Schema.Has("contains") {
 			return "draft-07 ignores minContains, and demands one match"
 		}
@@ -126,7 +127,7 @@ func dialectGaps(_ *form, s *schema) []spot {
 	})
 }
 
-func booleanProperty(n *projection.Node) string {
+func booleanProperty(n *schemadoc.Node) string {
 	return when(isRootProperty(n) && n.Schema.Kind() == jsontree.Bool, "the property's schema is a boolean")
 }
 
@@ -146,8 +147,8 @@ func flattenedRoot(f *form, s *schema) []spot {
 	}
 	exact := f.tool.as(projection.Exact).input
 	seen := map[*jsontree.Value]bool{}
-	var open func(n *projection.Node, alternative bool) bool
-	open = func(n *projection.Node, alternative bool) bool {
+	var open func(n *schemadoc.Node, alternative bool) bool
+	open = func(n *schemadoc.Node, alternative bool) bool {
 		if n.Schema == nil || seen[n.Schema] {
 			return false
 		}
@@ -155,37 +156,37 @@ func flattenedRoot(f *form, s *schema) []spot {
 		if alternative && !n.Schema.Has("$ref") && !n.Schema.Get("additionalProperties").IsFalse() || alternative && n.Schema.Has("patternProperties") {
 			return true
 		}
-		return open(&projection.Node{Schema: exact.refs.Target(n.Schema)}, alternative) ||
-			slices.ContainsFunc(n.Children(), func(c *projection.Node) bool {
+		return open(&schemadoc.Node{Schema: exact.refs.Target(n.Schema)}, alternative) ||
+			slices.ContainsFunc(n.Children(), func(c *schemadoc.Node) bool {
 				return c.Keyword == "allOf" && open(c, alternative) || (c.Keyword == "oneOf" || c.Keyword == "anyOf") && open(c, true)
 			})
 	}
-	return at(s.path, when(open(&projection.Node{Schema: exact.root}, false), "the root's alternatives are served as one object"))
+	return at(s.path, when(open(&schemadoc.Node{Schema: exact.root}, false), "the root's alternatives are served as one object"))
 }
 
-func arrayItems(n *projection.Node) string {
+func arrayItems(n *schemadoc.Node) string {
 	items := n.Schema.Get("items")
-	return when(projection.HasType(n.Schema, "array") && (items == nil || items.IsFalse()), "the array has no schema in items")
+	return when(schemadoc.HasType(n.Schema, "array") && (items == nil || items.IsFalse()), "the array has no schema in items")
 }
 
-func untyped(n *projection.Node) string {
-	return when(n.DescribesValue() && !n.Schema.IsFalse() && !projection.IsTyped(n.Schema) && !n.InsideAny(), "the value has no type")
+func untyped(n *schemadoc.Node) string {
+	return when(n.DescribesValue() && !n.Schema.IsFalse() && !schemadoc.IsTyped(n.Schema) && !projection.InsideAny(n), "the value has no type")
 }
 
-func typeList(n *projection.Node) string {
+func typeList(n *schemadoc.Node) string {
 	types := n.Schema.Get("type")
 	return when(types.Kind() == jsontree.Array, "the type is the list "+types.String())
 }
 
-func unicodePattern(n *projection.Node) string {
+func unicodePattern(n *schemadoc.Node) string {
 	return when(projection.HasPropertyClass(n.Schema.Get("pattern").Text()), "the pattern uses a Unicode property")
 }
 
-func freeObject(n *projection.Node) string {
+func freeObject(n *schemadoc.Node) string {
 	return when(isBareObject(n) && !n.Schema.Has("additionalProperties"), "the object says nothing of its keys")
 }
 
-func isBareObject(n *projection.Node) bool {
-	return n.DescribesValue() && projection.HasType(n.Schema, "object") && len(n.Schema.Get("properties").Members()) == 0 &&
+func isBareObject(n *schemadoc.Node) bool {
+	return n.DescribesValue() && schemadoc.HasType(n.Schema, "object") && len(n.Schema.Get("properties").Members()) == 0 &&
 		len(present(n.Schema, "anyOf", "oneOf", "allOf", "$ref")) == 0
 }

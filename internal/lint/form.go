@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // form is a tool under one profile.
@@ -20,7 +21,7 @@ type form struct {
 
 type question struct {
 	rule string
-	side projection.Side
+	side hosts.Side
 }
 
 // spot is a place where a check found its construct.
@@ -32,7 +33,7 @@ const maxSpots = 50
 func newForm(t *tool, profile string, json *jsontree.Value, fallback string) *form {
 	return &form{
 		tool: t, profile: profile, json: json, fallback: fallback, found: map[question][]spot{},
-		input: newSchema(json, projection.Input), output: newSchema(json, projection.Output),
+		input: newSchema(json, hosts.Input), output: newSchema(json, hosts.Output),
 	}
 }
 
@@ -40,16 +41,16 @@ func newForm(t *tool, profile string, json *jsontree.Value, fallback string) *fo
 type check func(f *form, s *schema) []spot
 
 // spots runs a rule's check, once.
-func (f *form) spots(rule string, side projection.Side) []spot {
+func (f *form) spots(rule string, side hosts.Side) []spot {
 	q := question{rule, side}
 	found, known := f.found[q]
 	if known {
 		return found
 	}
-	if side != projection.Output {
+	if side != hosts.Output {
 		found = toolChecks[rule](f, f.input)
 	}
-	if side != projection.Input && f.output.root != nil {
+	if side != hosts.Input && f.output.root != nil {
 		found = slices.Concat(found, toolChecks[rule](f, f.output))
 	}
 	f.found[q] = found
@@ -60,19 +61,19 @@ func (f *form) spots(rule string, side projection.Side) []spot {
 type schema struct {
 	path  string
 	root  *jsontree.Value
-	nodes []*projection.Node
-	refs  *projection.Resolver
+	nodes []*schemadoc.Node
+	refs  *schemadoc.Resolver
 }
 
-func newSchema(tool *jsontree.Value, side projection.Side) *schema {
+func newSchema(tool *jsontree.Value, side hosts.Side) *schema {
 	s := &schema{path: string(side), root: tool.Get(strings.TrimPrefix(string(side), "/"))}
-	projection.Walk(s.root, func(n *projection.Node) { s.nodes = append(s.nodes, n) })
-	s.refs = projection.NewResolver(s.root)
+	schemadoc.Walk(s.root, func(n *schemadoc.Node) { s.nodes = append(s.nodes, n) })
+	s.refs = schemadoc.NewResolver(s.root)
 	return s
 }
 
 // each asks of every node what is wrong with it, where "" is nothing.
-func (s *schema) each(find func(*projection.Node) string) []spot {
+func (s *schema) each(find func(*schemadoc.Node) string) []spot {
 	var found []spot
 	for _, n := range s.nodes {
 		if message := find(n); message != "" {
@@ -84,7 +85,7 @@ func (s *schema) each(find func(*projection.Node) string) []spot {
 	return found
 }
 
-func eachNode(find func(*projection.Node) string) check {
+func eachNode(find func(*schemadoc.Node) string) check {
 	return func(_ *form, s *schema) []spot { return s.each(find) }
 }
 

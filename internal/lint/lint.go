@@ -11,8 +11,10 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Options choose what is checked. The zero value checks every host but the strict modes.
@@ -34,7 +36,7 @@ const (
 
 func ruleNames() []string {
 	names := []string{ruleMaxBytes, ruleDuplicate}
-	for _, rule := range projection.HostRules() {
+	for _, rule := range hosts.Rules() {
 		names = append(names, rule.ID)
 	}
 	return names
@@ -42,7 +44,7 @@ func ruleNames() []string {
 
 func hostNames() []string {
 	var names []string
-	for _, host := range projection.Hosts() {
+	for _, host := range hosts.All() {
 		names = append(names, host.ID)
 	}
 	return names
@@ -85,7 +87,7 @@ func Run(c *contract.Contract, opts Options) (*Report, error) {
 // Breaking warns of what breaks a host that the default profile is meant for.
 func Breaking(c *contract.Contract) diag.List {
 	var opts Options
-	for _, host := range projection.Hosts() {
+	for _, host := range hosts.All() {
 		if host.Profile == projection.Portable {
 			opts.Hosts = append(opts.Hosts, host.ID)
 		}
@@ -94,7 +96,7 @@ func Breaking(c *contract.Contract) diag.List {
 	opts.Silenced = []string{ruleDuplicate}
 	var list diag.List
 	for _, f := range run(c, opts).Findings {
-		if f.Severity == projection.Error {
+		if f.Severity == hosts.Error {
 			list.Warnf(f.Position, "%s", f.sentence())
 		}
 	}
@@ -103,13 +105,13 @@ func Breaking(c *contract.Contract) diag.List {
 
 type linter struct {
 	Options
-	rules  []projection.HostRule
-	hosts  []projection.Host
+	rules  []hosts.Rule
+	hosts  []hosts.Host
 	report Report
 }
 
 func run(c *contract.Contract, opts Options) *Report {
-	l := &linter{Options: opts, rules: projection.HostRules(), hosts: chooseHosts(c, opts)}
+	l := &linter{Options: opts, rules: hosts.Rules(), hosts: chooseHosts(c, opts)}
 	l.report = Report{Findings: []Finding{}, Tools: []Size{}}
 	tools := make([]*tool, len(c.Tools))
 	for i, entry := range c.Tools {
@@ -123,8 +125,8 @@ func run(c *contract.Contract, opts Options) *Report {
 }
 
 // chooseHosts leaves a strict mode out unless it, or its profile, was asked for.
-func chooseHosts(c *contract.Contract, opts Options) []projection.Host {
-	return slices.DeleteFunc(projection.Hosts(), func(host projection.Host) bool {
+func chooseHosts(c *contract.Contract, opts Options) []hosts.Host {
+	return slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
 		if len(opts.Hosts) > 0 {
 			return !slices.Contains(opts.Hosts, host.ID)
 		}
@@ -171,7 +173,7 @@ func (l *linter) served(t *tool, best string) *form {
 }
 
 // affected calls visit for each effect of a rule on each chosen host.
-func (l *linter) affected(rule projection.HostRule, visit func(projection.Effect, projection.Host)) {
+func (l *linter) affected(rule hosts.Rule, visit func(hosts.Effect, hosts.Host)) {
 	if slices.Contains(l.Silenced, rule.ID) {
 		return
 	}
@@ -191,7 +193,7 @@ func (l *linter) checkTool(t *tool) {
 			continue
 		}
 		var found findings
-		l.affected(rule, func(effect projection.Effect, host projection.Host) {
+		l.affected(rule, func(effect hosts.Effect, host hosts.Host) {
 			served := l.served(t, host.Profile)
 			for _, s := range served.spots(rule.ID, effect.Side) {
 				f := found.add(rule, s, effect, host)
@@ -253,7 +255,7 @@ func (l *linter) checkSilenced(t *tool) {
 
 // own reports an error under one of lint's own rules. The tool is nil for the whole list.
 func (l *linter) own(rule string, t *tool, message, fix string) {
-	f := Finding{Rule: rule, Severity: projection.Error, Message: message, Fix: fix, Effects: []Effect{}}
+	f := Finding{Rule: rule, Severity: hosts.Error, Message: message, Fix: fix, Effects: []Effect{}}
 	if t != nil {
 		f.Tool, f.Position = t.Name(), t.Pos
 	}
@@ -290,5 +292,5 @@ func (l *linter) measure(tools []*tool) {
 
 // Listed returns a contract's tool less the keys that only a contract has.
 func Listed(tool *jsontree.Value) *jsontree.Value {
-	return jsontree.NewObject(slices.Clone(tool.Members())...).Set("aliases", nil)
+	return schemadoc.Without(tool, "aliases")
 }

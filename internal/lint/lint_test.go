@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
 )
@@ -106,7 +107,7 @@ func TestEachRuleFindsItsConstruct(t *testing.T) {
 }
 
 func TestTheTableAndTheChecksAgree(t *testing.T) {
-	rules := projection.HostRules()
+	rules := hosts.Rules()
 	for _, rule := range rules {
 		if toolChecks[rule.ID] == nil && listChecks[rule.ID] == nil {
 			t.Errorf("%s has no check", rule.ID)

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // listChecks has the check of each rule that is about the tools together. It says what is wrong, or "".
@@ -29,7 +30,7 @@ func (l *linter) checkList(tools []*tool) {
 			continue
 		}
 		var found findings
-		l.affected(rule, func(effect projection.Effect, host projection.Host) {
+		l.affected(rule, func(effect hosts.Effect, host hosts.Host) {
 			var forms []*form
 			for _, t := range tools {
 				if !slices.Contains(t.Silenced, rule.ID) {
@@ -70,7 +71,7 @@ func anthropicSize(forms []*form) string {
 	var optional, unions int
 	for _, f := range forms {
 		for _, n := range f.input.nodes {
-			optional += len(projection.Optional(n.Schema))
+			optional += len(schemadoc.Optional(n.Schema))
 			if n.Keyword == "properties" && (n.Schema.Has("anyOf") || n.Schema.Get("type").Kind() == jsontree.Array) {
 				unions++
 			}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/hosts"
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 // Report is the outcome of a run. Its JSON form is that of mcpgen lint --json.
@@ -29,13 +28,13 @@ type Size struct {
 // Finding is one construct at one place.
 type Finding struct {
 	diag.Position
-	Tool     string              `json:"tool,omitempty"` // "" for the list as a whole
-	Path     string              `json:"path,omitempty"` // a JSON pointer into the tool as it is served
-	Rule     string              `json:"rule"`
-	Severity projection.Severity `json:"severity"` // the worst of the effects
-	Message  string              `json:"message"`
-	Effects  []Effect            `json:"effects"`
-	Fix      string              `json:"fix"`
+	Tool     string         `json:"tool,omitempty"` // "" for the list as a whole
+	Path     string         `json:"path,omitempty"` // a JSON pointer into the tool as it is served
+	Rule     string         `json:"rule"`
+	Severity hosts.Severity `json:"severity"` // the worst of the effects
+	Message  string         `json:"message"`
+	Effects  []Effect       `json:"effects"`
+	Fix      string         `json:"fix"`
 
 	mendedBy []string // profiles
 	obstacle string   // why a profile does not mend it
@@ -43,13 +42,13 @@ type Finding struct {
 
 // Effect is what some hosts do about a finding.
 type Effect struct {
-	Hosts    []string            `json:"hosts"`
-	Severity projection.Severity `json:"severity"`
-	Happens  string              `json:"happens"`
+	Hosts    []string       `json:"hosts"`
+	Severity hosts.Severity `json:"severity"`
+	Happens  string         `json:"happens"`
 }
 
 // Count returns the number of findings of a severity.
-func (r *Report) Count(severity projection.Severity) int {
+func (r *Report) Count(severity hosts.Severity) int {
 	n := 0
 	for _, f := range r.Findings {
 		if f.Severity == severity {
@@ -65,7 +64,7 @@ type findings struct {
 	bySpot map[spot]*Finding
 }
 
-func (fs *findings) add(rule projection.HostRule, s spot, effect projection.Effect, host projection.Host) *Finding {
+func (fs *findings) add(rule hosts.Rule, s spot, effect hosts.Effect, host hosts.Host) *Finding {
 	f := fs.bySpot[s]
 	if f == nil {
 		if fs.bySpot == nil {
@@ -90,7 +89,7 @@ func (fs *findings) add(rule projection.HostRule, s spot, effect projection.Effe
 func plain(text string) string { return strings.ReplaceAll(text, "`", "") }
 
 // considerProfile records whether serving another form would mend the finding.
-func (f *Finding) considerProfile(other *form, rule string, side projection.Side) {
+func (f *Finding) considerProfile(other *form, rule string, side hosts.Side) {
 	switch {
 	case len(other.spots(rule, side)) > 0 && other.fallback != "":
 		f.obstacle = other.profile + " cannot express this tool (" + other.fallback + ")"
@@ -120,9 +119,9 @@ func (f Finding) sentence() string {
 		effects = append(effects, e.String())
 	}
 	if len(effects) == 0 {
-		return Printable(f.subject() + "; " + f.Fix)
+		return plaintext.Printable(f.subject() + "; " + f.Fix)
 	}
-	return Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
+	return plaintext.Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
 }
 
 // String gives the finding as a compiler would, with its effects and fix on the lines below.
@@ -131,22 +130,9 @@ func (f Finding) String() string {
 	if place := f.Position.String(); place != "" {
 		first = place + ": " + first
 	}
-	lines := []string{Printable(first)}
+	lines := []string{plaintext.Printable(first)}
 	for _, e := range f.Effects {
 		lines = append(lines, e.String())
 	}
-	return strings.Join(append(lines, "fix: "+Printable(f.Fix)), "\n    ")
-}
-
-// Printable escapes the characters with which a server's text could steer a terminal.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
+	return strings.Join(append(lines, "fix: "+plaintext.Printable(f.Fix)), "\n    ")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 var exclusiveBounds = []string{"exclusiveMinimum", "exclusiveMaximum"}
@@ -32,11 +33,11 @@ func unseenKeywords(_ *form, s *schema) []spot {
 	return at(s.path, uses(slices.DeleteFunc(slices.Compact(keywords), func(k string) bool { return k == "$ref" || k == "const" })))
 }
 
-func keywordName(n *projection.Node) string {
+func keywordName(n *schemadoc.Node) string {
 	return when(n.Keyword == "properties" && slices.Contains([]string{"if", "then", "else", "$ref"}, n.Key), "the name is that of a keyword")
 }
 
-func grammar(n *projection.Node) string {
+func grammar(n *schemadoc.Node) string {
 	if pattern := n.Schema.Get("pattern").Text(); pattern != "" && (pattern[0] != '^' || !strings.HasSuffix(pattern, "$")) {
 		return "the pattern is not anchored at both ends"
 	}
@@ -45,40 +46,40 @@ func grammar(n *projection.Node) string {
 }
 
 // geminiKeyword leaves out the keywords that have a rule of their own, and those that the evidence is silent on.
-func geminiKeyword(n *projection.Node) string {
+func geminiKeyword(n *schemadoc.Node) string {
 	return uses(present(n.Schema, "$schema", "const", "additionalProperties", "propertyNames", "multipleOf", "uniqueItems", "allOf", "oneOf"))
 }
 
-func geminiEnum(n *projection.Node) string {
+func geminiEnum(n *schemadoc.Node) string {
 	return when(slices.ContainsFunc(n.Schema.Get("enum").Items(), func(v *jsontree.Value) bool { return v.Text() == "" }),
 		"the enum has a value that is empty or not a string")
 }
 
-func geminiFormat(n *projection.Node) string {
+func geminiFormat(n *schemadoc.Node) string {
 	format := n.Schema.Get("format").Text()
-	return when(projection.HasType(n.Schema, "string") && !slices.Contains([]string{"", "enum", "date-time"}, format), "the format is "+format)
+	return when(schemadoc.HasType(n.Schema, "string") && !slices.Contains([]string{"", "enum", "date-time"}, format), "the format is "+format)
 }
 
-func geminiMap(n *projection.Node) string {
-	return when(isBareObject(n) && !n.InsideAny(), "the object has no properties")
+func geminiMap(n *schemadoc.Node) string {
+	return when(isBareObject(n) && !projection.InsideAny(n), "the object has no properties")
 }
 
-func openObject(n *projection.Node) string {
-	return when(projection.HasType(n.Schema, "object") && !n.Schema.Get("additionalProperties").IsFalse(), "the object is not closed")
+func openObject(n *schemadoc.Node) string {
+	return when(schemadoc.HasType(n.Schema, "object") && !n.Schema.Get("additionalProperties").IsFalse(), "the object is not closed")
 }
 
-func optionalProperty(n *projection.Node) string {
-	names := projection.Optional(n.Schema)
+func optionalProperty(n *schemadoc.Node) string {
+	names := schemadoc.Optional(n.Schema)
 	return when(len(names) > 0, "it does not require "+strings.Join(names, ", "))
 }
 
 func openAISize(_ *form, s *schema) []spot {
 	var properties, values, deepest int
-	depths := map[*projection.Node]int{}
+	depths := map[*schemadoc.Node]int{}
 	for _, n := range s.nodes {
 		properties += len(n.Schema.Get("properties").Members())
 		values += len(n.Schema.Get("enum").Items())
-		if depths[n] = depths[n.Parent]; projection.HasType(n.Schema, "object") {
+		if depths[n] = depths[n.Parent]; schemadoc.HasType(n.Schema, "object") {
 			depths[n]++
 		}
 		deepest = max(deepest, depths[n])
@@ -89,7 +90,7 @@ func openAISize(_ *form, s *schema) []spot {
 
 func anthropicKeywords(_ *form, s *schema) []spot {
 	recursive := s.refs.Recursive()
-	return s.each(func(n *projection.Node) string {
+	return s.each(func(n *schemadoc.Node) string {
 		// The profile does without these, though the API knows them.
 		keywords := slices.DeleteFunc(projection.Unsupported(projection.AnthropicStrict, n.Schema), func(k string) bool {
 			return slices.Contains([]string{"const", "allOf", "$ref", "examples", "deprecated"}, k)

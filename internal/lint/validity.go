@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // metaschema is draft-07's, which the library embeds. Patterns have a rule of their own.
@@ -28,7 +28,7 @@ func invalidSchema(f *form, s *schema) []spot {
 	if f.tool.generated() {
 		return nil // The generator has checked it.
 	}
-	return s.each(func(n *projection.Node) string {
+	return s.each(func(n *schemadoc.Node) string {
 		checked := map[*jsontree.Value]bool{}
 		for _, child := range n.Children() {
 			checked[child.Schema] = true
@@ -99,7 +99,7 @@ func rootType(_ *form, s *schema) []spot {
 }
 
 func danglingRefs(_ *form, s *schema) []spot {
-	return s.each(func(n *projection.Node) string {
+	return s.each(func(n *schemadoc.Node) string {
 		ref := n.Schema.Get("$ref")
 		return when(ref != nil && !s.refs.Scoped && s.refs.Target(n.Schema) == nil, "the reference "+ref.String()+" leads nowhere in this schema")
 	})
@@ -111,7 +111,7 @@ var (
 	escapes      = regexp.MustCompile(`(?s)\\.`)
 )
 
-func patternSyntax(n *projection.Node) string {
+func patternSyntax(n *schemadoc.Node) string {
 	const escapable = `^$\.*+?()[]{}|/bBcdDfknpPrsStuvwWx0123456789`
 	for _, part := range patternParts.FindAllString(n.Schema.Get("pattern").Text(), -1) {
 		if part[0] == '(' {
@@ -131,7 +131,7 @@ func dialectName(_ *form, s *schema) []spot {
 	return at(s.path, when(name != nil && !strings.Contains(name.Text(), "json-schema.org/draft/2020-12/schema"), "$schema is "+name.String()))
 }
 
-func header(n *projection.Node) string {
+func header(n *schemadoc.Node) string {
 	if !n.Schema.Has("x-mcp-header") {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // linkedKeywords are the groups whose members change one another's meaning.
@@ -16,10 +17,10 @@ var linkedKeywords = [][]string{
 
 // mergeAllOf folds the members of each allOf into their parent, as far as that keeps the meaning.
 func mergeAllOf(d *document) {
-	if !hasKeyword(d.root, "allOf") || NewResolver(d.root).Scoped {
+	if !schemadoc.HasKeyword(d.root, "allOf") || schemadoc.NewResolver(d.root).Scoped {
 		return
 	}
-	walkUp(&Node{Schema: d.root}, func(n *Node) { foldAllOf(n.Schema) })
+	schemadoc.WalkUp(&Node{Schema: d.root}, func(n *Node) { foldAllOf(n.Schema) })
 }
 
 func foldAllOf(schema *jsontree.Value) {
@@ -27,7 +28,7 @@ func foldAllOf(schema *jsontree.Value) {
 	pool(schema.Get("allOf").Items())
 	for pending := take(schema, "allOf").Get("allOf").Items(); len(pending) > 0; pending = pending[1:] {
 		member := pending[0]
-		if !hasAny(member, "unevaluatedItems", "unevaluatedProperties") {
+		if !schemadoc.HasAny(member, "unevaluatedItems", "unevaluatedProperties") {
 			pending = append(pending, take(member, "allOf").Get("allOf").Items()...)
 			merge(schema, member)
 		}
@@ -44,7 +45,7 @@ func foldAllOf(schema *jsontree.Value) {
 // the cost of merging many members stays linear.
 func pool(members []*jsontree.Value) {
 	members = slices.DeleteFunc(slices.Clone(members), func(member *jsontree.Value) bool {
-		return !member.Has("properties") || hasAny(member, "patternProperties", "additionalProperties", "unevaluatedProperties")
+		return !member.Has("properties") || schemadoc.HasAny(member, "patternProperties", "additionalProperties", "unevaluatedProperties")
 	})
 	if len(members) < 2 {
 		return
@@ -56,7 +57,7 @@ func pool(members []*jsontree.Value) {
 	}
 	members[0].Set("properties", mergeProperties(properties...))
 	if len(required) > 0 {
-		members[0].Set("required", jsontree.NewArray(distinct(required)...))
+		members[0].Set("required", jsontree.NewArray(schemadoc.Distinct(required)...))
 	}
 }
 
@@ -64,11 +65,11 @@ func pool(members []*jsontree.Value) {
 func merge(into, from *jsontree.Value) {
 	var stuck []string
 	for _, group := range linkedKeywords {
-		if hasAny(into, group...) {
+		if schemadoc.HasAny(into, group...) {
 			stuck = append(stuck, group...)
 		}
 	}
-	if !hasAny(into, "patternProperties", "additionalProperties") && !hasAny(from, "patternProperties", "additionalProperties") &&
+	if !schemadoc.HasAny(into, "patternProperties", "additionalProperties") && !schemadoc.HasAny(from, "patternProperties", "additionalProperties") &&
 		into.Has("properties") && from.Has("properties") {
 		into.Set("properties", mergeProperties(into.Get("properties"), take(from, "properties").Get("properties")))
 	}
@@ -80,10 +81,10 @@ func merge(into, from *jsontree.Value) {
 		case mine == nil:
 			into.Set(m.Key, m.Value)
 		case m.Key == "required":
-			into.Set(m.Key, jsontree.NewArray(distinct(slices.Concat(mine.Items(), m.Value.Items()))...))
+			into.Set(m.Key, jsontree.NewArray(schemadoc.Distinct(slices.Concat(mine.Items(), m.Value.Items()))...))
 		case m.Key == "type" && len(sharedTypes(into, from)) > 0:
 			setTypes(into, sharedTypes(into, from))
-		case Constrains(m.Key) && !mine.Equal(m.Value):
+		case schemadoc.Constrains(m.Key) && !mine.Equal(m.Value):
 			continue
 		}
 		from.Delete(m.Key)
@@ -112,10 +113,10 @@ func mergeProperties(lists ...*jsontree.Value) *jsontree.Value {
 // sharedTypes returns the types that both schemas allow.
 func sharedTypes(a, b *jsontree.Value) []string {
 	allows := func(schema *jsontree.Value, name string) bool {
-		return HasType(schema, name) || name == "integer" && HasType(schema, "number")
+		return schemadoc.HasType(schema, name) || name == "integer" && schemadoc.HasType(schema, "number")
 	}
 	var shared []string
-	for _, name := range slices.Concat(Types(a), Types(b)) {
+	for _, name := range slices.Concat(schemadoc.Types(a), schemadoc.Types(b)) {
 		if allows(a, name) && allows(b, name) && !slices.Contains(shared, name) {
 			shared = append(shared, name)
 		}
@@ -145,13 +146,13 @@ func absorbAllOf(n *Node) {
 
 // bareAnyOf moves the constraints beside each anyOf into its branches.
 func bareAnyOf(d *document) {
-	Walk(d.root, func(n *Node) {
+	schemadoc.Walk(d.root, func(n *Node) {
 		s := n.Schema
 		branches, beside := s.Get("anyOf").Items(), constraints(s)
 		if beside.Delete("anyOf"); len(branches) == 0 || len(beside.Members()) == 0 {
 			return
 		}
-		s.Delete(keys(beside)...)
+		s.Delete(schemadoc.Keys(beside)...)
 		for _, branch := range branches {
 			shared := d.copy(beside)
 			if shared == nil {
@@ -162,8 +163,8 @@ func bareAnyOf(d *document) {
 				*branch = *shared
 			} else if branch.Kind() == jsontree.Object {
 				conjoin(branch, shared)
-				walkUp(&Node{Schema: branch}, func(n *Node) { foldAllOf(n.Schema) })
-				Walk(branch, absorbAllOf)
+				schemadoc.WalkUp(&Node{Schema: branch}, func(n *Node) { foldAllOf(n.Schema) })
+				schemadoc.Walk(branch, absorbAllOf)
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // objectProperty respells a boolean property schema as an object that means the same.
@@ -64,10 +65,7 @@ func oneOfToAnyOf(n *Node) {
 func differInType(branches []*jsontree.Value) bool {
 	seen := map[string]bool{}
 	for _, branch := range branches {
-		name := branch.Get("type").Text()
-		if name == "integer" {
-			name = "number"
-		}
+		name := schemadoc.JSONKind(branch.Get("type").Text())
 		if name == "" || seen[name] {
 			return false
 		}
@@ -85,7 +83,7 @@ func IsAny(schema *jsontree.Value) bool {
 }
 
 // InsideAny reports whether the node is a part of the portable spelling of "any JSON value".
-func (n *Node) InsideAny() bool {
+func InsideAny(n *Node) bool {
 	if n.Keyword == "items" {
 		n = n.Parent
 	}
@@ -95,7 +93,7 @@ func (n *Node) InsideAny() bool {
 // explicitTypes lists the types of a value that names none: hosts take it for a string.
 func explicitTypes(n *Node) {
 	s := n.Schema
-	if !n.DescribesValue() || s.IsFalse() || IsTyped(s) || n.InsideAny() {
+	if !n.DescribesValue() || s.IsFalse() || schemadoc.IsTyped(s) || InsideAny(n) {
 		return
 	}
 	if s.IsTrue() {
@@ -108,7 +106,7 @@ func explicitTypes(n *Node) {
 		}
 	}
 	if len(names) == 0 {
-		names = allTypes
+		names = schemadoc.AllTypes
 	}
 	setTypes(s, names)
 }
@@ -116,7 +114,7 @@ func explicitTypes(n *Node) {
 // splitTypes turns a list of types into an anyOf of one type a branch.
 func splitTypes(n *Node) {
 	s := n.Schema
-	names := slices.Compact(Types(s))
+	names := slices.Compact(schemadoc.Types(s))
 	if s.Get("type").Kind() != jsontree.Array || len(names) == 0 || len(names) > 1 && carriesHeader(s) {
 		return
 	}
@@ -152,7 +150,7 @@ func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
 	if values := valuesOfType(schema, name); len(values) > 0 && name != "null" {
 		branch.Set("enum", jsontree.NewArray(values...))
 	}
-	merge(branch, take(schema, typeKeywords[name]...))
+	merge(branch, take(schema, schemadoc.TypeKeywords[name]...))
 	if name == "string" {
 		merge(branch, take(schema, "format"))
 	}
@@ -160,14 +158,12 @@ func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
 }
 
 func valuesOfType(schema *jsontree.Value, name string) []*jsontree.Value {
-	if name == "integer" {
-		name = "number"
-	}
+	name = schemadoc.JSONKind(name)
 	return slices.DeleteFunc(slices.Clone(schema.Get("enum").Items()), func(v *jsontree.Value) bool { return v.Kind().String() != name })
 }
 
 func itemsOnArrays(n *Node) {
-	if HasType(n.Schema, "array") && !n.Schema.Has("items") {
+	if schemadoc.HasType(n.Schema, "array") && !n.Schema.Has("items") {
 		n.Schema.Set("items", jsontree.NewObject())
 	}
 }
@@ -203,7 +199,7 @@ func modernBounds(n *Node) {
 }
 
 func inclusiveIntegerBounds(n *Node) {
-	if !HasType(n.Schema, "integer") || HasType(n.Schema, "number") {
+	if !schemadoc.HasType(n.Schema, "integer") || schemadoc.HasType(n.Schema, "number") {
 		return
 	}
 	for _, b := range bounds {

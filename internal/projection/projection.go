@@ -1,5 +1,4 @@
-// Package projection rewrites JSON Schemas into the forms that hosts accept,
-// and holds the table of what each host does with a schema.
+// Package projection rewrites JSON Schemas into the forms that hosts accept.
 //
 // A profile is a list of small rules. They work on any JSON Schema, never
 // change the form that a value takes on the wire, and never fetch anything.
@@ -12,6 +11,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // The profiles.
@@ -32,6 +32,12 @@ type Result struct {
 	// its portable form. It is "" if the profile can.
 	Fallback string
 }
+
+// Node is a schema at its place in a document.
+type Node = schemadoc.Node
+
+// Walk is [schemadoc.Walk].
+func Walk(root *jsontree.Value, visit func(*Node)) { schemadoc.Walk(root, visit) }
 
 // A rule rewrites a document in place.
 type rule func(*document)
@@ -138,7 +144,7 @@ func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fal
 	}
 	before := d.root.String()
 	for range maxRounds {
-		d.negates = anyNode(d.root, (*Node).Negates)
+		d.negates = schemadoc.AnyNode(d.root, (*Node).Negates)
 		for _, r := range rules {
 			if r(d); d.fallback != "" {
 				return nil, d.fallback
@@ -178,9 +184,9 @@ func each(rewrite func(*Node)) rule {
 	return func(d *document) {
 		var negated map[*jsontree.Value]bool
 		if d.negates {
-			negated = NewResolver(d.root).Negated()
+			negated = schemadoc.NewResolver(d.root).Negated()
 		}
-		walk(d.root, func(n *Node) bool {
+		schemadoc.WalkWhile(d.root, func(n *Node) bool {
 			if negated[n.Schema] {
 				return false
 			}
@@ -192,5 +198,5 @@ func each(rewrite func(*Node)) rule {
 
 // everywhere makes a rule of a rewrite of one node that keeps its meaning.
 func everywhere(rewrite func(*Node)) rule {
-	return func(d *document) { Walk(d.root, rewrite) }
+	return func(d *document) { schemadoc.Walk(d.root, rewrite) }
 }

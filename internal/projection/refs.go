@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 var definitionKeywords = []string{"$defs", "definitions"}
@@ -14,11 +15,11 @@ var definitionKeywords = []string{"$defs", "definitions"}
 // into a cycle or the result would be too large. The targets that remain become
 // definitions of the root, where no later rule moves them, and no others are kept.
 func inlineRefs(d *document) {
-	if !hasKeyword(d.root, "$ref", "$id", "$anchor", "$defs", "definitions") || NewResolver(d.root).Scoped {
+	if !schemadoc.HasKeyword(d.root, "$ref", "$id", "$anchor", "$defs", "definitions") || schemadoc.NewResolver(d.root).Scoped {
 		return
 	}
 	d.hoist(func(ref string) bool { return !namesDefinition(ref) })
-	Walk(d.root, func(n *Node) { n.Schema.Delete("$anchor") })
+	schemadoc.Walk(d.root, func(n *Node) { n.Schema.Delete("$anchor") })
 	d.root.Delete("$id")
 
 	trial := &document{root: d.root.Clone(), allowance: d.allowance}
@@ -30,7 +31,7 @@ func inlineRefs(d *document) {
 
 // expand inlines, and reports whether the allowance sufficed.
 func (d *document) expand() bool {
-	refs := NewResolver(d.root)
+	refs := schemadoc.NewResolver(d.root)
 	recursive := refs.Recursive()
 	done := map[*jsontree.Value]bool{}
 	var expand func(*jsontree.Value)
@@ -40,7 +41,7 @@ func (d *document) expand() bool {
 		}
 		done[schema] = true
 		for _, child := range (&Node{Schema: schema}).Children() {
-			if !isDefinition(child) {
+			if !child.IsDefinition() {
 				expand(child.Schema)
 			}
 		}
@@ -62,58 +63,6 @@ func (d *document) expand() bool {
 	return d.allowance >= 0
 }
 
-// successors returns the schemas that apply directly when schema does.
-func (r *Resolver) successors(schema *jsontree.Value) []*jsontree.Value {
-	var next []*jsontree.Value
-	for _, child := range (&Node{Schema: schema}).Children() {
-		if !isDefinition(child) {
-			next = append(next, child.Schema)
-		}
-	}
-	if target := r.Target(schema); target != nil {
-		next = append(next, target)
-	}
-	return next
-}
-
-// Recursive returns the schemas from which a cycle of references can be reached.
-func (r *Resolver) Recursive() map[*jsontree.Value]bool {
-	endless := map[*jsontree.Value]bool{}
-	var visit func(*jsontree.Value) bool
-	visit = func(schema *jsontree.Value) bool {
-		if known, seen := endless[schema]; seen {
-			return known
-		}
-		endless[schema] = true // Meeting it again before it is finished closes a cycle.
-		found := false
-		for _, next := range r.successors(schema) {
-			found = visit(next) || found
-		}
-		endless[schema] = found
-		return found
-	}
-	visit(r.root)
-	return endless
-}
-
-// holders returns the schemas from which one of the given ones can be reached.
-func (r *Resolver) holders(schemas []*jsontree.Value) map[*jsontree.Value]bool {
-	users := map[*jsontree.Value][]*jsontree.Value{}
-	Walk(r.root, func(n *Node) {
-		for _, next := range r.successors(n.Schema) {
-			users[next] = append(users[next], n.Schema)
-		}
-	})
-	found := map[*jsontree.Value]bool{}
-	for pending := slices.Clone(schemas); len(pending) > 0; pending = pending[1:] {
-		if !found[pending[0]] {
-			found[pending[0]] = true
-			pending = append(pending, users[pending[0]]...)
-		}
-	}
-	return found
-}
-
 func namesDefinition(ref string) bool {
 	tokens := strings.Split(ref, "/")
 	return len(tokens) == 3 && tokens[0] == "#" && slices.Contains(definitionKeywords, tokens[1])
@@ -122,15 +71,15 @@ func namesDefinition(ref string) bool {
 // hoist gives the target of each chosen reference a definition of its own, so
 // that rewriting the place where it stood cannot break the reference.
 func (d *document) hoist(chosen func(ref string) bool) {
-	refs := NewResolver(d.root)
+	refs := schemadoc.NewResolver(d.root)
 	if refs.Scoped {
 		return
 	}
 	definitions := slices.Clone(d.root.Get("$defs").Members())
-	taken, names := byKey(d.root.Get("$defs")), map[string]string{}
+	taken, names := schemadoc.ByKey(d.root.Get("$defs")), map[string]string{}
 	var moved []*jsontree.Value
 	for pending, serial := []*jsontree.Value{d.root}, 0; len(pending) > 0; pending = pending[1:] {
-		Walk(pending[0], func(n *Node) {
+		schemadoc.Walk(pending[0], func(n *Node) {
 			ref := n.Schema.Get("$ref").Text()
 			if refs.Resolve(ref) == nil || namesDefinition(ref) || !chosen(ref) {
 				return
@@ -140,7 +89,7 @@ func (d *document) hoist(chosen func(ref string) bool) {
 				if target == nil {
 					return
 				}
-				Walk(target, func(n *Node) { n.Schema.Delete("$id", "$anchor", "$defs", "definitions") })
+				schemadoc.Walk(target, func(n *Node) { n.Schema.Delete("$id", "$anchor", "$defs", "definitions") })
 				for names[ref] == "" || taken[names[ref]] != nil {
 					serial++
 					names[ref] = "schema" + strconv.Itoa(serial)
@@ -160,8 +109,8 @@ func (d *document) hoist(chosen func(ref string) bool) {
 }
 
 func (d *document) dropUnusedDefinitions() {
-	used := NewResolver(d.root).Reach(d.root)
-	Walk(d.root, func(n *Node) {
+	used := schemadoc.NewResolver(d.root).Reach(d.root)
+	schemadoc.Walk(d.root, func(n *Node) {
 		for _, keyword := range definitionKeywords {
 			kept := slices.DeleteFunc(slices.Clone(n.Schema.Get(keyword).Members()), func(m jsontree.Member) bool { return !used[m.Value] })
 			if len(kept) == 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // RootCombinators returns the keywords that hosts refuse or delete at the root of an input.
@@ -29,7 +30,7 @@ func flatten(schema *jsontree.Value) {
 	absorbAllOf(&Node{Schema: schema})
 	for _, keyword := range []string{"oneOf", "anyOf"} {
 		branches := slices.DeleteFunc(take(schema, keyword).Get(keyword).Items(), func(branch *jsontree.Value) bool {
-			return branch.IsFalse() || branch.Has("type") && !HasType(branch, "object")
+			return branch.IsFalse() || branch.Has("type") && !schemadoc.HasType(branch, "object")
 		})
 		if len(branches) > 0 {
 			conjoin(schema, joinBranches(schema, keyword, branches))
@@ -84,7 +85,7 @@ type use struct {
 func propertyUses(branches []*jsontree.Value, tag string) (names []string, uses map[string]*use) {
 	uses = map[string]*use{}
 	for _, branch := range branches {
-		required, value := setOf(branch.Get("required").Strings()), tagValue(branch, tag).String()
+		required, value := schemadoc.SetOf(branch.Get("required").Strings()), tagValue(branch, tag).String()
 		for _, m := range branch.Get("properties").Members() {
 			if uses[m.Key] == nil {
 				names, uses[m.Key] = append(names, m.Key), &use{}
@@ -128,7 +129,7 @@ func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 		switch {
 		case tag == "":
 			names := branch.Get("required").Strings()
-			for _, name := range Optional(branch) {
+			for _, name := range schemadoc.Optional(branch) {
 				names = append(names, name+"?")
 			}
 			list = append(list, strings.Join(slices.Insert(said, 0, "{"+strings.Join(names, ", ")+"}"), " "))
@@ -147,22 +148,10 @@ func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 	return []string{"give at least one of: " + strings.Join(list, "; ")}
 }
 
-// Optional returns the names of the properties that a schema does not require.
-func Optional(schema *jsontree.Value) []string {
-	var names []string
-	required := setOf(schema.Get("required").Strings())
-	for _, name := range keys(schema.Get("properties")) {
-		if !required[name] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 func requiredByAll(branches []*jsontree.Value) []string {
 	names := branches[0].Get("required").Strings()
 	for _, branch := range branches[1:] {
-		required := setOf(branch.Get("required").Strings())
+		required := schemadoc.SetOf(branch.Get("required").Strings())
 		names = slices.DeleteFunc(names, func(name string) bool { return !required[name] })
 	}
 	return names
@@ -175,7 +164,7 @@ func discriminator(branches []*jsontree.Value) string {
 		for i, branch := range branches {
 			values[i] = tagValue(branch, name)
 		}
-		if !slices.Contains(values, nil) && len(distinct(values)) == len(branches) {
+		if !slices.Contains(values, nil) && len(schemadoc.Distinct(values)) == len(branches) {
 			return name
 		}
 	}
@@ -184,29 +173,22 @@ func discriminator(branches []*jsontree.Value) string {
 
 // tagValue returns the only value that a property can have, or nil.
 func tagValue(branch *jsontree.Value, name string) *jsontree.Value {
-	if values := allowedValues(branch.Get("properties").Get(name)); len(values) == 1 {
+	if values := schemadoc.AllowedValues(branch.Get("properties").Get(name)); len(values) == 1 {
 		return values[0]
 	}
 	return nil
 }
 
-func allowedValues(schema *jsontree.Value) []*jsontree.Value {
-	if schema.Has("const") {
-		return []*jsontree.Value{schema.Get("const")}
-	}
-	return schema.Get("enum").Items()
-}
-
 // joinSchemas returns a schema that accepts what any of the given ones does.
 func joinSchemas(schemas []*jsontree.Value) *jsontree.Value {
-	if schemas = distinct(schemas); len(schemas) == 1 {
+	if schemas = schemadoc.Distinct(schemas); len(schemas) == 1 {
 		return schemas[0]
 	}
 	var values, shapes, bare, descriptions, defaults []*jsontree.Value
 	enums := true
 	for _, s := range schemas {
-		enums = enums && len(allowedValues(s)) > 0
-		values = append(values, allowedValues(s)...)
+		enums = enums && len(schemadoc.AllowedValues(s)) > 0
+		values = append(values, schemadoc.AllowedValues(s)...)
 		shape := constraints(s)
 		shape.Delete("enum", "const")
 		shapes, bare, defaults = append(shapes, shape), append(bare, constraints(s)), append(defaults, s.Get("default"))
@@ -216,15 +198,15 @@ func joinSchemas(schemas []*jsontree.Value) *jsontree.Value {
 	}
 	var joined *jsontree.Value
 	switch {
-	case enums && len(distinct(shapes)) == 1:
-		joined = shapes[0].Set("enum", jsontree.NewArray(distinct(values)...))
-	case len(distinct(bare)) == 1 && len(distinct(defaults)) == 1 && bare[0].Kind() == jsontree.Object:
+	case enums && len(schemadoc.Distinct(shapes)) == 1:
+		joined = shapes[0].Set("enum", jsontree.NewArray(schemadoc.Distinct(values)...))
+	case len(schemadoc.Distinct(bare)) == 1 && len(schemadoc.Distinct(defaults)) == 1 && bare[0].Kind() == jsontree.Object:
 		joined = bare[0].Set("default", defaults[0])
 	default:
 		return union(schemas)
 	}
 	if len(descriptions) > 0 {
-		joined.Set("description", jsontree.NewString(strings.Join(jsontree.NewArray(distinct(descriptions)...).Strings(), "\n")))
+		joined.Set("description", jsontree.NewString(strings.Join(jsontree.NewArray(schemadoc.Distinct(descriptions)...).Strings(), "\n")))
 	}
 	return joined
 }

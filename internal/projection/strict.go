@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // An obstacle says what a profile cannot express at a node, or returns "".
-type obstacle func(n *Node, refs *Resolver) string
+type obstacle func(n *Node, refs *schemadoc.Resolver) string
 
 // refuse makes a rule that gives the document up at the first obstacle.
 func refuse(find obstacle) rule {
 	return func(d *document) {
-		refs := NewResolver(d.root)
-		walk(d.root, func(n *Node) bool {
+		refs := schemadoc.NewResolver(d.root)
+		schemadoc.WalkWhile(d.root, func(n *Node) bool {
 			if d.fallback == "" {
 				if reason := find(n, refs); reason != "" {
 					d.fallback = because(n, reason)
@@ -26,8 +27,8 @@ func refuse(find obstacle) rule {
 
 func because(n *Node, reason string) string { return "/inputSchema" + n.Pointer() + ": " + reason }
 
-func unresolvedReferences(n *Node, refs *Resolver) string {
-	if hasAny(n.Schema, "$ref", "$dynamicRef", "$recursiveRef") && (refs.Scoped || refs.Target(n.Schema) == nil) {
+func unresolvedReferences(n *Node, refs *schemadoc.Resolver) string {
+	if schemadoc.HasAny(n.Schema, "$ref", "$dynamicRef", "$recursiveRef") && (refs.Scoped || refs.Target(n.Schema) == nil) {
 		return "a reference cannot be resolved"
 	}
 	if n.Schema.Has("$ref") && len(constraints(n.Schema).Members()) > 1 {
@@ -36,7 +37,7 @@ func unresolvedReferences(n *Node, refs *Resolver) string {
 	return ""
 }
 
-func references(n *Node, refs *Resolver) string {
+func references(n *Node, refs *schemadoc.Resolver) string {
 	switch reason := unresolvedReferences(n, refs); {
 	case reason != "" || !n.Schema.Has("$ref"):
 		return reason
@@ -46,7 +47,7 @@ func references(n *Node, refs *Resolver) string {
 	return "the definitions are too large to inline"
 }
 
-func anyValues(n *Node, _ *Resolver) string {
+func anyValues(n *Node, _ *schemadoc.Resolver) string {
 	if n.DescribesValue() && acceptsAll(n.Schema) {
 		return "it takes any JSON value"
 	}
@@ -54,11 +55,11 @@ func anyValues(n *Node, _ *Resolver) string {
 }
 
 // maps finds an object that closing would rob of keys that it is meant to have.
-func maps(n *Node, _ *Resolver) string {
+func maps(n *Node, _ *schemadoc.Resolver) string {
 	s := n.Schema
-	declared := byKey(s.Get("properties"))
+	declared := schemadoc.ByKey(s.Get("properties"))
 	switch {
-	case !HasType(s, "object") || n.InsideAny():
+	case !schemadoc.HasType(s, "object") || InsideAny(n):
 		return ""
 	case declaresEntries(s),
 		len(declared) == 0 && s.Get("additionalProperties").IsTrue(),
@@ -74,9 +75,9 @@ func declaresEntries(schema *jsontree.Value) bool {
 }
 
 // optionalNulls finds a property for which null cannot stand for absent.
-func optionalNulls(n *Node, refs *Resolver) string {
-	properties := byKey(n.Schema.Get("properties"))
-	for _, name := range Optional(n.Schema) {
+func optionalNulls(n *Node, refs *schemadoc.Resolver) string {
+	properties := schemadoc.ByKey(n.Schema.Get("properties"))
+	for _, name := range schemadoc.Optional(n.Schema) {
 		switch p := properties[name]; {
 		case p.Get("default").Kind() != jsontree.Null && namesNull(p, refs, map[*jsontree.Value]bool{}):
 			return jsontree.Quote(name) + " is nullable and optional, so null cannot stand for leaving it out"
@@ -87,17 +88,17 @@ func optionalNulls(n *Node, refs *Resolver) string {
 	return ""
 }
 
-func namesNull(schema *jsontree.Value, refs *Resolver, seen map[*jsontree.Value]bool) bool {
+func namesNull(schema *jsontree.Value, refs *schemadoc.Resolver, seen map[*jsontree.Value]bool) bool {
 	if schema == nil || seen[schema] {
 		return false
 	}
 	seen[schema] = true
-	return HasType(schema, "null") || namesNull(refs.Target(schema), refs, seen) ||
+	return schemadoc.HasType(schema, "null") || namesNull(refs.Target(schema), refs, seen) ||
 		slices.ContainsFunc(schema.Get("anyOf").Items(), func(b *jsontree.Value) bool { return namesNull(b, refs, seen) })
 }
 
 func closeObjects(n *Node) {
-	if s := n.Schema; HasType(s, "object") {
+	if s := n.Schema; schemadoc.HasType(s, "object") {
 		if !s.Has("properties") {
 			s.Set("properties", jsontree.NewObject())
 		}
@@ -108,21 +109,21 @@ func closeObjects(n *Node) {
 // requireAll makes each optional property required and nullable. Decoders take the null for absent.
 func requireAll(n *Node) {
 	s := n.Schema
-	if !HasType(s, "object") {
+	if !schemadoc.HasType(s, "object") {
 		return
 	}
-	properties := byKey(s.Get("properties"))
-	optional := Optional(s)
+	properties := schemadoc.ByKey(s.Get("properties"))
+	optional := schemadoc.Optional(s)
 	for _, name := range optional {
 		allowNull(properties[name])
 	}
 	if len(optional) > 0 || !s.Has("required") {
-		s.Set("required", jsontree.NewStrings(keys(s.Get("properties"))...))
+		s.Set("required", jsontree.NewStrings(schemadoc.Keys(s.Get("properties"))...))
 	}
 }
 
 func allowNull(schema *jsontree.Value) {
-	isNull := func(s *jsontree.Value) bool { return HasType(s, "null") }
+	isNull := func(s *jsontree.Value) bool { return schemadoc.HasType(s, "null") }
 	switch {
 	case schema.Kind() != jsontree.Object, isNull(schema), slices.ContainsFunc(schema.Get("anyOf").Items(), isNull):
 	case schema.Get("anyOf").Kind() == jsontree.Array:
@@ -130,9 +131,9 @@ func allowNull(schema *jsontree.Value) {
 	case schema.Has(headerKeyword):
 		// Clients drop a tool whose header has two types. Sending the default stands for absent.
 	case carriesHeader(schema) && schema.Has("type"):
-		setTypes(schema, append(Types(schema), "null"))
+		setTypes(schema, append(schemadoc.Types(schema), "null"))
 	default:
-		own := take(schema, keys(constraints(schema))...)
+		own := take(schema, schemadoc.Keys(constraints(schema))...)
 		schema.Set("anyOf", jsontree.NewArray(own, ofType("null")))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // subset is the part of JSON Schema that an API knows. Each keyword has a test
@@ -47,14 +48,14 @@ func Unsupported(profile string, schema *jsontree.Value) []string {
 }
 
 func (s subset) unknown(schema *jsontree.Value) []string {
-	return slices.DeleteFunc(keys(schema), func(keyword string) bool {
+	return slices.DeleteFunc(schemadoc.Keys(schema), func(keyword string) bool {
 		test, known := s[keyword]
 		return known && (test == nil || test(schema))
 	})
 }
 
 func informs(keyword string) bool {
-	return Constrains(keyword) || keyword == "default" || keyword == "examples" || keyword == "deprecated"
+	return schemadoc.Constrains(keyword) || keyword == "default" || keyword == "examples" || keyword == "deprecated"
 }
 
 // restrict removes the keywords outside the subset, and describes those that matter.
@@ -66,7 +67,7 @@ func (s subset) restrict(n *Node) {
 	if extra := removed.Get("additionalProperties"); extra != nil && acceptsAll(extra) {
 		removed.Set("additionalProperties", jsontree.NewBool(true))
 	}
-	note(n.Schema, facts(take(removed, slices.DeleteFunc(keys(removed), func(k string) bool { return !informs(k) })...))...)
+	note(n.Schema, facts(take(removed, slices.DeleteFunc(schemadoc.Keys(removed), func(k string) bool { return !informs(k) })...))...)
 }
 
 // withoutPatterns holds unless additionalProperties would come to cover the keys of a dropped patternProperties.
@@ -77,7 +78,7 @@ func formatIn(names ...string) func(*jsontree.Value) bool {
 }
 
 func stringEnum(schema *jsontree.Value) bool {
-	return HasType(schema, "string") &&
+	return schemadoc.HasType(schema, "string") &&
 		!slices.ContainsFunc(schema.Get("enum").Items(), func(v *jsontree.Value) bool { return v.Text() == "" })
 }
 
@@ -103,9 +104,9 @@ func dropConditions(n *Node) {
 // dropIdleKeywords removes what a schema of one type says about values of other types.
 func dropIdleKeywords(n *Node) {
 	own := n.Schema.Get("type").Text()
-	for _, other := range allTypes {
+	for _, other := range schemadoc.AllTypes {
 		if own != "" && other != own && (other != "number" || own != "integer") {
-			n.Schema.Delete(typeKeywords[other]...)
+			n.Schema.Delete(schemadoc.TypeKeywords[other]...)
 		}
 	}
 }

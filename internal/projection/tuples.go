@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // tupleRule makes tuples mean no less to a draft-07 validator, which ignores
@@ -14,10 +15,10 @@ func tupleRule(d *document) {
 		return
 	}
 	d.hoist(func(ref string) bool { return strings.Contains(ref, "/oneOf/") || strings.Contains(ref, "/items") })
-	refs := NewResolver(d.root)
+	refs := schemadoc.NewResolver(d.root)
 	negated := refs.Negated()
-	holders := refs.holders(tuples(d.root))
-	walkUp(&Node{Schema: d.root}, func(n *Node) {
+	holders := refs.Holders(tuples(d.root))
+	schemadoc.WalkUp(&Node{Schema: d.root}, func(n *Node) {
 		if negated[n.Schema] {
 			return
 		}
@@ -33,7 +34,7 @@ func tupleRule(d *document) {
 
 func tuples(root *jsontree.Value) []*jsontree.Value {
 	var found []*jsontree.Value
-	Walk(root, func(n *Node) {
+	schemadoc.Walk(root, func(n *Node) {
 		if len(n.Schema.Get("prefixItems").Items()) > 0 {
 			found = append(found, n.Schema)
 		}
@@ -45,16 +46,16 @@ func tuples(root *jsontree.Value) []*jsontree.Value {
 // every element as draft-07 does, may refuse what one of its positions accepts.
 func HidesPositions(schema *jsontree.Value) bool {
 	positions, items := schema.Get("prefixItems").Items(), schema.Get("items")
-	if len(positions) == 0 || !isSchema(items) || acceptsAll(items) {
+	if len(positions) == 0 || !schemadoc.IsSchema(items) || acceptsAll(items) {
 		return false
 	}
-	listed := map[string]bool{canonical(items): true}
+	listed := map[string]bool{schemadoc.Canonical(items): true}
 	if len(constraints(items).Members()) == 1 {
 		for _, branch := range items.Get("anyOf").Items() {
-			listed[canonical(branch)] = true
+			listed[schemadoc.Canonical(branch)] = true
 		}
 	}
-	return slices.ContainsFunc(positions, func(p *jsontree.Value) bool { return !listed[canonical(p)] })
+	return slices.ContainsFunc(positions, func(p *jsontree.Value) bool { return !listed[schemadoc.Canonical(p)] })
 }
 
 func (d *document) widenItems(tuple *jsontree.Value) {
@@ -76,7 +77,7 @@ func (d *document) widenItems(tuple *jsontree.Value) {
 
 // hasIdentifier reports whether a copy of the schema would declare a name twice.
 func hasIdentifier(schema *jsontree.Value) bool {
-	return hasKeyword(schema, "$id", "$anchor", "$dynamicAnchor")
+	return schemadoc.HasKeyword(schema, "$id", "$anchor", "$dynamicAnchor")
 }
 
 func relaxOneOf(schema *jsontree.Value) {
@@ -112,10 +113,10 @@ func tuplesToLists(n *Node) {
 
 // label names a schema briefly, by its types and description.
 func label(schema *jsontree.Value) string {
-	names := Types(schema)
+	names := schemadoc.Types(schema)
 	if len(names) == 0 {
 		for _, branch := range schema.Get("anyOf").Items() {
-			names = append(names, Types(branch)...)
+			names = append(names, schemadoc.Types(branch)...)
 		}
 	}
 	text := strings.Join(slices.Compact(names), " or ")

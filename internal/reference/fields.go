@@ -3,11 +3,11 @@ package reference
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // maxNesting bounds how far references and lists are followed to name one type.
@@ -15,7 +15,7 @@ const maxNesting = 4
 
 // fields lays a schema out as a table, with a row for each field at any depth.
 type fields struct {
-	root *jsontree.Value
+	refs *schemadoc.Resolver
 	rows [][]string
 	// shown maps the target of a reference to the path where its fields are
 	// listed. Listing them once ends recursion, and keeps the table as small as the schema.
@@ -29,7 +29,7 @@ type place struct {
 }
 
 func fieldRows(root *jsontree.Value) [][]string {
-	f := &fields{root: root, shown: map[*jsontree.Value]string{root: ""}}
+	f := &fields{refs: schemadoc.NewResolver(root), shown: map[*jsontree.Value]string{root: ""}}
 	f.children(root, place{})
 	return f.rows
 }
@@ -38,7 +38,7 @@ func (f *fields) row(schema *jsontree.Value, at place, required bool) {
 	index := len(f.rows)
 	f.rows = append(f.rows, nil)
 	repeats := f.children(schema, at)
-	description := cmp.Or(schema.Get("description").Text(), f.target(schema).Get("description").Text(), schema.Get("title").Text())
+	description := cmp.Or(schema.Get("description").Text(), f.refs.Target(schema).Get("description").Text(), schema.Get("title").Text())
 	notes := slices.Concat([]string{at.when}, f.constraints(schema, 0), repeats)
 	parts := []string{cell(description), strings.Join(nonEmpty(notes), " ")}
 	f.rows[index] = []string{code(at.path), f.typeName(schema, 0), yesNo(required), strings.Join(nonEmpty(parts), "<br>")}
@@ -49,10 +49,7 @@ func (f *fields) children(schema *jsontree.Value, at place) (repeats []string) {
 	if schema.Kind() != jsontree.Object {
 		return nil
 	}
-	required := map[string]bool{}
-	for _, name := range schema.Get("required").Strings() {
-		required[name] = true
-	}
+	required := schemadoc.SetOf(schema.Get("required").Strings())
 	for _, property := range schema.Get("properties").Members() {
 		f.row(property.Value, place{join(at.path, property.Key), at.when}, required[property.Key])
 	}
@@ -78,7 +75,7 @@ func (f *fields) children(schema *jsontree.Value, at place) (repeats []string) {
 }
 
 func (f *fields) referenced(schema *jsontree.Value, at place) []string {
-	target := f.target(schema)
+	target := f.refs.Target(schema)
 	switch path, shown := f.shown[target]; {
 	case target == nil:
 		return nil
@@ -99,13 +96,13 @@ func (f *fields) variantLabels(variants []*jsontree.Value) []string {
 	labels := make([]string, len(variants))
 	objects := 0
 	for i, variant := range variants {
-		properties := cmp.Or(f.target(variant), variant).Get("properties").Members()
+		properties := cmp.Or(f.refs.Target(variant), variant).Get("properties").Members()
 		if len(properties) > 0 {
 			objects++
 			labels[i] = fmt.Sprintf("In variant %d.", objects)
 		}
 		for _, property := range properties {
-			if values := allowed(property.Value); len(values) == 1 {
+			if values := schemadoc.AllowedValues(property.Value); len(values) == 1 {
 				labels[i] = "When " + code(property.Key) + " is " + code(values[0].String()) + "."
 				break
 			}
@@ -117,25 +114,8 @@ func (f *fields) variantLabels(variants []*jsontree.Value) []string {
 	return labels
 }
 
-// target returns what a schema's local $ref points at, or nil.
-func (f *fields) target(schema *jsontree.Value) *jsontree.Value {
-	pointer, local := strings.CutPrefix(schema.Get("$ref").Text(), "#")
-	pointer, err := url.PathUnescape(pointer)
-	if !local || err != nil || pointer != "" && pointer[0] != '/' {
-		return nil
-	}
-	value := f.root
-	for _, key := range strings.Split(pointer, "/")[1:] {
-		value = value.Get(strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~"))
-	}
-	return value
-}
-
 func (f *fields) typeName(schema *jsontree.Value, depth int) string {
-	names := schema.Get("type").Strings()
-	if name := schema.Get("type").Text(); name != "" {
-		names = []string{name}
-	}
+	names := schemadoc.NullableTypes(schema)
 	for i, name := range names {
 		names[i] = f.containerName(name, schema, depth)
 	}
@@ -153,13 +133,13 @@ func (f *fields) impliedNames(schema *jsontree.Value, depth int) []string {
 			names = append(names, name)
 		}
 	}
-	if target := f.target(schema); target != nil {
+	if target := f.refs.Target(schema); target != nil {
 		add(f.typeName(target, depth))
 	}
 	for _, branch := range slices.Concat(branches(schema), schema.Get("allOf").Items()) {
 		add(f.typeName(branch, depth))
 	}
-	for _, value := range allowed(schema) {
+	for _, value := range schemadoc.AllowedValues(schema) {
 		add(value.Kind().String())
 	}
 	return names
@@ -202,7 +182,7 @@ func (f *fields) constraints(schema *jsontree.Value, depth int) []string {
 		return nil
 	}
 	notes := ownConstraints(schema)
-	for _, part := range slices.Concat([]*jsontree.Value{f.target(schema)}, schema.Get("allOf").Items(), branches(schema)) {
+	for _, part := range slices.Concat([]*jsontree.Value{f.refs.Target(schema)}, schema.Get("allOf").Items(), branches(schema)) {
 		notes = append(notes, f.constraints(part, depth+1)...)
 	}
 	_, rest := elements(schema)
@@ -222,7 +202,7 @@ func ownConstraints(schema *jsontree.Value) []string {
 	if schema.Get("deprecated").IsTrue() {
 		notes = append(notes, "Deprecated.")
 	}
-	if values := allowed(schema); len(values) == 1 {
+	if values := schemadoc.AllowedValues(schema); len(values) == 1 {
 		notes = append(notes, "Always "+literals(values)+".")
 	} else if len(values) > 1 {
 		notes = append(notes, "One of "+literals(values)+".")
@@ -255,13 +235,6 @@ func elements(schema *jsontree.Value) (positions []*jsontree.Value, rest *jsontr
 
 func branches(schema *jsontree.Value) []*jsontree.Value {
 	return slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items())
-}
-
-func allowed(schema *jsontree.Value) []*jsontree.Value {
-	if only := schema.Get("const"); only != nil {
-		return []*jsontree.Value{only}
-	}
-	return schema.Get("enum").Items()
 }
 
 func literals(values []*jsontree.Value) string {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 // escape makes one line of text show as it is, wherever it stands.
@@ -139,13 +141,6 @@ func takeWhile(all []string, keep func(string) bool) []string {
 // codeBlock uses a fence longer than any run of backticks in the code.
 func codeBlock(language string, body []string) string {
 	text := strings.TrimRight(strings.Join(body, "\n"), "\n")
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
+	fence := plaintext.Fence(text, 3)
 	return fence + language + "\n" + text + "\n" + fence
 }

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // parse reads JSON written with single quotes.
@@ -91,7 +91,7 @@ func drawObject(t *rapid.T, depth int) *jsontree.Value {
 }
 
 // drawValue draws a value that is likely, but not sure, to fit a schema.
-func drawValue(t *rapid.T, refs *projection.Resolver, schema *jsontree.Value, depth int) *jsontree.Value {
+func drawValue(t *rapid.T, refs *schemadoc.Resolver, schema *jsontree.Value, depth int) *jsontree.Value {
 	branches := slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items(), schema.Get("allOf").Items())
 	switch {
 	case depth == 0:
@@ -105,7 +105,7 @@ func drawValue(t *rapid.T, refs *projection.Resolver, schema *jsontree.Value, de
 	case schema.Has("enum"):
 		return pick(t, schema.Get("enum").Items()...)
 	}
-	types := projection.Types(schema)
+	types := schemadoc.Types(schema)
 	if len(types) == 0 {
 		types = []string{"number", "string", "array", "object", "null"}
 	}
@@ -125,7 +125,7 @@ func drawValue(t *rapid.T, refs *projection.Resolver, schema *jsontree.Value, de
 	}
 }
 
-func drawMembers(t *rapid.T, refs *projection.Resolver, schema *jsontree.Value, depth int) *jsontree.Value {
+func drawMembers(t *rapid.T, refs *schemadoc.Resolver, schema *jsontree.Value, depth int) *jsontree.Value {
 	object := jsontree.NewObject()
 	for _, m := range schema.Get("properties").Members() {
 		if slices.Contains(schema.Get("required").Strings(), m.Key) || upTo(t, 1) == 1 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/lint"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/source"
@@ -35,7 +36,7 @@ func TestGitHubTools(t *testing.T) {
 			continue
 		}
 		opts := lint.Options{Profile: profile}
-		for _, host := range projection.Hosts() {
+		for _, host := range hosts.All() {
 			if host.Profile == profile {
 				opts.Hosts = append(opts.Hosts, host.ID)
 			}
@@ -51,13 +52,13 @@ func TestGitHubTools(t *testing.T) {
 			}
 		}
 		for _, f := range report.Findings {
-			if f.Severity == projection.Error && reasons[f.Tool] == "" {
+			if f.Severity == hosts.Error && reasons[f.Tool] == "" {
 				t.Errorf("under %s: %s", profile, f)
 			}
 		}
 		if got := slices.Sorted(maps.Keys(reasons)); !slices.Equal(got, wantFallbacks[profile]) {
 			t.Errorf("%s falls back for %v, want %v", profile, got, wantFallbacks[profile])
 		}
-		t.Logf("%s: %d changed, %d bytes, %d warnings, fallbacks %v", profile, changed, report.Total.Bytes, report.Count(projection.Warning), reasons)
+		t.Logf("%s: %d changed, %d bytes, %d warnings, fallbacks %v", profile, changed, report.Total.Bytes, report.Count(hosts.Warning), reasons)
 	}
 }

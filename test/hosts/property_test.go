@@ -9,9 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/lint"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
@@ -62,7 +64,7 @@ func TestProfilesAcceptWhatExactDoes(t *testing.T) {
 		exact := drawDocument(t)
 		var values []*jsontree.Value
 		for range 20 {
-			values = append(values, drawValue(t, projection.NewResolver(exact), exact, 5))
+			values = append(values, drawValue(t, schemadoc.NewResolver(exact), exact, 5))
 		}
 		valid := validator(t, jsonschema.Draft2020, exact)
 		values = slices.DeleteFunc(values, func(v *jsontree.Value) bool { return !valid(v) })
@@ -149,7 +151,7 @@ func TestAProfileSatisfiesItsHostsOrSaysWhyNot(t *testing.T) {
 		for _, profile := range []string{projection.Basic, projection.Gemini, projection.OpenAIStrict, projection.AnthropicStrict} {
 			found := findings(t, lint.Options{Profile: profile}, exact, nil)
 			for _, f := range found {
-				if f.Severity == projection.Error && !hasRule(found, "fallback") {
+				if f.Severity == hosts.Error && !hasRule(found, "fallback") {
 					t.Fatalf("%s of %s\ngives %s\n%s", profile, exact, project(t, profile, exact, nil).Input, f)
 				}
 			}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/source"
 	"github.com/mcpgen/mcpgen/internal/testenv"
 )
@@ -82,7 +83,7 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 				valid, accepts := validator(t, jsonschema.Draft2020, input), validator(t, jsonschema.Draft2020, served)
 				calls := rapid.Custom(func(t *rapid.T) *jsontree.Value {
 					upTo(t, 1) // A generator must draw something, and a schema may leave no choice.
-					return drawValue(t, projection.NewResolver(input), input, 8)
+					return drawValue(t, schemadoc.NewResolver(input), input, 8)
 				})
 				tried := map[string]bool{}
 				testenv.Check(t, func(t *rapid.T) {
@@ -90,7 +91,7 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 					if !valid(call) || tried[call.String()] {
 						return
 					}
-					form := reform(projection.NewResolver(served), served, declared(projection.NewResolver(input), input, call))
+					form := reform(schemadoc.NewResolver(served), served, declared(schemadoc.NewResolver(input), input, call))
 					if !accepts(form) {
 						t.Fatalf("%s refuses %s, the form of %s", served, form, call)
 					}
@@ -108,7 +109,7 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 }
 
 // declared drops the keys that the exact schema does not declare, which the server ignores.
-func declared(refs *projection.Resolver, schema, value *jsontree.Value) *jsontree.Value {
+func declared(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree.Value {
 	return rebuild(refs, schema, value, func(schema, object *jsontree.Value) {
 		for _, m := range slices.Clone(object.Members()) {
 			if schema.Has("properties") && !schema.Get("properties").Has(m.Key) {
@@ -120,7 +121,7 @@ func declared(refs *projection.Resolver, schema, value *jsontree.Value) *jsontre
 
 // reform writes a call as a model must: null for each required key that it
 // has no value for, or else the default, which the fixture's one header has as "eu".
-func reform(refs *projection.Resolver, schema, value *jsontree.Value) *jsontree.Value {
+func reform(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree.Value {
 	return rebuild(refs, schema, value, func(schema, object *jsontree.Value) {
 		for _, name := range schema.Get("required").Strings() {
 			switch {
@@ -135,7 +136,7 @@ func reform(refs *projection.Resolver, schema, value *jsontree.Value) *jsontree.
 }
 
 // rebuild copies a value, and lets edit change each object beside its schema.
-func rebuild(refs *projection.Resolver, schema, value *jsontree.Value, edit func(schema, object *jsontree.Value)) *jsontree.Value {
+func rebuild(refs *schemadoc.Resolver, schema, value *jsontree.Value, edit func(schema, object *jsontree.Value)) *jsontree.Value {
 	schema = branchFor(refs, schema, value)
 	value = value.Clone()
 	positions := schema.Get("prefixItems").Items()
@@ -152,14 +153,14 @@ func rebuild(refs *projection.Resolver, schema, value *jsontree.Value, edit func
 }
 
 // branchFor picks the alternative for an array or an object by its type and its "kind".
-func branchFor(refs *projection.Resolver, schema, value *jsontree.Value) *jsontree.Value {
+func branchFor(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree.Value {
 	if target := refs.Target(schema); target != nil {
 		return branchFor(refs, target, value)
 	}
 	for _, branch := range slices.Concat(schema.Get("anyOf").Items(), schema.Get("oneOf").Items()) {
 		branch = branchFor(refs, branch, value)
 		kinds := branch.Get("properties").Get("kind").Get("enum").Strings()
-		if projection.HasType(branch, value.Kind().String()) && (kinds == nil || slices.Contains(kinds, value.Get("kind").Text())) {
+		if schemadoc.HasType(branch, value.Kind().String()) && (kinds == nil || slices.Contains(kinds, value.Get("kind").Text())) {
 			return branch
 		}
 	}

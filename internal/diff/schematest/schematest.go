@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Schemas and values are drawn from one small universe, so that they often meet.
@@ -117,8 +117,8 @@ func setKeyword(t *rapid.T, schema *jsontree.Value, keyword string, depth int) {
 
 func objectsIn(root *jsontree.Value) []*jsontree.Value {
 	var objects []*jsontree.Value
-	used := projection.NewResolver(root).Reach(root)
-	projection.Walk(root, func(n *projection.Node) {
+	used := schemadoc.NewResolver(root).Reach(root)
+	schemadoc.Walk(root, func(n *schemadoc.Node) {
 		if n.Schema.Kind() == jsontree.Object && used[n.Schema] {
 			objects = append(objects, n.Schema)
 		}

@@ -1,9 +1,9 @@
-package projection
+package hosts
 
 import "slices"
 
-// HostRules returns the host table.
-func HostRules() []HostRule {
+// Rules returns the host table.
+func Rules() []Rule {
 	return slices.Concat(listRules, validityRules, portableRules, subsetRules)
 }
 
@@ -35,7 +35,7 @@ const (
 	refusesList    = "fails the whole tools/list"
 )
 
-var listRules = []HostRule{
+var listRules = []Rule{
 	{"tool-name", "A tool name that is empty, over 64 characters, or not made of letters, digits, `_` and `-`", "rename the tool", []Effect{
 		{"anthropic", Either, Error, refusesRequest + " for other characters, unless the host renames the tool", report("github/copilot-cli/issues/1879")},
 		{"openai", Either, Error, refusesRequest + ", unless the host renames the tool", openAINames},
@@ -67,7 +67,7 @@ var listRules = []HostRule{
 	}},
 }
 
-var validityRules = []HostRule{
+var validityRules = []Rule{
 	{"invalid-schema", "A schema that the draft-07 metaschema refuses", "correct the keyword", []Effect{
 		{"vscode", Input, Error, refusesRequest, vscodeSchemas},
 		{"ts-sdk-1", Output, Warning, refusesList + " if the schema does not compile", clientTests},
@@ -98,7 +98,7 @@ var validityRules = []HostRule{
 	}},
 }
 
-var portableRules = []HostRule{
+var portableRules = []Rule{
 	{"tuple", "`prefixItems` beside an `items` that does not accept every position", "make `items` the `anyOf` of the positions, and set `maxItems`", []Effect{
 		{"ts-sdk-1", Output, Error, "refuses valid results", clientTests},
 		{"cursor", Output, Error, "refuses valid results", report("ScriptedAlchemy/agent-bundle/issues/563")},
@@ -148,7 +148,7 @@ var portableRules = []HostRule{
 	}},
 }
 
-var subsetRules = []HostRule{
+var subsetRules = []Rule{
 	{"fallback", "A tool that a profile cannot express", "change that type, or serve this tool to other hosts only", []Effect{
 		{"", Input, Warning, "gets the tool's portable form", projectionTests},
 	}},

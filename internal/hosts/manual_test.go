@@ -1,4 +1,4 @@
-package projection
+package hosts
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/hosts.md")
 
-const manualIntroduction = `<!-- Generated from the host table: go test ./internal/projection -run Manual -update -->
+const manualIntroduction = `<!-- Generated from the host table: go test ./internal/hosts -run Manual -update -->
 
 # Hosts
 
@@ -41,11 +41,11 @@ tells the model less than the schema says.
 func manual() string {
 	var b strings.Builder
 	b.WriteString(strings.ReplaceAll(manualIntroduction, "~", "`"))
-	for _, host := range Hosts() {
+	for _, host := range All() {
 		fmt.Fprintf(&b, "| `%s` | %s | `%s` |\n", host.ID, host.Name, host.Profile)
 	}
 	b.WriteString("\n## Rules\n")
-	for _, rule := range HostRules() {
+	for _, rule := range Rules() {
 		fmt.Fprintf(&b, "\n### %s\n\n%s. Fix: %s.\n\n| Hosts | In | Level | What happens | Evidence |\n|---|---|---|---|---|\n", rule.ID, rule.Construct, rule.Fix)
 		for _, e := range rule.Effects {
 			side := map[Side]string{Either: "the tool", Input: "inputs", Output: "outputs"}[e.Side]

@@ -1,4 +1,8 @@
-package projection
+// Package hosts is the table of what each host does with a tool's schema, and
+// of how that is known. It drives lint and docs/hosts.md.
+package hosts
+
+import "github.com/mcpgen/mcpgen/internal/projection"
 
 // Host is a program or an API that reads tool schemas.
 type Host struct {
@@ -9,28 +13,28 @@ type Host struct {
 	OptIn bool
 }
 
-// Hosts returns the hosts that there is evidence about.
-func Hosts() []Host {
+// All returns the hosts that there is evidence about.
+func All() []Host {
 	return []Host{
-		{"ts-sdk-1", "The TypeScript SDK's 1.x client, and hosts built on it", Portable, false},
-		{"ts-sdk-2", "The TypeScript SDK's 2.x client, and hosts built on it", Portable, false},
-		{"go-sdk", "The Go SDK's client", Portable, false},
-		{"cursor", "Cursor", Portable, false},
-		{"claude-code", "Claude Code", Portable, false},
-		{"anthropic", "The Anthropic API", Portable, false},
-		{"vscode", "Copilot in VS Code", Portable, false},
-		{"openai", "The OpenAI API", Portable, false},
-		{"bedrock", "Amazon Bedrock's Converse API", Portable, false},
-		{"zed", "Zed, with a model other than Gemini", Portable, false},
-		{"windsurf", "Windsurf", Portable, false},
-		{"codex", "Codex", Basic, false},
-		{"ollama", "Ollama", Basic, false},
-		{"llama-cpp", "llama.cpp", Basic, false},
-		{"copilot-studio", "Microsoft Copilot Studio", Basic, false},
-		{"gemini", "The Gemini API and Vertex AI, through the `parameters` field", Gemini, false},
-		{"zed-gemini", "Zed, with a Gemini model", Gemini, false},
-		{"openai-strict", "The OpenAI API, with `strict: true`", OpenAIStrict, true},
-		{"anthropic-strict", "The Anthropic API, with `strict: true`", AnthropicStrict, true},
+		{"ts-sdk-1", "The TypeScript SDK's 1.x client, and hosts built on it", projection.Portable, false},
+		{"ts-sdk-2", "The TypeScript SDK's 2.x client, and hosts built on it", projection.Portable, false},
+		{"go-sdk", "The Go SDK's client", projection.Portable, false},
+		{"cursor", "Cursor", projection.Portable, false},
+		{"claude-code", "Claude Code", projection.Portable, false},
+		{"anthropic", "The Anthropic API", projection.Portable, false},
+		{"vscode", "Copilot in VS Code", projection.Portable, false},
+		{"openai", "The OpenAI API", projection.Portable, false},
+		{"bedrock", "Amazon Bedrock's Converse API", projection.Portable, false},
+		{"zed", "Zed, with a model other than Gemini", projection.Portable, false},
+		{"windsurf", "Windsurf", projection.Portable, false},
+		{"codex", "Codex", projection.Basic, false},
+		{"ollama", "Ollama", projection.Basic, false},
+		{"llama-cpp", "llama.cpp", projection.Basic, false},
+		{"copilot-studio", "Microsoft Copilot Studio", projection.Basic, false},
+		{"gemini", "The Gemini API and Vertex AI, through the `parameters` field", projection.Gemini, false},
+		{"zed-gemini", "Zed, with a Gemini model", projection.Gemini, false},
+		{"openai-strict", "The OpenAI API, with `strict: true`", projection.OpenAIStrict, true},
+		{"anthropic-strict", "The Anthropic API, with `strict: true`", projection.AnthropicStrict, true},
 	}
 }
 
@@ -87,8 +91,8 @@ type Effect struct {
 	Evidence Evidence
 }
 
-// HostRule is a construct that some host takes badly. Lint has a check for each.
-type HostRule struct {
+// Rule is a construct that some host takes badly. Lint has a check for each.
+type Rule struct {
 	ID, Construct, Fix string
 	Effects            []Effect
 }

@@ -1,0 +1,33 @@
+// Package plaintext keeps text from outside from acting on a terminal or on Markdown.
+package plaintext
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Printable escapes the characters that would end a line or steer a terminal.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// Fence returns a run of at least so many backticks that text cannot close.
+func Fence(text string, least int) string {
+	run := 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
