@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"time"
@@ -28,13 +27,13 @@ func Example() {
 		LookupEnv: func(string) (string, bool) { return "test-token", true },
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer closer.Close()
 
 	server, err := runtime.NewServer(runtime.Options{}, router)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	result, err := server.CallTool(ctx, runtime.Peer{}, "status", nil)
 	fmt.Println(string(result), err)

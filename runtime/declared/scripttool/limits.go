@@ -12,13 +12,14 @@ import (
 
 const (
 	maxCallDepth   = 1000
+	maxPattern     = 1 << 16
 	sampleInterval = 10 * time.Millisecond
 )
 
-// guardSource puts a check before the built-in functions that allocate by a
-// number, which an argument could supply, and which cannot be interrupted. It
+// guardSource puts a check before the built-in functions that allocate or
+// recurse as far as an argument says, and which cannot be interrupted. It
 // removes the binary types, which do too, and which JSON has no use for.
-const guardSource = `(function (reserve, checkNesting) {
+const guardSource = `(function (reserve, checkNesting, checkPattern) {
 	const guard = (owner, name, size) => {
 		const original = owner[name];
 		owner[name] = function (first) {
@@ -31,6 +32,19 @@ const guardSource = `(function (reserve, checkNesting) {
 		checkNesting(text = String(text));
 		return parse(text, reviver);
 	};
+	const pattern = source => {
+		if (typeof source === "string") checkPattern(source.length);
+		return 0;
+	};
+	for (const name of ["match", "matchAll", "search"]) {
+		guard(String.prototype, name, (_, source) => pattern(source));
+	}
+	const BuiltIn = RegExp;
+	globalThis.RegExp = Object.setPrototypeOf(function (source, flags) {
+		pattern(source);
+		return Reflect.construct(BuiltIn, [source, flags], new.target ?? BuiltIn);
+	}, BuiltIn);
+	RegExp.prototype = BuiltIn.prototype;
 	const slot = 16;
 	guard(String.prototype, "repeat", (text, count) => String(text).length * count);
 	guard(String.prototype, "padStart", (_, length) => +length);
@@ -51,6 +65,13 @@ const guardSource = `(function (reserve, checkNesting) {
 func (s *script) reserve(bytes float64) {
 	if bytes > float64(s.opts.MaxScriptBytes) {
 		s.outOfMemory()
+	}
+}
+
+// checkPattern keeps the compiler of regular expressions from overflowing the stack.
+func (s *script) checkPattern(length int) {
+	if length > maxPattern {
+		s.abort("%d characters in a regular expression", maxPattern)
 	}
 }
 

@@ -173,7 +173,7 @@ func (s *script) evaluate(args string) (goja.Value, error) {
 	builtIn := s.vm.Get("JSON").ToObject(s.vm)
 	s.parse, _ = goja.AssertFunction(builtIn.Get("parse"))
 	s.stringify, _ = goja.AssertFunction(builtIn.Get("stringify"))
-	if _, err := s.invoke(s.guards, s.vm.ToValue(s.reserve), s.vm.ToValue(s.checkNesting)); err != nil {
+	if _, err := s.invoke(s.guards, s.vm.ToValue(s.reserve), s.vm.ToValue(s.checkNesting), s.vm.ToValue(s.checkPattern)); err != nil {
 		return nil, err
 	}
 	arguments, err := s.parse(nil, s.vm.ToValue(args))
