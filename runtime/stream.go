@@ -213,22 +213,13 @@ func (c *stream) startForwarding() {
 
 // reply answers r, and queues the reply.
 func (c *stream) reply(r *Request) {
-	answered := false
-	defer func() {
-		if !answered { // The handler ended its goroutine, as t.Fatal does.
-			r.refusal = asProtocolError(errors.New("internal error: the handler did not return"))
-			c.reply(r)
+	r.respond(func(reply []byte, failure *ProtocolError) {
+		c.out.queue(reply, r)
+		if r.method == methodListen && failure == nil && reply != nil {
+			// With no stream of its own to close, this is how the protocol ends a subscription.
+			c.out.queue(cancellation(r.id))
 		}
-	}()
-	call := c.server.newCall()
-	reply, failure := r.answer(call)
-	answered = true
-	c.out.queue(reply, r)
-	if r.method == methodListen && failure == nil && reply != nil {
-		// With no stream of its own to close, this is how the protocol ends a subscription.
-		c.out.queue(cancellation(r.id))
-	}
-	c.server.recycle(call)
+	})
 }
 
 func (c *stream) handOff(r *Request) {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
 func numberLiterals() *rapid.Generator[string] {
@@ -17,7 +19,7 @@ func exactly(literal string) *big.Rat {
 }
 
 func TestDecimalsAgreeWithBigRat(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		for range 50 {
 			a, b := numberLiterals().Draw(t, "a"), numberLiterals().Draw(t, "b")
 			x, y := parseDecimal([]byte(a)), parseDecimal(b)

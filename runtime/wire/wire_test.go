@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mcpgen/mcpgen/internal/testenv"
 	"github.com/mcpgen/mcpgen/runtime/wire"
 )
 
@@ -188,7 +189,7 @@ func TestEncoding(t *testing.T) {
 }
 
 func TestFloatsAreWrittenAsEncodingJSONWritesThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		wide, narrow := rapid.Float64().Draw(t, "wide"), rapid.Float32().Draw(t, "narrow")
 		want, err := json.Marshal([]any{wide, narrow})
 		if got := "[" + encoded(wide, wire.EncodeFloat) + "," + encoded(narrow, wire.EncodeFloat) + "]"; err != nil || got != string(want) {
