@@ -291,9 +291,7 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for ok := s.Object(); ok && s.NextKey(); {
-			s.skipString()
-			s.Colon()
+		for ok := s.Object(); ok && s.skipKey(); {
 			s.skip()
 		}
 	case '[':
@@ -309,6 +307,18 @@ func (s *Scanner) skip() {
 	default:
 		s.skipNumber()
 	}
+}
+
+// skipKey is Key without the work of unescaping.
+func (s *Scanner) skipKey() bool {
+	if _, ok := s.plainKey(); ok {
+		return true
+	}
+	if !s.NextKey() {
+		return false
+	}
+	s.skipString()
+	return s.Colon()
 }
 
 func (s *Scanner) skipWord(word string) {
