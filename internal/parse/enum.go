@@ -127,10 +127,11 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 	return values
 }
 
-// valueName gives the name that an integer constant travels by: ModeDryRun of Mode is dry_run.
+// valueName gives the name that an integer constant travels by: ModeDryRun of
+// Mode is dry_run, and so is Mode_MODE_DRY_RUN, as protoc writes it.
 func valueName(typeName, constName string) string {
 	words, prefix := directive.Words(constName), directive.Words(typeName)
-	if len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) {
+	for len(prefix) > 0 && len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) {
 		words = words[len(prefix):]
 	}
 	return strings.Join(words, "_")

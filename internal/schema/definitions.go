@@ -30,6 +30,9 @@ func planDefinitions(root *model.Type) *definitions {
 			return measure(t.Elem)
 		}
 		switch size := sizes[t]; {
+		case size == visiting && t.Go.Kind != model.GoNamed && t.Elem != nil && t.Elem.Held().Body != nil:
+			// The struct in a list has a name, and is the better place to cut the cycle.
+			return 1 + measure(t.Elem)
 		case size == visiting:
 			defs.planned[t] = true
 			return 1
