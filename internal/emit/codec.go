@@ -135,11 +135,28 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 	} else {
 		code = g.transfer(dir, t, coder, at)
 	}
-	if dir == decoding && t.Kind == model.Slice && t.Keywords.UniqueItems && comparesByValue(t.Elem) {
+	if distinct := distinctCheck(t); dir == decoding && distinct != "" {
+		list := at.address()
+		if t.Kind == model.Array {
+			list = g.predeclared("new").Call(at.operand().Index(jen.Op(":")))
+		}
 		constraints.Delete("uniqueItems")
-		code = g.wire("Distinct").Call(code, at.address())
+		code = g.wire(distinct).Call(code, list)
 	}
 	return g.validated(dir, t, g.checked(code, constraints), at)
+}
+
+// distinctCheck names the function of wire that checks uniqueItems on the
+// decoded elements of t, or is "" if there is none.
+func distinctCheck(t *model.Type) string {
+	switch {
+	case !t.Keywords.UniqueItems || t.Elem == nil:
+	case comparesByValue(t.Elem), t.Elem.Kind == model.Nullable && comparesByValue(t.Elem.Elem):
+		return "Distinct"
+	case t.Elem.Kind == model.Pointer && comparesByValue(t.Elem.Elem):
+		return "DistinctPointees"
+	}
+	return ""
 }
 
 func comparesByValue(t *model.Type) bool {

@@ -104,6 +104,18 @@ func Distinct[S ~[]E, E comparable](v Value, list *S) Value {
 	return v
 }
 
+// DistinctPointees is Distinct for a decoded list of pointers to scalars, none of which is nil.
+func DistinctPointees[S ~[]P, P ~*E, E comparable](v Value, list *S) Value {
+	if v.t == nil {
+		return v
+	}
+	items := make([]E, len(*list))
+	for i, item := range *list {
+		items[i] = *item
+	}
+	return Distinct(v, &items)
+}
+
 // Enum checks that the value equals one of the given JSON texts.
 func (v Value) Enum(values ...string) Value {
 	if v.t == nil || slices.ContainsFunc(values, func(value string) bool { return value == string(v.raw) }) {
