@@ -79,8 +79,20 @@ func (t *Type) Values() []*jsontree.Value {
 	if t.Keywords.OneOf != nil || t.Enum == nil || t.Enum.Open {
 		return t.Keywords.OneOf
 	}
-	values := make([]*jsontree.Value, len(t.Enum.Values))
-	for i, value := range t.Enum.Values {
+	return t.Enum.wires()
+}
+
+// Examples returns the sample values of t: its own, or else the constants of an open enum.
+func (t *Type) Examples() []*jsontree.Value {
+	if t.Keywords.Examples != nil || t.Enum == nil || t.Values() != nil {
+		return t.Keywords.Examples
+	}
+	return t.Enum.wires()
+}
+
+func (e *Enum) wires() []*jsontree.Value {
+	values := make([]*jsontree.Value, len(e.Values))
+	for i, value := range e.Values {
 		values[i] = value.Wire
 	}
 	return values

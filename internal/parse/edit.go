@@ -93,7 +93,9 @@ func (e *edit) apply(directives directive.Set) {
 
 // quote turns the default and examples of a ",string" field into those of the string that travels.
 func (e *edit) quote() {
-	k := e.root.Held().Keywords
+	t := e.root.Held()
+	k := t.Keywords
+	k.Examples = t.Examples()
 	if k.Default == nil && k.Examples == nil {
 		return
 	}

@@ -95,7 +95,7 @@ func (b *builder) annotate(schema *jsontree.Value, t *model.Type) *jsontree.Valu
 	if k.Default != nil {
 		lead.Set("default", k.Default.Clone())
 	}
-	if examples := examples(t); len(examples) > 0 {
+	if examples := t.Examples(); len(examples) > 0 {
 		lead.Set("examples", jsontree.NewArray(examples...).Clone())
 	}
 	if k.Deprecated {
@@ -103,17 +103,6 @@ func (b *builder) annotate(schema *jsontree.Value, t *model.Type) *jsontree.Valu
 	}
 	*schema = *lead
 	return schema
-}
-
-func examples(t *model.Type) []*jsontree.Value {
-	if t.Keywords.Examples != nil || t.Enum == nil || t.Values() != nil {
-		return t.Keywords.Examples
-	}
-	var values []*jsontree.Value
-	for _, value := range t.Enum.Values {
-		values = append(values, value.Wire)
-	}
-	return values
 }
 
 func (b *builder) describe(t *model.Type) string {
