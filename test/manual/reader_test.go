@@ -75,6 +75,7 @@ func (r *reader) run(dir, script string) string {
 	if strconv.Itoa(cmd.ProcessState.ExitCode()) != want {
 		r.t.Fatalf("%s\nwant exit code %s, got %v:\n%s", script, want, err, output)
 	}
+	r.t.Logf("%v of CPU:\n%s", cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), script)
 	return string(output)
 }
 

@@ -28,6 +28,7 @@ func TestTutorial(t *testing.T) {
 	}
 	t.Setenv("npm_config_offline", "true")
 	t.Setenv("npm_config_yes", "false")
+	t.Setenv("MCP_STORAGE_DIR", t.TempDir()) // and the Inspector keeps out of the home folder
 
 	r := &reader{t: t, dir: filepath.Join(above, "hello")}
 	if err := os.Mkdir(r.dir, 0o755); err != nil {

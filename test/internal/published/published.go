@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
+
 	"github.com/mcpgen/mcpgen/internal/testenv"
 )
 
@@ -52,7 +54,8 @@ func isolate(t *testing.T) {
 		"GIT_ALLOW_PROTOCOL": "file",
 		"GOPRIVATE":          testenv.ModulePath,
 		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
-		"GOMODCACHE":         t.TempDir(),
+		"GOMODCACHE":         emptyModuleCache(t),
+		"GODEBUG":            "goindex=0", // The index assumes that a version never changes.
 		"GOWORK":             "off",
 		// Built as scripts/release builds, a package is compiled once wherever it lies.
 		"GOFLAGS":     "-modcacherw -trimpath -buildvcs=false",
@@ -60,4 +63,25 @@ func isolate(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
+}
+
+// emptyModuleCache returns the same folder to each test in turn. "go tool" ignores
+// -trimpath, so in a new folder it would compile every dependency again.
+func emptyModuleCache(t *testing.T) string {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	cache, err := os.UserCacheDir()
+	must(err)
+	dir := filepath.Join(cache, "mcpgen-ci", "modules")
+	must(os.MkdirAll(dir, 0o755))
+	unlock, err := lockedfile.MutexAt(dir + ".lock").Lock()
+	must(err)
+	t.Cleanup(unlock)
+	must(os.RemoveAll(dir))
+	t.Cleanup(func() { must(os.RemoveAll(dir)) })
+	return dir
 }
