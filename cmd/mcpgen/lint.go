@@ -74,11 +74,11 @@ func printLint(cmd *cobra.Command, report *lint.Report, notes bool) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	for _, finding := range report.Findings {
-		if notes || finding.Severity > hosts.Note {
-			fmt.Fprintln(cmd.ErrOrStderr(), finding)
-		}
+	least := hosts.Warning
+	if notes {
+		least = hosts.Note
 	}
+	fmt.Fprint(cmd.ErrOrStderr(), report.Text(least))
 	summary := fmt.Sprintf("tools: %d, errors: %d, warnings: %d, notes: %d", len(report.Tools),
 		report.Count(hosts.Error), report.Count(hosts.Warning), report.Count(hosts.Note))
 	if !notes && report.Count(hosts.Note) > 0 {

@@ -81,6 +81,7 @@ func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.
 		return nil, fmt.Errorf("--timeout is %s; give a positive time, such as 30s", f.timeout)
 	}
 	spec.Stdin, spec.Timeout, spec.Header = cmd.InOrStdin(), f.timeout, http.Header{}
+	spec.Warn = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", message) }
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
 		if !ok {

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -159,9 +160,10 @@ func (e *entryDiff) texts(path string, before, after *jsontree.Value, keys ...st
 
 // unknown reports every change to a key outside handled.
 func (e *entryDiff) unknown(path string, before, after *jsontree.Value, handled ...string) {
+	was, is := schemadoc.ByKey(before), schemadoc.ByKey(after)
 	for _, key := range keysOf(before, after) {
 		if !slices.Contains(handled, key) {
-			e.value(Breaking, unclassified, path, key, stated(before.Get(key)), stated(after.Get(key)))
+			e.value(Breaking, unclassified, path, key, stated(was[key]), stated(is[key]))
 		}
 	}
 }
@@ -181,16 +183,16 @@ func (e *entryDiff) resource() []string {
 func (e *entryDiff) prompt() []string {
 	e.texts("", e.before, e.after, "title")
 	before, after := argumentsOf(e.before), argumentsOf(e.after)
-	for _, name := range keysOf(before, after) {
-		e.argument("arguments"+step(name), before.Get(name), after.Get(name))
+	for _, name := range sortedSet(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
+		e.argument("arguments"+step(name), before[name], after[name])
 	}
 	return []string{"title", "arguments"}
 }
 
-func argumentsOf(prompt *jsontree.Value) *jsontree.Value {
-	byName := jsontree.NewObject()
+func argumentsOf(prompt *jsontree.Value) map[string]*jsontree.Value {
+	byName := map[string]*jsontree.Value{}
 	for _, argument := range prompt.Get("arguments").Items() {
-		byName.Set(argument.Get("name").Text(), argument)
+		byName[argument.Get("name").Text()] = argument
 	}
 	return byName
 }

@@ -11,9 +11,7 @@ import (
 func keysOf(objects ...*jsontree.Value) []string {
 	var keys []string
 	for _, object := range objects {
-		for _, member := range object.Members() {
-			keys = append(keys, member.Key)
-		}
+		keys = append(keys, schemadoc.Keys(object)...)
 	}
 	return sortedSet(keys)
 }

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"math"
 	"math/big"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -82,6 +84,10 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 		case isStructural(member):
 		case member.Key == "format" && kind == jsontree.Number && types != nil && !slices.Contains(types, "string"):
 			s.notes["format"] = []*jsontree.Value{member.Value}
+			if member.Value.Text() == "int32" { // Validators assert this one, and servers decode into it.
+				s.lower = s.lower.tighter(bound{value: big.NewRat(math.MinInt32, 1)}, lowerSide)
+				s.upper = s.upper.tighter(bound{value: big.NewRat(math.MaxInt32, 1)}, upperSide)
+			}
 		case known && owner.of != jsontree.Absent && owner.of != kind:
 		case !known, owner.operand != jsontree.Absent && owner.operand != member.Value.Kind(), !d.readKeyword(s, part, member):
 			s.notes[member.Key] = []*jsontree.Value{member.Value}
@@ -183,7 +189,7 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 		if d.target(part) != nil {
 			return
 		}
-		if r.signature = m.Value.String(); d.refs.Scoped && d.work.spend(len(d.text)/16) {
+		if r.signature = d.absolute(m.Value); d.refs.Scoped && d.work.spend(len(d.text)/16) {
 			r.signature += d.text
 		}
 	case "unevaluatedItems", "unevaluatedProperties", "dependencies", "$dynamicRef", "$recursiveRef":
@@ -193,6 +199,16 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 	}
 	s.rules = append(s.rules, r)
 	s.invites = s.invites || m.Key != "not" && m.Key != "dependentRequired"
+}
+
+// absolute returns a reference as the root's $id resolves it.
+func (d *document) absolute(ref *jsontree.Value) string {
+	if base, err := url.Parse(d.root.Get("$id").Text()); err == nil && base.IsAbs() && ref.Text() != "" {
+		if target, err := base.Parse(ref.Text()); err == nil {
+			return jsontree.Quote(target.String())
+		}
+	}
+	return ref.String()
 }
 
 // verbatim returns a text that stays the same only if the part, and all that it may refer to, does.

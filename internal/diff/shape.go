@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
@@ -75,6 +76,13 @@ func (s *shape) property(name string) *schema {
 		return declared
 	}
 	return s.rest
+}
+
+// mayDemand reports whether an object can oblige a caller to send a key that it does not list.
+func (s *shape) mayDemand(name string) bool {
+	return s.count.min > len(s.properties) || slices.ContainsFunc(s.rules, func(r rule) bool {
+		return r.keyword == "dependentRequired" && strings.Contains(r.signature, jsontree.Quote(name))
+	})
 }
 
 // weight is what it costs to copy or compare the shape.

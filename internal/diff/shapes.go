@@ -181,7 +181,7 @@ func (c *comparison) newProperty(p *pair, name string, before, after *shape, isR
 	if after.required[name] {
 		class, kind, message = c.narrower(), requiredAdded, "added, and required"
 	}
-	onlyListed := (before.listed || isRoot) && !before.invites && before.values == nil
+	onlyListed := (before.listed || isRoot) && !before.invites && before.values == nil && !before.mayDemand(name)
 	switch {
 	case c.direction == output && before.rest.never:
 		class, message = Breaking, "added to an object that allowed no other keys"

@@ -20,6 +20,8 @@ var (
 	vscodeArguments = source("microsoft/vscode-copilot-chat/blob/c4ff006460fec675871e720e72bb6482e930daaa/src/extension/tools/common/toolsService.ts")
 	codexSchemas    = source("openai/codex/blob/1048c68e183b97cfec9f78d5c2b951b026350c07/codex-rs/tools/src/json_schema.rs")
 	zedSchemas      = source("zed-industries/zed/blob/3442c3d04b3bca3e3f702c70a7e792587a4c6b7b/crates/language_model/src/tool_schema.rs")
+	pythonResults   = source("modelcontextprotocol/python-sdk/blob/57394b0548d1e2dc2dce8d67d84985769df3b8bb/src/mcp/client/session.py")
+	geminiArguments = source("google-gemini/gemini-cli/blob/02ca8a43f2fa70bbe2d8c86c4b2d902ccddef6de/packages/core/src/utils/schemaValidator.ts")
 	goHeaders       = Evidence{Source, "mcp/streamable_headers.go in the Go SDK 1.9.1"}
 	openAINames     = Evidence{Documented, "https://github.com/openai/openai-python/blob/9c23e2dda7b4d6f61f3123ad89e01ad0e80e6fa9/src/openai/types/shared/function_definition.py"}
 	ajvTests        = Evidence{Tested, "test/hosts/ajv_test.go"}
@@ -71,6 +73,8 @@ var validityRules = []Rule{
 	{"invalid-schema", "A schema that the draft-07 metaschema refuses", "correct the keyword", []Effect{
 		{"vscode", Input, Error, refusesRequest, vscodeSchemas},
 		{"ts-sdk-1", Output, Warning, refusesList + " if the schema does not compile", clientTests},
+		{"python-sdk", Output, Error, "fails every call of the tool", pythonResults},
+		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
 	}},
 	{"root-type", "A schema whose root is not `\"type\": \"object\"`, or has a `properties` or `required` of the wrong kind", "make the root an object", []Effect{
 		{"ts-sdk-1", Either, Error, refusesList, clientTests},
@@ -80,19 +84,24 @@ var validityRules = []Rule{
 		{"ts-sdk-1", Output, Error, refusesList, clientTests},
 		{"codex", Input, Error, "takes the value for a string", codexSchemas},
 		{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
+		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
 	}},
-	{"pattern-syntax", "A `pattern` with an escape or a group that JavaScript's `u` flag refuses", "drop the needless backslash or the inline flag", []Effect{
+	{"pattern-syntax", "A pattern that JavaScript refuses under its `u` flag, such as `[\\w-.]`, `\\:` or `(?i)`", "correct the pattern", []Effect{
 		{"ts-sdk-1", Output, Error, refusesList, clientTests},
 		{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
+		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
 	}},
 	{"dialect-name", "A `$schema` other than 2020-12", "leave `$schema` out", []Effect{
 		{"claude-code", Output, Error, "fails every call of the tool (seen for draft-07)", report("anthropics/claude-code/issues/88882")},
 		{"ts-sdk-2", Output, Warning, "fails every call, unless it is draft-06 or later", typescript2},
 	}},
+	{"items-list", "Draft-07's list in `items`, with no `$schema` that names an older dialect", "write the tuple with `prefixItems`", []Effect{
+		{"python-sdk", Output, Error, "fails every call of the tool", pythonResults},
+	}},
 	{"shared-id", "One `$id` on different output schemas", "leave `$id` out", []Effect{
 		{"ts-sdk-1", Output, Error, "checks both tools' results against the first schema", clientTests},
 	}},
-	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone", "move the header to a plain property", []Effect{
+	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone, or whose name is invalid or taken", "give each header a plain property and a name of its own", []Effect{
 		{"go-sdk", Input, Error, "drops the tool", goHeaders},
 		{"ts-sdk-2", Input, Error, "drops the tool over HTTP", typescript2},
 	}},
@@ -103,6 +112,7 @@ var portableRules = []Rule{
 		{"ts-sdk-1", Output, Error, "refuses valid results", clientTests},
 		{"cursor", Output, Error, "refuses valid results", report("ScriptedAlchemy/agent-bundle/issues/563")},
 		{"", Input, Warning, "one that checks arguments as non-strict draft-07 refuses valid calls", ajvTests},
+		{"gemini-cli", Input, Warning, "refuses valid calls, unless `$schema` names 2020-12", geminiArguments},
 	}},
 	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`", "say it with keywords of both dialects", []Effect{
 		{"ts-sdk-1", Output, Warning, "may refuse valid results", clientTests},
@@ -114,6 +124,8 @@ var portableRules = []Rule{
 	{"boolean-property", "`true` or `false` as a property's schema", "write an object schema", []Effect{
 		{"ts-sdk-1", Either, Error, refusesList, clientTests},
 		{"claude-code", Input, Error, "silently drops every tool of the server", report("anthropics/claude-code/issues/92900")},
+		{"opencode", Input, Error, refusesList, report("anomalyco/opencode/issues/49464")},
+		{"python-sdk", Input, Warning, refusesList + " (seen in 2.0.0)", report("NousResearch/hermes-agent/issues/101669")},
 	}},
 	{"root-properties", "An input with no `properties`", "add `\"properties\": {}`", []Effect{
 		{"openai", Input, Error, refusesRequest, report("github/github-mcp-server/issues/1548")},
@@ -139,6 +151,7 @@ var portableRules = []Rule{
 		{"gemini", Input, Error, refusesRequest, report("taylorwilsdon/google_workspace_mcp/issues/1099")},
 		{"cursor", Input, Error, "refuses valid calls (seen in 2025)", report("cursor/cursor/issues/3778")},
 		{"copilot-studio", Input, Warning, "cuts the schema short", studioIssues},
+		{"opencode", Input, Warning, "has every request to a Gemini model refused, for an array that may be null", report("anomalyco/opencode/issues/48073")},
 	}},
 	{"unicode-pattern", "`\\p{…}` in a `pattern`", "check it in the server, and describe it", []Effect{
 		{"openai", Input, Error, refusesRequest, report("BerriAI/litellm/pull/40485")},
@@ -171,7 +184,7 @@ var subsetRules = []Rule{
 	{"grammar", "A `pattern` that is not anchored at both ends, or a `maxLength` of 2,000 or more", "check it in the server, and describe it", []Effect{
 		{"llama-cpp", Input, Warning, "has refused every request, for the pattern; the length is known second-hand", report("openclaw/openclaw/issues/113562")},
 	}},
-	{"gemini-keyword", "A keyword outside Gemini's subset of OpenAPI, such as `const` or `additionalProperties`", "check it in the server, and describe it", []Effect{
+	{"gemini-keyword", "A keyword outside Gemini's subset of OpenAPI, such as `const` or `additionalProperties`", "leave it out, and check in the server what it asserted", []Effect{
 		{"gemini", Input, Error, refusesRequest + ", unless the host strips it", report("pizza-bot-app/pizza-bot/issues/62")},
 	}},
 	{"gemini-enum", "An enum with a value that is not a string, or is empty", "list the values in the description", []Effect{

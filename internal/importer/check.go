@@ -53,7 +53,7 @@ func (c *converter) accepts(s *jsontree.Value, values ...*jsontree.Value) bool {
 	kept, lost := c.enforceable(schemadoc.Without(s, annotationKeywords...))
 	for _, value := range values {
 		// A list or an object may be held to more than is kept, as where it is recursive.
-		if constrains(lost) && (len(value.Items())+len(value.Members()) > 0 || !kept.Has("type")) {
+		if constrains(lost) && (len(value.Items())+len(value.Members()) > 0 || !kept.Has("type") || schemadoc.HasAny(lost, "anyOf", "oneOf", "allOf")) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -207,16 +208,11 @@ func (c *converter) field(name string, t goType, at place, keys ...string) *fiel
 // withBranchProperties gives a root the properties that only the branches of its
 // union declare. The union cannot be kept, and they would be lost with it.
 func (c *converter) withBranchProperties(s *jsontree.Value) *jsontree.Value {
-	properties := schemadoc.Without(s.Get("properties"))
+	properties, own := schemadoc.Without(s.Get("properties")), schemadoc.ByKey(s.Get("properties"))
 	for _, branch := range slices.Concat(s.Get("anyOf").Items(), s.Get("oneOf").Items(), s.Get("allOf").Items()) {
-		for _, property := range c.flat(branch).Get("properties").Members() {
-			switch earlier := properties.Get(property.Key); {
-			case earlier == nil:
-				properties.Set(property.Key, property.Value)
-			case !s.Get("properties").Has(property.Key) && !earlier.Equal(property.Value):
-				properties.Set(property.Key, jsontree.NewObject().Set("anyOf", jsontree.NewArray(earlier, property.Value)))
-			}
-		}
+		properties = joinMembers(properties, c.flat(branch).Get("properties"), func(name string, have, more *jsontree.Value) *jsontree.Value {
+			return cmp.Or(own[name], jsontree.NewObject().Set("anyOf", jsontree.NewArray(have, more)))
+		})
 	}
 	return s.Set("properties", properties)
 }

@@ -201,7 +201,14 @@ func (c *converter) plain(s *jsontree.Value, at place) goType {
 		c.leftOut(at, rest)
 		return build()
 	}
-	if kept, lost := c.enforceable(s); build == nil || !constrains(lost) {
+	kept, lost := c.enforceable(s)
+	// Part of a union is worth more than none, unless a struct would be given up for it.
+	if constrains(lost) && (build == nil || unionKeyword(lost) != "" && len(propertyNames(s)) == 0) {
+		if looser := c.loosened(s, at); looser != nil {
+			return c.raw(looser, rest, at)
+		}
+	}
+	if build == nil || !constrains(lost) {
 		c.leftOut(at, lost)
 		return c.raw(kept, rest, at)
 	}

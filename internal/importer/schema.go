@@ -46,6 +46,9 @@ func modern(schema *jsontree.Value) *jsontree.Value {
 			s.Set(exclusive, s.Get(inclusive)).Delete(inclusive)
 		}
 	}
+	if possible := schemadoc.Possible(s.Get("anyOf").Items()); len(possible) > 0 {
+		s.Set("anyOf", jsontree.NewArray(possible...))
+	}
 	if s.Has("const") && !s.Has("enum") {
 		s.Set("enum", jsontree.NewArray(s.Get("const"))).Delete("const")
 	}
@@ -116,28 +119,39 @@ func merge(a, b *jsontree.Value) *jsontree.Value {
 			}
 		}
 	}
-	both := schemadoc.Without(a)
+	return joinMembers(a, b, func(keyword string, have, more *jsontree.Value) *jsontree.Value {
+		switch {
+		case !schemadoc.Constrains(keyword):
+			return have
+		case keyword == "required":
+			return jsontree.NewArray(slices.Concat(have.Items(), more.Items())...)
+		case keyword == "properties":
+			return joinMembers(have, more, func(_ string, have, more *jsontree.Value) *jsontree.Value {
+				return jsontree.NewObject().Set("allOf", jsontree.NewArray(have, more))
+			})
+		}
+		return nil
+	})
+}
+
+// joinMembers returns an object with the members of a and b. Where their values
+// for a key differ it has what settle returns, and if that is nil, so is the result.
+func joinMembers(a, b *jsontree.Value, settle func(key string, have, more *jsontree.Value) *jsontree.Value) *jsontree.Value {
+	members, index := slices.Clone(a.Members()), map[string]int{}
+	for i, m := range members {
+		index[m.Key] = i
+	}
 	for _, m := range b.Members() {
-		switch have := both.Get(m.Key); {
-		case have == nil:
-			both.Set(m.Key, m.Value)
-		case !schemadoc.Constrains(m.Key), have.Equal(m.Value):
-		case m.Key == "required":
-			both.Set(m.Key, jsontree.NewArray(slices.Concat(have.Items(), m.Value.Items())...))
-		case m.Key == "properties":
-			properties := schemadoc.Without(have)
-			for _, property := range m.Value.Members() {
-				if earlier := properties.Get(property.Key); earlier != nil && !earlier.Equal(property.Value) {
-					property.Value = jsontree.NewObject().Set("allOf", jsontree.NewArray(earlier, property.Value))
-				}
-				properties.Set(property.Key, property.Value)
+		switch i, known := index[m.Key]; {
+		case !known:
+			members = append(members, m)
+		case !schemadoc.Same(members[i].Value, m.Value):
+			if members[i].Value = settle(m.Key, members[i].Value, m.Value); members[i].Value == nil {
+				return nil
 			}
-			both.Set(m.Key, properties)
-		default:
-			return nil
 		}
 	}
-	return both
+	return jsontree.NewObject(members...)
 }
 
 // typesOf returns the types that a schema names, or that its enum implies.

@@ -31,7 +31,7 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 			return nil, nil
 		}
 		if build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{own: true}); build == nil ||
-			constrains(schemadoc.Without(b.schema, used...)) || unionKeyword(b.schema) != "" {
+			c.gainsFromJSON(b.schema, used) || unionKeyword(b.schema) != "" {
 			return nil, nil
 		}
 	}
@@ -48,6 +48,15 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 		})
 		return goType{expr: d.name, decl: d, zeroIsAbsent: true}
 	}, used
+}
+
+// gainsFromJSON reports whether json= would keep an assertion beyond those that a Go type uses.
+func (c *converter) gainsFromJSON(s *jsontree.Value, used []string) bool {
+	if !constrains(schemadoc.Without(s, used...)) {
+		return false
+	}
+	kept, _ := c.enforceable(s)
+	return constrains(schemadoc.Without(kept, used...))
 }
 
 // branches returns the alternatives of an anyOf, a oneOf or a list of types, if each has one type.
@@ -118,10 +127,14 @@ func (c *converter) planConstants(branches []branch, values []*jsontree.Value, a
 
 // discriminatorOf returns a property that every branch requires to be a string of its own, or "".
 func discriminatorOf(branches []branch, flat func(*jsontree.Value) *jsontree.Value) string {
+	properties := map[branch]map[string]*jsontree.Value{}
+	for _, b := range branches {
+		properties[b] = schemadoc.ByKey(b.schema.Get("properties"))
+	}
 	for _, name := range branches[0].schema.Get("required").Strings() {
 		seen := map[string]bool{"": true}
 		if isTagName(name) && !slices.ContainsFunc(branches, func(b branch) bool {
-			tag := flat(b.schema.Get("properties").Get(name))
+			tag := flat(properties[b][name])
 			values := tag.Get("enum").Items()
 			if b.kind != "object" || len(values) != 1 || seen[values[0].Text()] || constrains(schemadoc.Without(tag, "type", "enum")) {
 				return true

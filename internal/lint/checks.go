@@ -27,7 +27,8 @@ var toolChecks = map[string]check{
 	"dangling-ref":   danglingRefs,
 	"pattern-syntax": eachNode(patternSyntax),
 	"dialect-name":   dialectName,
-	"header":         eachNode(header),
+	"header":         headers,
+	"items-list":     itemsLists,
 
 	"tuple":            eachNode(tuple),
 	"dialect-gap":      dialectGaps,

@@ -116,9 +116,9 @@ func run(c *contract.Contract, opts Options) *Report {
 	tools := make([]*tool, len(c.Tools))
 	for i, entry := range c.Tools {
 		tools[i] = &tool{Entry: entry, forms: map[string]*form{}}
-		l.checkSilenced(tools[i])
 		l.checkTool(tools[i])
 	}
+	l.checkSilenced(tools)
 	l.checkList(tools)
 	l.measure(tools)
 	return &l.report
@@ -245,10 +245,15 @@ func (t *tool) place(path string) diag.Position {
 	return t.Pos
 }
 
-func (l *linter) checkSilenced(t *tool) {
-	for _, name := range t.Silenced {
-		if !slices.Contains(ruleNames(), name) {
-			l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), suggest(name, ruleNames()))
+// checkSilenced reports each unknown rule once, since a package's nolint reaches all of its tools.
+func (l *linter) checkSilenced(tools []*tool) {
+	seen := schemadoc.SetOf(ruleNames())
+	for _, t := range tools {
+		for _, name := range t.Silenced {
+			if !seen[name] {
+				seen[name] = true
+				l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), suggest(name, ruleNames()))
+			}
 		}
 	}
 }

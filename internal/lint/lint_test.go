@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // parse reads JSON written with single quotes.
@@ -67,6 +68,7 @@ var examples = map[string]struct{ path, bad, good string }{
 	"pattern-syntax":            {p, input(`{'pattern':'a\\:'}`), input(`{'pattern':'(?:\\\\:[(?i\\-])'}`)},
 	"dialect-name":              {"/outputSchema", `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#'}`, `'outputSchema':{}`},
 	"header":                    {p, input(`{'type':['string','null'],'x-mcp-header':'H'}`), input(`{'type':'string','x-mcp-header':'H'}`)},
+	"items-list":                {"/outputSchema", `'outputSchema':{'items':[{}]}`, `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#','items':[{}]}`},
 	"tuple":                     {p, input(`{'prefixItems':[{'type':'null'}],'items':false}`), input(`{'prefixItems':[{'type':'null'}],'items':{'type':'null'}}`)},
 	"dialect-gap":               {p + "/not", input(`{'not':{'prefixItems':[{}]}}`), input(`{'anyOf':[{'prefixItems':[{}]}]}`)},
 	"empty-tuple":               {p, input(`{'prefixItems':[]}`), input(`{'prefixItems':[{}]}`)},
@@ -213,4 +215,42 @@ func FuzzLint(f *testing.F) {
 			t.Fatal("the schema was changed")
 		}
 	})
+}
+
+func TestPatternSyntax(t *testing.T) {
+	for want, patterns := range map[bool][]string{
+		true:  {`^[\w-.]+$`, `[[:alpha:]]`, `\pL`, `a{,2}`, `{a}`, `(?i)a`, `(a`, `a\-b`, `(?=a)\z`},
+		false: {``, `^(?!\.)(?<=a)b`, `(a)\1`, `(?<q>a)\k<q>`, `\p{Emoji}+`, `[\p{L}_-]`, `(a{100}){1,5000}`, `\u{41}`, `\\p`, `\{1\}`, `[{1}(?=]`},
+	} {
+		for _, text := range patterns {
+			for _, schema := range []string{`{"pattern":%s}`, `{"patternProperties":{%s:{}}}`} {
+				node := &schemadoc.Node{Schema: jsontree.MustParse(fmt.Sprintf(schema, jsontree.Quote(text)))}
+				if message := patternSyntax(node); (message != "") != want {
+					t.Errorf("%s gives %q", node.Schema, message)
+				}
+			}
+		}
+	}
+}
+
+func TestHeaderNames(t *testing.T) {
+	for _, name := range []string{`''`, `'a b'`, `7`, `'REGION'`} {
+		tool := toolWith(`'inputSchema':{'properties':{'a':{'type':'string','x-mcp-header':'Region'},'p':{'type':'string','x-mcp-header':` + name + `}}}`)
+		if got := pathsOf("header", mustRun(t, Options{}, contract.Entry{JSON: tool})); !slices.Equal(got, []string{p}) {
+			t.Errorf("%s is found at %q", name, got)
+		}
+	}
+}
+
+func TestNothingIsSaidTwice(t *testing.T) {
+	misspelt := []string{"tool-nmae"}
+	text := mustRun(t, Options{Hosts: []string{"openai"}},
+		contract.Entry{JSON: toolWith(`'name':'a.b'`), Silenced: misspelt},
+		contract.Entry{JSON: toolWith(`'name':'c.d'`), Silenced: misspelt},
+	).Text(hosts.Warning)
+	for part, want := range map[string]int{"[tool-name]": 2, "fix: rename the tool": 1, "[unknown-rule]": 1} {
+		if got := strings.Count(text, part); got != want {
+			t.Errorf("%q stands %d times in\n%s", part, got, text)
+		}
+	}
 }

@@ -60,7 +60,7 @@ func sharedID(forms []*form) string {
 		case id == "":
 		case first[id] == nil:
 			first[id] = f
-		case !first[id].output.root.Equal(f.output.root):
+		case !schemadoc.Same(first[id].output.root, f.output.root):
 			return fmt.Sprintf("the outputs of %s and %s differ, and both have the $id %q", first[id].tool.Name(), f.tool.Name(), id)
 		}
 	}

@@ -124,6 +124,25 @@ func (f Finding) sentence() string {
 	return plaintext.Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
 }
 
+// Text gives the findings of at least some severity. It says what happens, and
+// the fix, only for the first of those that share them.
+func (r *Report) Text(least hosts.Severity) string {
+	var b strings.Builder
+	explained := map[string]bool{}
+	for _, f := range r.Findings {
+		if f.Severity < least {
+			continue
+		}
+		first, explanation, _ := strings.Cut(f.String(), "\n")
+		b.WriteString(first + "\n")
+		if key := f.Rule + explanation; !explained[key] {
+			explained[key] = true
+			b.WriteString(explanation + "\n")
+		}
+	}
+	return b.String()
+}
+
 // String gives the finding as a compiler would, with its effects and fix on the lines below.
 func (f Finding) String() string {
 	first := fmt.Sprintf("%s: %s [%s]", f.Severity, f.subject(), f.Rule)

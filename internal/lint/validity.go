@@ -105,41 +105,46 @@ func danglingRefs(_ *form, s *schema) []spot {
 	})
 }
 
-// patternParts finds each escape, character class and unusual group of a pattern.
-var (
-	patternParts = regexp.MustCompile(`(?s)\\.|\[(?:\\.|[^\]\\])*\]|\(\?[^:=!<]`)
-	escapes      = regexp.MustCompile(`(?s)\\.`)
-)
-
-func patternSyntax(n *schemadoc.Node) string {
-	const escapable = `^$\.*+?()[]{}|/bBcdDfknpPrsStuvwWx0123456789`
-	for _, part := range patternParts.FindAllString(n.Schema.Get("pattern").Text(), -1) {
-		if part[0] == '(' {
-			return "JavaScript refuses " + part + " in the pattern"
-		}
-		for _, escape := range escapes.FindAllString(part, -1) {
-			if !strings.Contains(escapable, escape[1:]) && (escape != `\-` || part[0] != '[') {
-				return "JavaScript refuses " + escape + " in the pattern"
-			}
-		}
-	}
-	return ""
-}
-
 func dialectName(_ *form, s *schema) []spot {
 	name := s.root.Get("$schema")
-	return at(s.path, when(name != nil && !strings.Contains(name.Text(), "json-schema.org/draft/2020-12/schema"), "$schema is "+name.String()))
+	return at(s.path, when(!isModern(s.root), "$schema is "+name.String()))
 }
 
-func header(n *schemadoc.Node) string {
-	if !n.Schema.Has("x-mcp-header") {
-		return ""
+// isModern reports whether a schema is read as 2020-12, which is MCP's default.
+func isModern(root *jsontree.Value) bool {
+	return !root.Has("$schema") || strings.Contains(root.Get("$schema").Text(), "json-schema.org/draft/2020-12/schema")
+}
+
+func itemsLists(_ *form, s *schema) []spot {
+	if !isModern(s.root) {
+		return nil
 	}
-	if !slices.Contains([]string{"string", "integer", "boolean"}, n.Schema.Get("type").Text()) {
-		return "a header's type must be string, integer or boolean alone"
-	}
-	for n.Keyword == "properties" {
-		n = n.Parent
-	}
-	return when(n.Parent != nil, "the header lies under "+n.Keyword)
+	return s.each(func(n *schemadoc.Node) string {
+		return when(n.Schema.Get("items").Kind() == jsontree.Array, "2020-12 does not allow a list in items")
+	})
+}
+
+var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
+
+func headers(_ *form, s *schema) []spot {
+	uses := map[string]int{}
+	return s.each(func(n *schemadoc.Node) string {
+		name := n.Schema.Get("x-mcp-header")
+		if name == nil {
+			return ""
+		}
+		key := strings.ToLower(name.Text())
+		switch uses[key]++; {
+		case !slices.Contains([]string{"string", "integer", "boolean"}, n.Schema.Get("type").Text()):
+			return "a header's type must be string, integer or boolean alone"
+		case !headerName.MatchString(key):
+			return name.String() + " cannot be the name of an HTTP header"
+		case uses[key] > 1:
+			return "another property has the header " + name.String()
+		}
+		for n.Keyword == "properties" {
+			n = n.Parent
+		}
+		return when(n.Parent != nil, "the header lies under "+n.Keyword)
+	})
 }

@@ -1,7 +1,6 @@
 package projection
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
@@ -33,23 +32,11 @@ func take(schema *jsontree.Value, keywords ...string) *jsontree.Value {
 	return taken
 }
 
-// rename changes a keyword where it stands. The new one must be absent.
-func rename(schema *jsontree.Value, from, to string) {
-	if i := slices.Index(schemadoc.Keys(schema), from); i >= 0 {
-		schema.Members()[i].Key = to
-	}
-}
-
 func object(keyword string, value *jsontree.Value) *jsontree.Value {
 	return jsontree.NewObject().Set(keyword, value)
 }
 
 func ofType(name string) *jsontree.Value { return object("type", jsontree.NewString(name)) }
-
-// conjoin adds a schema to another's allOf.
-func conjoin(schema, more *jsontree.Value) {
-	schema.Set("allOf", jsontree.NewArray(append(slices.Clone(schema.Get("allOf").Items()), more)...))
-}
 
 // union returns the anyOf of the distinct schemas, or the only one.
 func union(schemas []*jsontree.Value) *jsontree.Value {

@@ -73,22 +73,26 @@ func merge(into, from *jsontree.Value) {
 		into.Has("properties") && from.Has("properties") {
 		into.Set("properties", mergeProperties(into.Get("properties"), take(from, "properties").Get("properties")))
 	}
-	for _, m := range slices.Clone(from.Members()) {
-		mine := into.Get(m.Key)
-		switch {
+	if len(from.Members()) == 0 {
+		return
+	}
+	var moved, left []jsontree.Member
+	known := schemadoc.ByKey(into)
+	for _, m := range from.Members() {
+		switch mine := known[m.Key]; {
 		case slices.Contains(stuck, m.Key):
-			continue
+			left = append(left, m)
 		case mine == nil:
-			into.Set(m.Key, m.Value)
+			moved = append(moved, m)
 		case m.Key == "required":
 			into.Set(m.Key, jsontree.NewArray(schemadoc.Distinct(slices.Concat(mine.Items(), m.Value.Items()))...))
 		case m.Key == "type" && len(sharedTypes(into, from)) > 0:
 			setTypes(into, sharedTypes(into, from))
-		case schemadoc.Constrains(m.Key) && !mine.Equal(m.Value):
-			continue
+		case schemadoc.Constrains(m.Key) && !schemadoc.Same(mine, m.Value):
+			left = append(left, m)
 		}
-		from.Delete(m.Key)
 	}
+	*into, *from = *jsontree.NewObject(slices.Concat(into.Members(), moved)...), *jsontree.NewObject(left...)
 }
 
 func mergeProperties(lists ...*jsontree.Value) *jsontree.Value {
@@ -102,7 +106,7 @@ func mergeProperties(lists ...*jsontree.Value) *jsontree.Value {
 			case mine.IsTrue():
 				*mine = *m.Value
 			case mine.Kind() == jsontree.Object:
-				conjoin(mine, m.Value)
+				schemadoc.Conjoin(mine, m.Value)
 				foldAllOf(mine)
 			}
 		}
@@ -162,7 +166,7 @@ func bareAnyOf(d *document) {
 			if branch.IsTrue() {
 				*branch = *shared
 			} else if branch.Kind() == jsontree.Object {
-				conjoin(branch, shared)
+				schemadoc.Conjoin(branch, shared)
 				schemadoc.WalkUp(&Node{Schema: branch}, func(n *Node) { foldAllOf(n.Schema) })
 				schemadoc.Walk(branch, absorbAllOf)
 			}

@@ -26,6 +26,29 @@ func dropDialect(n *Node) { n.Schema.Delete("$schema") }
 // dropUnevaluated removes the keywords whose meaning would change with every other rewrite.
 func dropUnevaluated(n *Node) { demote(n.Schema, "unevaluatedItems", "unevaluatedProperties") }
 
+// modernNulls respells OpenAPI's nullable, which the subsets would drop and the null with it.
+func modernNulls(n *Node) {
+	if s := n.Schema; s.Has("nullable") && !carriesHeader(s) {
+		if names := schemadoc.NullableTypes(s); len(names) > len(schemadoc.Types(s)) {
+			setTypes(s, names)
+		}
+		s.Delete("nullable")
+	}
+}
+
+// dropImpossibleBranches removes the alternatives that no value matches, which hosts take for untyped ones.
+func dropImpossibleBranches(n *Node) {
+	branches := n.Schema.Get("anyOf").Items()
+	switch possible := schemadoc.Possible(branches); len(possible) {
+	case 0, len(branches):
+	case 1:
+		n.Schema.Delete("anyOf")
+		schemadoc.Conjoin(n.Schema, possible[0])
+	default:
+		n.Schema.Set("anyOf", jsontree.NewArray(possible...))
+	}
+}
+
 // dropForbiddenProperties stops declaring a property whose schema is false.
 func dropForbiddenProperties(n *Node) {
 	var kept []jsontree.Member
@@ -45,7 +68,7 @@ func dropForbiddenProperties(n *Node) {
 func constToEnum(n *Node) {
 	if value := n.Schema.Get("const"); value != nil {
 		n.Schema.Delete("enum")
-		rename(n.Schema, "const", "enum")
+		schemadoc.Rename(n.Schema, "const", "enum")
 		n.Schema.Set("enum", jsontree.NewArray(value))
 	}
 }
@@ -59,7 +82,7 @@ func oneOfToAnyOf(n *Node) {
 	if !differInType(branches) && discriminator(branches) == "" {
 		note(n.Schema, "exactly one alternative must match")
 	}
-	relaxOneOf(n.Schema)
+	schemadoc.RelaxOneOf(n.Schema)
 }
 
 func differInType(branches []*jsontree.Value) bool {
@@ -137,10 +160,10 @@ func splitTypes(n *Node) {
 	}
 	if s.Delete("enum"); s.Has("anyOf") {
 		s.Delete("type")
-		conjoin(s, object("anyOf", branches))
+		schemadoc.Conjoin(s, object("anyOf", branches))
 		return
 	}
-	rename(s, "type", "anyOf")
+	schemadoc.Rename(s, "type", "anyOf")
 	s.Set("anyOf", branches)
 }
 
@@ -163,8 +186,13 @@ func valuesOfType(schema *jsontree.Value, name string) []*jsontree.Value {
 }
 
 func itemsOnArrays(n *Node) {
-	if schemadoc.HasType(n.Schema, "array") && !n.Schema.Has("items") {
-		n.Schema.Set("items", jsontree.NewObject())
+	s := n.Schema
+	if !schemadoc.HasType(s, "array") || s.Has("items") {
+		return
+	}
+	s.Set("items", jsontree.NewObject())
+	if most, ok := s.Get("maxItems").Int(); ok && most > 0 && most <= len(s.Get("prefixItems").Items()) {
+		s.Set("items", jsontree.NewBool(false)) // The tuple is closed, and the tuple rule lists its positions.
 	}
 }
 
@@ -183,7 +211,7 @@ func (b bound) tighten(schema, limit *jsontree.Value) {
 		return
 	}
 	schema.Delete(b.inclusive)
-	rename(schema, b.exclusive, b.inclusive)
+	schemadoc.Rename(schema, b.exclusive, b.inclusive)
 	schema.Set(b.inclusive, limit)
 }
 
@@ -192,7 +220,7 @@ func modernBounds(n *Node) {
 	for _, b := range bounds {
 		if flag := n.Schema.Get(b.exclusive); flag.Kind() == jsontree.Bool {
 			if n.Schema.Delete(b.exclusive); flag.IsTrue() {
-				rename(n.Schema, b.inclusive, b.exclusive)
+				schemadoc.Rename(n.Schema, b.inclusive, b.exclusive)
 			}
 		}
 	}

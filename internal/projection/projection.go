@@ -52,7 +52,7 @@ type profile struct {
 var (
 	portableInput = []rule{
 		inlineRefs, everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
-		mergeAllOf, flattenRoot, each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
+		each(modernNulls), each(dropImpossibleBranches), mergeAllOf, flattenRoot, each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
 		each(itemsOnArrays), each(explicitTypes), each(splitTypes), each(itemsOnArrays),
 		each(inclusiveIntegerBounds), each(plainPatterns), tupleRule,
 	}

@@ -68,6 +68,10 @@ func TestRewritesOfOneProperty(t *testing.T) {
 		{Draft07, "draft-07's own tuple", `{'items':[` + str + `],'additionalItems':false}`, same},
 
 		{Portable, "draft-07's own tuple", `{'type':'array','items':[` + str + `,` + num + `],'additionalItems':false}`, widePair},
+		{Portable, "a tuple closed by maxItems", `{'type':'array','items':[` + str + `,` + num + `],'maxItems':2}`,
+			`{'type':'array','prefixItems':[` + str + `,` + num + `],'maxItems':2,'items':{'anyOf':[` + str + `,` + num + `]}}`},
+		{Gemini, "Zod's undefined", `{'anyOf':[{'anyOf':[{'not':{}},` + str + `]},{'type':'null'}]}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
+		{Basic, "OpenAPI's nullable", `{'type':'string','nullable':true}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
 		{Portable, "true", `true`, anyValue},
 		{Portable, "any elements", `{'type':'array'}`, `{'type':'array','items':` + anyValue + `}`},
 		{Portable, "const", `{'const':'a'}`, `{'enum':['a'],'type':'string'}`},

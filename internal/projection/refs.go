@@ -56,7 +56,7 @@ func (d *document) expand() bool {
 		}
 		if target = d.copy(target); target != nil {
 			schema.Delete("$ref")
-			conjoin(schema, target)
+			schemadoc.Conjoin(schema, target)
 		}
 	}
 	expand(d.root)

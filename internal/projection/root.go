@@ -33,7 +33,7 @@ func flatten(schema *jsontree.Value) {
 			return branch.IsFalse() || branch.Has("type") && !schemadoc.HasType(branch, "object")
 		})
 		if len(branches) > 0 {
-			conjoin(schema, joinBranches(schema, keyword, branches))
+			schemadoc.Conjoin(schema, joinBranches(schema, keyword, branches))
 			foldAllOf(schema)
 			absorbAllOf(&Node{Schema: schema})
 		}
@@ -159,10 +159,14 @@ func requiredByAll(branches []*jsontree.Value) []string {
 
 // discriminator returns a property that every branch requires to have a value of its own, or "".
 func discriminator(branches []*jsontree.Value) string {
+	properties := make([]map[string]*jsontree.Value, len(branches))
+	for i, branch := range branches {
+		properties[i] = schemadoc.ByKey(branch.Get("properties"))
+	}
 	for _, name := range requiredByAll(branches) {
 		values := make([]*jsontree.Value, len(branches))
-		for i, branch := range branches {
-			values[i] = tagValue(branch, name)
+		for i := range branches {
+			values[i] = onlyValue(properties[i][name])
 		}
 		if !slices.Contains(values, nil) && len(schemadoc.Distinct(values)) == len(branches) {
 			return name
@@ -173,7 +177,11 @@ func discriminator(branches []*jsontree.Value) string {
 
 // tagValue returns the only value that a property can have, or nil.
 func tagValue(branch *jsontree.Value, name string) *jsontree.Value {
-	if values := schemadoc.AllowedValues(branch.Get("properties").Get(name)); len(values) == 1 {
+	return onlyValue(branch.Get("properties").Get(name))
+}
+
+func onlyValue(schema *jsontree.Value) *jsontree.Value {
+	if values := schemadoc.AllowedValues(schema); len(values) == 1 {
 		return values[0]
 	}
 	return nil

@@ -24,7 +24,7 @@ func tupleRule(d *document) {
 		}
 		// Without positions to tell them apart, two branches may both match.
 		if slices.ContainsFunc(n.Schema.Get("oneOf").Items(), func(branch *jsontree.Value) bool { return holders[branch] }) {
-			relaxOneOf(n.Schema)
+			schemadoc.RelaxOneOf(n.Schema)
 		}
 		if HidesPositions(n.Schema) {
 			d.widenItems(n.Schema)
@@ -80,22 +80,14 @@ func hasIdentifier(schema *jsontree.Value) bool {
 	return schemadoc.HasKeyword(schema, "$id", "$anchor", "$dynamicAnchor")
 }
 
-func relaxOneOf(schema *jsontree.Value) {
-	if schema.Has("anyOf") {
-		conjoin(schema, object("anyOf", take(schema, "oneOf").Get("oneOf")))
-		return
-	}
-	rename(schema, "oneOf", "anyOf")
-}
-
 // modernTuples respells draft-07's array of items, which 2020-12 refuses.
 func modernTuples(n *Node) {
 	s := n.Schema
 	if s.Get("items").Kind() != jsontree.Array || s.Has("prefixItems") {
 		return
 	}
-	rename(s, "items", "prefixItems")
-	rename(s, "additionalItems", "items")
+	schemadoc.Rename(s, "items", "prefixItems")
+	schemadoc.Rename(s, "additionalItems", "items")
 }
 
 // tuplesToLists leaves the order of the positions to the description. It

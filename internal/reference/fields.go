@@ -96,8 +96,9 @@ func (f *fields) variantLabels(variants []*jsontree.Value) []string {
 	labels := make([]string, len(variants))
 	objects := 0
 	for i, variant := range variants {
-		properties := cmp.Or(f.refs.Target(variant), variant).Get("properties").Members()
-		if len(properties) > 0 {
+		variant = cmp.Or(f.refs.Target(variant), variant)
+		properties := variant.Get("properties").Members()
+		if len(properties) > 0 || schemadoc.HasType(variant, "object") {
 			objects++
 			labels[i] = fmt.Sprintf("In variant %d.", objects)
 		}
@@ -182,9 +183,10 @@ func (f *fields) constraints(schema *jsontree.Value, depth int) []string {
 		return nil
 	}
 	notes := ownConstraints(schema)
-	for _, part := range slices.Concat([]*jsontree.Value{f.refs.Target(schema)}, schema.Get("allOf").Items(), branches(schema)) {
+	for _, part := range slices.Concat([]*jsontree.Value{f.refs.Target(schema)}, schema.Get("allOf").Items()) {
 		notes = append(notes, f.constraints(part, depth+1)...)
 	}
+	notes = append(notes, f.alternatives(branches(schema), depth+1)...)
 	_, rest := elements(schema)
 	for _, part := range []struct {
 		label  string
@@ -193,6 +195,31 @@ func (f *fields) constraints(schema *jsontree.Value, depth int) []string {
 		if inner := f.constraints(part.schema, depth+1); len(inner) > 0 {
 			notes = append(notes, part.label+": "+strings.Join(inner, " "))
 		}
+	}
+	return notes
+}
+
+// alternatives words the constraints of a union's branches, each of which holds only for its own.
+func (f *fields) alternatives(variants []*jsontree.Value, depth int) []string {
+	variants = slices.DeleteFunc(variants, func(v *jsontree.Value) bool { return v.Get("type").Text() == "null" })
+	switch len(variants) {
+	case 0:
+		return nil
+	case 1:
+		return f.constraints(variants[0], depth)
+	}
+	var notes []string
+	var values []*jsontree.Value
+	enums := true
+	for _, variant := range variants {
+		allowed := schemadoc.AllowedValues(cmp.Or(f.refs.Target(variant), variant))
+		values, enums = append(values, allowed...), enums && len(allowed) > 0
+		if own := f.constraints(variant, depth); len(own) > 0 {
+			notes = append(notes, "As "+f.typeName(variant, depth)+": "+strings.Join(own, " "))
+		}
+	}
+	if enums {
+		return []string{"One of " + literals(values) + "."}
 	}
 	return notes
 }
@@ -234,7 +261,7 @@ func elements(schema *jsontree.Value) (positions []*jsontree.Value, rest *jsontr
 }
 
 func branches(schema *jsontree.Value) []*jsontree.Value {
-	return slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items())
+	return schemadoc.Possible(slices.Concat(schema.Get("oneOf").Items(), schema.Get("anyOf").Items()))
 }
 
 func literals(values []*jsontree.Value) string {

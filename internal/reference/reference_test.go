@@ -120,3 +120,17 @@ func TestRealTools(t *testing.T) {
 		t.Errorf("only %d tools show their parameters", got)
 	}
 }
+
+func TestUnionsSayWhatHoldsForEachBranch(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"anyOf":[{"const":"a"},{"const":"b"}]}`:                                                "| string | no | One of `\"a\"`, `\"b\"`. |",
+		`{"anyOf":[{"const":"auto"},{"type":"number"}]}`:                                         "| string or number | no | As string: Always `\"auto\"`. |",
+		`{"anyOf":[{"not":{}},{"type":"string"}]}`:                                               "| string | no |",
+		`{"type":"string","nullable":true}`:                                                      "| string or null | no |",
+		`{"anyOf":[{"type":"object","properties":{"a":{}},"required":["a"]},{"type":"object"}]}`: "| yes | In variant 1. |",
+	} {
+		if got := markdown(t, `[{"name":"t","inputSchema":{"properties":{"p":`+schema+`}}}]`); !strings.Contains(got, want) {
+			t.Errorf("%s gives\n%s\nwant %s", schema, got, want)
+		}
+	}
+}

@@ -98,3 +98,8 @@ func NullableTypes(schema *jsontree.Value) []string {
 	}
 	return names
 }
+
+// Possible returns the branches of a union less those that no value matches, which Zod writes for undefined.
+func Possible(branches []*jsontree.Value) []*jsontree.Value {
+	return slices.DeleteFunc(slices.Clone(branches), IsNever)
+}

@@ -20,23 +20,31 @@ var errTooLarge = fmt.Errorf("more than %d MiB of JSON, which is the limit for a
 // ParseJSON reads a contract file, a tools/list result with or without its
 // JSON-RPC envelope, or a bare array of tools. Errors start with name.
 func ParseJSON(name string, data []byte) (*contract.Contract, error) {
+	c, _, err := parsePage(name, data)
+	return c, err
+}
+
+// parsePage is ParseJSON, and also reports whether the result says that more pages follow.
+func parsePage(name string, data []byte) (c *contract.Contract, more bool, err error) {
 	if len(data) > maxBytes {
-		return nil, fmt.Errorf("%s: %w", name, errTooLarge)
+		return nil, false, fmt.Errorf("%s: %w", name, errTooLarge)
 	}
 	text := textfile.ToUTF8(data)
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, fmt.Errorf("%s: empty; expected a tools/list result or a contract file", name)
+		return nil, false, fmt.Errorf("%s: empty; expected a tools/list result or a contract file", name)
 	}
 	root, err := jsontree.Parse(text)
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
 		at := diag.Position{File: name, Line: syntax.Line, Column: syntax.Column}
-		return nil, Mistakes{{Position: at, Message: "invalid JSON: " + syntax.Cause + hint(syntax.Cause, text)}}
+		return nil, false, Mistakes{{Position: at, Message: "invalid JSON: " + syntax.Cause + hint(syntax.Cause, text)}}
 	}
-	c, err := fromDocument(root)
+	if root, err = unwrap(root); err == nil {
+		c, err = fromResult(root)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, false, fmt.Errorf("%s: %w", name, err)
 	}
-	return c, nil
+	return c, root.Get("nextCursor").Text() != "", nil
 }
 
 // hint names the usual reasons why text that was meant as JSON is not.
@@ -54,11 +62,7 @@ func hint(cause string, text []byte) string {
 	return ""
 }
 
-func fromDocument(root *jsontree.Value) (*contract.Contract, error) {
-	root, err := unwrap(root)
-	if err != nil {
-		return nil, err
-	}
+func fromResult(root *jsontree.Value) (*contract.Contract, error) {
 	if err := checkFormat(root.Get("format")); err != nil {
 		return nil, err
 	}

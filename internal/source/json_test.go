@@ -118,3 +118,17 @@ func FuzzParseJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUnfinishedListIsWarnedOf(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Write(t, dir, map[string]string{
+		"1.json": `{"result":{"tools":[{"name":"a"}],"nextCursor":"2"}}`, "2.json": `{"tools":[{"name":"b"}],"nextCursor":null}`,
+	})
+	for args, want := range map[string]int{"1.json": 1, "2.json": 0, "1.json 2.json": 0} {
+		warnings := 0
+		_, err := source.Read(t.Context(), source.Spec{Args: strings.Fields(args), Dir: dir, Warn: func(string) { warnings++ }})
+		if err != nil || warnings != want {
+			t.Errorf("%s gives %d warnings and %v, want %d", args, warnings, err, want)
+		}
+	}
+}

@@ -29,6 +29,8 @@ type Spec struct {
 	Stdin   io.Reader     // nil is os.Stdin
 	Timeout time.Duration // for each server; 0 is DefaultTimeout
 	Header  http.Header   // sent to URLs
+	// Warn, if set, is told when what was read may be incomplete.
+	Warn func(message string)
 }
 
 // Mistakes is the error for a source whose files have mistakes at known places.
@@ -102,9 +104,9 @@ func (s Spec) path(name string) string {
 
 func (s Spec) readStdin(context.Context, string) (*contract.Contract, error) {
 	if s.Stdin == nil {
-		return readJSON("stdin", os.Stdin)
+		return s.readJSON("-", "stdin", os.Stdin)
 	}
-	return readJSON("stdin", s.Stdin)
+	return s.readJSON("-", "stdin", s.Stdin)
 }
 
 func (s Spec) readFile(_ context.Context, name string) (*contract.Contract, error) {
@@ -113,13 +115,18 @@ func (s Spec) readFile(_ context.Context, name string) (*contract.Contract, erro
 		return nil, err
 	}
 	defer file.Close()
-	return readJSON(name, file)
+	return s.readJSON(name, name, file)
 }
 
-func readJSON(name string, r io.Reader) (*contract.Contract, error) {
+func (s Spec) readJSON(arg, name string, r io.Reader) (*contract.Contract, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return ParseJSON(name, data)
+	c, more, err := parsePage(name, data)
+	// The next argument is taken for the next page.
+	if more && s.Warn != nil && arg == s.Args[len(s.Args)-1] {
+		s.Warn(name + " has a nextCursor, so it is one page of a longer list; save the other pages too, or give the server's URL or command")
+	}
+	return c, err
 }

@@ -28,7 +28,7 @@ var (
 		`{'type':'string'}`, `{'type':'number'}`, `{'type':'integer','exclusiveMinimum':0}`, `{'type':'integer','exclusiveMaximum':1.5,'minimum':-1}`,
 		`{'type':'number','exclusiveMaximum':2}`, `{'type':'string','minLength':1,'description':'Text.'}`, `{'type':'null'}`, `{'type':'boolean'}`,
 		`{'type':['string','null'],'maxLength':1}`, `{'type':['integer','string'],'enum':[1,'a']}`, `{'const':'a'}`, `{'const':'bb'}`,
-		`{'enum':[1,null,'']}`, `{'minimum':1}`, `{'type':'array'}`, `{'type':'object'}`, `{'required':['a']}`, `{}`, `true`, `false`,
+		`{'type':'array','prefixItems':[{'type':'string'}],'maxItems':1}`, `{'enum':[1,null,'']}`, `{'minimum':1}`, `{'type':'array'}`, `{'type':'object'}`, `{'required':['a']}`, `{'not':{}}`, `{}`, `true`, `false`,
 	}
 )
 

@@ -1,0 +1,37 @@
+package lint
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/pattern"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
+)
+
+func patternSyntax(n *schemadoc.Node) string {
+	for _, text := range append(schemadoc.Keys(n.Schema.Get("patternProperties")), n.Schema.Get("pattern").Text()) {
+		if _, err := pattern.ToGo(withinGo(text)); err != nil {
+			return "JavaScript refuses the pattern: " + err.Error()
+		}
+	}
+	return ""
+}
+
+// beyondGo finds what JavaScript has and Go may lack. It finds the other escapes only to step over them.
+var beyondGo = regexp.MustCompile(`(?s)\\[pP]\{\w+(?:=\w+)?\}|\\k<\w+>|\\u\{\w+\}|\\.|\(\?<?[=!]|\{\d+(?:,\d*)?\}`)
+
+// withinGo replaces each such part by one of the same grammar that Go has, so
+// that what the translator still refuses is what JavaScript does.
+func withinGo(text string) string {
+	return beyondGo.ReplaceAllStringFunc(text, func(part string) string {
+		switch {
+		case part[0] == '(':
+			return "(?:"
+		case part[0] == '{':
+			return "{1}"
+		case strings.ContainsRune("pPk", rune(part[1])) && len(part) > 2, '1' <= part[1] && part[1] <= '9':
+			return `\w`
+		}
+		return part
+	})
+}

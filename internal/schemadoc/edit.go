@@ -1,0 +1,29 @@
+package schemadoc
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsontree"
+)
+
+// Rename changes a keyword where it stands. The new one must be absent.
+func Rename(schema *jsontree.Value, from, to string) {
+	if i := slices.Index(Keys(schema), from); i >= 0 {
+		schema.Members()[i].Key = to
+	}
+}
+
+// Conjoin adds a schema to another's allOf.
+func Conjoin(schema, more *jsontree.Value) {
+	schema.Set("allOf", jsontree.NewArray(append(slices.Clone(schema.Get("allOf").Items()), more)...))
+}
+
+// RelaxOneOf turns a schema's oneOf into an anyOf, so that its branches may overlap.
+func RelaxOneOf(schema *jsontree.Value) {
+	if schema.Has("anyOf") {
+		Conjoin(schema, jsontree.NewObject().Set("anyOf", schema.Get("oneOf")))
+		schema.Delete("oneOf")
+		return
+	}
+	Rename(schema, "oneOf", "anyOf")
+}
