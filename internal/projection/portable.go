@@ -38,6 +38,9 @@ func modernNulls(n *Node) {
 
 // dropImpossibleBranches removes the alternatives that no value matches, which hosts take for untyped ones.
 func dropImpossibleBranches(n *Node) {
+	if n.Keyword == "items" && n.Parent.Schema.Has("prefixItems") {
+		return // The tuple rule lists every position here, and would put it back.
+	}
 	branches := n.Schema.Get("anyOf").Items()
 	switch possible := schemadoc.Possible(branches); len(possible) {
 	case 0, len(branches):

@@ -70,6 +70,8 @@ func TestRewritesOfOneProperty(t *testing.T) {
 		{Portable, "draft-07's own tuple", `{'type':'array','items':[` + str + `,` + num + `],'additionalItems':false}`, widePair},
 		{Portable, "a tuple closed by maxItems", `{'type':'array','items':[` + str + `,` + num + `],'maxItems':2}`,
 			`{'type':'array','prefixItems':[` + str + `,` + num + `],'maxItems':2,'items':{'anyOf':[` + str + `,` + num + `]}}`},
+		{Portable, "an impossible position", `{'type':'array','prefixItems':[` + str + `,false],'items':false}`,
+			`{'type':'array','prefixItems':[` + str + `,false],'items':{'anyOf':[` + str + `,false]},'maxItems':2}`},
 		{Gemini, "Zod's undefined", `{'anyOf':[{'anyOf':[{'not':{}},` + str + `]},{'type':'null'}]}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
 		{Basic, "OpenAPI's nullable", `{'type':'string','nullable':true}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
 		{Portable, "true", `true`, anyValue},
