@@ -96,7 +96,7 @@ linters:
               desc: only runtime/wire/any.go may use reflection
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/{diag,format,genfile,jsontree,pattern,textfile,uritemplate}/**", "!$test"]
+          files: ["${base-path}/internal/{diag,format,genfile,jsontree,pattern,plaintext,textfile,uritemplate}/**", "!$test"]
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: no stage imports a later one
