@@ -13,7 +13,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/load"
 )
 
-const contractSuffix = "_mcp.gen.json"
+// ContractSuffix ends the name of a package's contract file.
+const ContractSuffix = "_mcp.gen.json"
 
 // files are the two files of a package. Both are nil if it has no directives.
 type files struct{ code, contract []byte }
@@ -24,7 +25,7 @@ func compareFolder(dir, name string, want files) ([]genfile.Change, diag.List) {
 	f := &folder{dir: dir}
 	if want.code != nil {
 		f.compare(name+load.Suffix, want.code, load.HasHeader)
-		f.compare(name+contractSuffix, want.contract, isContract)
+		f.compare(name+ContractSuffix, want.contract, isContract)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -63,7 +64,7 @@ func (f *folder) compare(name string, content []byte, ours func([]byte) bool) {
 func (f *folder) removeOrphans(stem string) {
 	code, _ := genfile.Compare(filepath.Join(f.dir, stem+load.Suffix), nil, load.HasHeader)
 	if len(code) > 0 {
-		contract, _ := genfile.Compare(filepath.Join(f.dir, stem+contractSuffix), nil, isContract)
+		contract, _ := genfile.Compare(filepath.Join(f.dir, stem+ContractSuffix), nil, isContract)
 		f.changes = append(append(f.changes, contract...), code...)
 	}
 }

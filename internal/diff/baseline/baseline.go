@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/generate"
 	"github.com/mcpgen/mcpgen/internal/source"
 )
-
-const contractSuffix = "_mcp.gen.json"
 
 // Baseline is what some packages offered at a ref.
 type Baseline struct {
@@ -99,7 +98,7 @@ func (r *repository) files(ctx context.Context, ref string) ([]file, error) {
 	var files []file
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		head, name, _ := strings.Cut(entry, "\t")
-		if strings.HasSuffix(name, contractSuffix) || path.Base(name) == "go.mod" {
+		if strings.HasSuffix(name, generate.ContractSuffix) || path.Base(name) == "go.mod" {
 			files = append(files, file{path: name, object: head[strings.LastIndexByte(head, ' ')+1:]})
 		}
 	}

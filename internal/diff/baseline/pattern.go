@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/generate"
 )
 
 // pattern is a package pattern, as a pattern of folders in the repository. The
@@ -83,7 +85,7 @@ func (p *pattern) contracts(files []file) []file {
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(f file) bool {
 		folder := path.Dir("/" + f.path)
-		if !strings.HasSuffix(f.path, contractSuffix) || !p.folder.MatchString(folder) {
+		if !strings.HasSuffix(f.path, generate.ContractSuffix) || !p.folder.MatchString(folder) {
 			return true
 		}
 		for ; len(folder) > len(p.base); folder = path.Dir(folder) {
