@@ -143,6 +143,10 @@ func (b *builder) field(field *model.Field, t *model.Type) *jsontree.Value {
 	} else {
 		schema = b.schema(t)
 	}
+	if b.use == forOutput && len(field.Omit) > 0 {
+		// A result leaves the field out when it is empty, not when it has its default.
+		schema.Delete("default")
+	}
 	b.places[schema] = field.Pos
 	return schema
 }

@@ -3,11 +3,13 @@
 package testenv
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -44,8 +46,17 @@ func Node(tb testing.TB, args ...string) *exec.Cmd {
 	return Command(tb, dir, "node", args...)
 }
 
+// dependOnSource keeps go test from reusing a pass once the product has changed.
+// Its cache sees the folders that a test opens, but not what a subprocess reads.
+var dependOnSource = sync.OnceFunc(func() {
+	for _, dir := range []string{"cmd", "examples", "internal", "runtime"} {
+		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(string, fs.DirEntry, error) error { return nil })
+	}
+})
+
 // Command returns a command that runs in dir and ends with the test.
 func Command(tb testing.TB, dir, name string, args ...string) *exec.Cmd {
+	dependOnSource()
 	cmd := exec.CommandContext(tb.Context(), name, args...)
 	cmd.Dir = dir
 	return cmd
