@@ -1,0 +1,2 @@
+CREATE TABLE stock (sku TEXT PRIMARY KEY, count INTEGER);
+INSERT INTO stock VALUES ('A1', 3), ('B2', 0);
