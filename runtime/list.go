@@ -3,6 +3,7 @@ package runtime
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 )
 
@@ -31,7 +32,8 @@ func (r *Request) list(dst []byte) ([]byte, error) {
 	}
 	dst = append(appendKey(r.openResult(dst), name), '[')
 	if r.server.opts.Filter == nil {
-		dst = append(dst, l.json...)
+		const roomToClose = 512
+		dst = append(slices.Grow(dst, len(l.json)+roomToClose), l.json...)
 	} else {
 		start := 0
 		for i, end := range l.ends {
@@ -64,8 +66,9 @@ func (c *catalog) listing(key listKey) *listing {
 }
 
 func (c *catalog) assemble(key listKey) *listing {
-	l := new(listing)
-	for _, e := range c.entries[key.method.kind()] {
+	entries := c.entries[key.method.kind()]
+	l := &listing{json: make([]byte, 0, listedSize(entries))}
+	for _, e := range entries {
 		switch {
 		case e.Tool != nil:
 			l.json = appendTool(l.json, e.Tool, key.profile, key.revision)
@@ -80,6 +83,18 @@ func (c *catalog) assemble(key listKey) *listing {
 		l.entries, l.ends = append(l.entries, e), append(l.ends, len(l.json))
 	}
 	return l
+}
+
+// listedSize estimates the bytes of a list, since growing one by steps is a good part of a cold start.
+func listedSize(entries []*entry) int {
+	const restOfEntry = 192
+	size := len(entries) * restOfEntry
+	for _, e := range entries {
+		if tool := e.Tool; tool != nil {
+			size += len(tool.Description) + len(tool.InputSchema) + len(tool.OutputSchema)
+		}
+	}
+	return size
 }
 
 func appendTitle(dst []byte, title string, rev revision) []byte {
