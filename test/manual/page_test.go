@@ -75,6 +75,8 @@ func readPage(t *testing.T, path string) *page {
 			p.anchors = append(p.anchors, strings.ReplaceAll(strings.ToLower(words), " ", "-"))
 		case *ast.Link:
 			p.links = append(p.links, link{string(node.Destination), node.Parent().Kind().String() == "TableCell"})
+		case *ast.Image:
+			p.links = append(p.links, link{target: string(node.Destination)})
 		case *ast.FencedCodeBlock:
 			before := string(source[:node.Lines().At(0).Start])
 			b := block{line: strings.Count(before, "\n"), language: string(node.Language(source)), text: string(node.Lines().Value(source))}
