@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/lint"
 	"github.com/mcpgen/mcpgen/internal/plaintext"
 	"github.com/mcpgen/mcpgen/internal/projection"
 )
@@ -35,7 +35,7 @@ that the profile cannot express has its portable form, and gets a warning.
 		tools := jsontree.NewArray()
 		var warnings diag.List
 		for _, entry := range listed.Tools {
-			tool, fallback, err := projection.ProjectTool(profile, lint.Listed(entry.JSON))
+			tool, fallback, err := projection.ProjectTool(profile, contract.Listed(entry.JSON))
 			if err != nil {
 				return err
 			}

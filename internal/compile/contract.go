@@ -7,8 +7,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Contract returns what the package lists under the exact profile.
@@ -59,6 +59,9 @@ func (r *Result) toolEntry(tool *Tool) contract.Entry {
 	if len(tool.Aliases) > 0 {
 		listed.Set("aliases", jsontree.NewStrings(tool.Aliases...))
 	}
+	if len(tool.Scopes) > 0 {
+		listed.Set("scopes", jsontree.NewStrings(tool.Scopes...))
+	}
 	places := map[string]diag.Position{}
 	addPlaces(places, "/inputSchema", tool.Input)
 	addPlaces(places, "/outputSchema", tool.Output)
@@ -72,7 +75,7 @@ func addPlaces(places map[string]diag.Position, prefix string, s schema.Schema) 
 	if s.JSON == nil {
 		return
 	}
-	projection.Walk(s.JSON, func(node *projection.Node) {
+	schemadoc.Walk(s.JSON, func(node *schemadoc.Node) {
 		if pos, known := s.Places[node.Schema]; known {
 			places[prefix+node.Pointer()] = pos
 		}

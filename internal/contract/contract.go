@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Format is the version of the contract file.
@@ -22,7 +23,7 @@ type Contract struct {
 }
 
 // Entry is one item as MCP lists it. A generated tool has its exact schemas,
-// and an "aliases" key if it answers to other names.
+// and the keys "aliases" and "scopes" if it has any, since callers depend on them.
 type Entry struct {
 	JSON *jsontree.Value
 
@@ -40,6 +41,11 @@ type Entry struct {
 
 // Name returns the entry's name.
 func (e Entry) Name() string { return e.JSON.Get("name").Text() }
+
+// Listed returns a tool less the keys that only a contract has.
+func Listed(tool *jsontree.Value) *jsontree.Value {
+	return schemadoc.Without(tool, "aliases", "scopes")
+}
 
 // Add appends the entries of other.
 func (c *Contract) Add(other *Contract) {

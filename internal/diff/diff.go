@@ -13,7 +13,6 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Class says how much a change matters. A greater class matters more.
@@ -85,7 +84,7 @@ func (r Report) of(class Class) []Change {
 func size(c *contract.Contract) int {
 	total := 0
 	for _, entry := range slices.Concat(c.Tools, c.Prompts, c.Resources, c.ResourceTemplates) {
-		total += len(schemadoc.Without(entry.JSON, "aliases").String())
+		total += len(contract.Listed(entry.JSON).String())
 	}
 	return total
 }

@@ -11,6 +11,8 @@ const (
 	entryRenamed  Kind = "renamed"
 	aliasAdded    Kind = "alias-added"
 	aliasRemoved  Kind = "alias-removed"
+	scopeAdded    Kind = "scope-added"
+	scopeRemoved  Kind = "scope-removed"
 	hintGained    Kind = "hint-gained"
 	hintLost      Kind = "hint-lost"
 	outputAdded   Kind = "output-added"

@@ -13,6 +13,7 @@ func (e *entryDiff) tool() []string {
 	e.titles()
 	e.hints()
 	e.meta()
+	e.scopes()
 	e.changes = append(e.changes, compareSchemas(input, e.before.Get("inputSchema"), e.after.Get("inputSchema"))...)
 	switch before, after := e.before.Get("outputSchema"), e.after.Get("outputSchema"); {
 	case before.Kind() > jsontree.Null && after.Kind() > jsontree.Null:
@@ -22,7 +23,7 @@ func (e *entryDiff) tool() []string {
 	case after.Kind() > jsontree.Null:
 		e.add(Additive, outputAdded, "", "now has an output schema")
 	}
-	return []string{"aliases", "title", "annotations", "_meta", "inputSchema", "outputSchema"}
+	return []string{"aliases", "scopes", "title", "annotations", "_meta", "inputSchema", "outputSchema"}
 }
 
 func (e *entryDiff) names() {
@@ -39,6 +40,20 @@ func (e *entryDiff) names() {
 	for _, alias := range after {
 		if alias != oldName && !slices.Contains(before, alias) {
 			e.add(Additive, aliasAdded, "", "now also answers to %s", code(alias))
+		}
+	}
+}
+
+func (e *entryDiff) scopes() {
+	before, after := e.before.Get("scopes").Strings(), e.after.Get("scopes").Strings()
+	for _, scope := range after {
+		if !slices.Contains(before, scope) {
+			e.add(Breaking, scopeAdded, "", "now needs the scope %s", code(scope))
+		}
+	}
+	for _, scope := range before {
+		if !slices.Contains(after, scope) {
+			e.add(Additive, scopeRemoved, "", "no longer needs the scope %s", code(scope))
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 func mapped[T any](items []T, code func(T) *jen.Statement) []jen.Code {
@@ -80,7 +80,7 @@ func (g *generator) schemaConstant(baseName string, of *model.Type, schema *json
 // schemaLiteral is compact JSON, cut into one string for each property.
 func schemaLiteral(schema *jsontree.Value) *jen.Statement {
 	cutter := lineCutter{startsLine: map[*jsontree.Value]bool{}}
-	projection.Walk(schema, func(node *projection.Node) {
+	schemadoc.Walk(schema, func(node *schemadoc.Node) {
 		isVariant := node.Key != "" && node.Schema.Has("properties")
 		cutter.startsLine[node.Schema] = node.Keyword == "properties" || node.Keyword == "$defs" || isVariant
 	})

@@ -53,6 +53,9 @@ func (e *entry) tool() {
 	if aliases := e.json.Get("aliases").Items(); len(aliases) > 0 {
 		f.args = append(f.args, "alias="+literals(aliases))
 	}
+	if scopes := e.json.Get("scopes").Items(); len(scopes) > 0 {
+		f.args = append(f.args, "scope="+literals(scopes))
+	}
 
 	description := e.json.Get("description").Text()
 	if strings.TrimSpace(description) == "" {
@@ -60,7 +63,7 @@ func (e *entry) tool() {
 		e.notef("", "has no description, which mcpgen requires, so it was given %q", description)
 	}
 	e.describe(f, description)
-	used = []string{"name", "title", "description", "annotations", "aliases", "inputSchema", "outputSchema"}
+	used = []string{"name", "title", "description", "annotations", "aliases", "scopes", "inputSchema", "outputSchema"}
 	for _, extra := range []struct {
 		key  string
 		kind jsontree.Kind

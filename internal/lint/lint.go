@@ -284,7 +284,7 @@ func (l *linter) measure(tools []*tool) {
 	}
 	list := jsontree.NewArray()
 	for _, t := range tools {
-		listed := Listed(l.served(t, best).json)
+		listed := contract.Listed(l.served(t, best).json)
 		list.Append(listed)
 		l.report.Tools = append(l.report.Tools, sizeOf(t.Name(), len(listed.String())))
 	}
@@ -293,9 +293,4 @@ func (l *linter) measure(tools []*tool) {
 		l.own(ruleMaxBytes, nil, fmt.Sprintf("the list takes %d bytes, over the limit of %d", l.report.Total.Bytes, l.MaxBytes),
 			"shorten the largest tools, or serve fewer at a time")
 	}
-}
-
-// Listed returns a contract's tool less the keys that only a contract has.
-func Listed(tool *jsontree.Value) *jsontree.Value {
-	return schemadoc.Without(tool, "aliases")
 }

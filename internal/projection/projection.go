@@ -36,9 +36,6 @@ type Result struct {
 // Node is a schema at its place in a document.
 type Node = schemadoc.Node
 
-// Walk is [schemadoc.Walk].
-func Walk(root *jsontree.Value, visit func(*Node)) { schemadoc.Walk(root, visit) }
-
 // A rule rewrites a document in place.
 type rule func(*document)
 

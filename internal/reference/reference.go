@@ -73,6 +73,9 @@ func (p *page) tool(tool *jsontree.Value) {
 	if aliases := tool.Get("aliases").Strings(); len(aliases) > 0 {
 		p.block("Also answers to " + codeList(aliases) + ".")
 	}
+	if scopes := tool.Get("scopes").Strings(); len(scopes) > 0 {
+		p.block("Scopes needed: " + codeList(scopes) + ".")
+	}
 	if rows := fieldRows(tool.Get("inputSchema")); len(rows) > 0 {
 		p.table([]string{"Parameter", "Type", "Required", "Description"}, rows)
 	} else {
