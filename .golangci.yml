@@ -110,7 +110,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/{model,contract,directive,load,parse,config}/**", "!$test"]
           deny:
-            - {pkg: github.com/mcpgen/mcpgen/internal/schema, desc: no stage imports a later one}
+            - {pkg: github.com/mcpgen/mcpgen/internal/schema$, desc: no stage imports a later one}
         before-projection:
           list-mode: lax
           files: ["${base-path}/internal/{model,contract,directive,load,parse,config,schema}/**", "!$test"]
