@@ -35,31 +35,42 @@ type endpoint struct {
 	draining chan struct{}
 	// calls, if not nil, is the context of the calls that outlive their connection.
 	calls context.Context
+	// hasReadTimeout is set if the http.Server itself drops a client that stalls in mid-request.
+	hasReadTimeout bool
 }
 
 // exchange is one HTTP request and its response.
 type exchange struct {
 	origin
-	w     http.ResponseWriter
-	calls context.Context
+	w              http.ResponseWriter
+	calls          context.Context
+	hasReadTimeout bool
 	// mu guards the response, which the requests of a batch share.
 	mu        sync.Mutex
 	streaming bool
 	wroteJSON bool
 	err       error
 	// values holds the values of the response's headers, to save allocating each.
-	values [2]string
+	values [3]string
 }
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	s := e.server
-	x := &exchange{w: w, calls: e.calls}
+	x := &exchange{w: w, calls: e.calls, hasReadTimeout: e.hasReadTimeout}
 	x.origin = origin{server: s, base: req.Context(), link: x, profile: s.opts.Profile, headers: req.Header, http: req, draining: e.draining}
 	if refusal := x.serve(); refusal != nil {
 		x.finish(appendError(nil, nil, refusal), refusal, revisionUnknown)
 	}
 	if !x.wroteJSON {
 		x.limitWrite() // net/http has yet to write the end of the response.
+	}
+}
+
+// limitRead sets the time by which the body must have come. A writer that has
+// no deadlines, such as a test's, is served without.
+func (x *exchange) limitRead(deadline time.Time) {
+	if !x.hasReadTimeout {
+		_ = http.NewResponseController(x.w).SetReadDeadline(deadline)
 	}
 }
 
@@ -202,9 +213,7 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 	if length > int64(opts.MaxRequestBytes) {
 		return nil, requestTooLarge(opts.MaxRequestBytes)
 	}
-	// A writer that has no deadlines, such as a test's, is served without.
-	controller := http.NewResponseController(x.w)
-	_ = controller.SetReadDeadline(time.Now().Add(opts.StallTimeout))
+	x.limitRead(time.Now().Add(opts.StallTimeout))
 	var body []byte
 	var err error
 	if length > 0 && length <= smallBodyBytes {
@@ -216,7 +225,7 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 		x.server.uploads.Add(-u.received)
 	}
 	if err == nil {
-		_ = controller.SetReadDeadline(time.Time{})
+		x.limitRead(time.Time{})
 		return trimMessage(body), nil
 	}
 	if refusal, ok := errors.AsType[*ProtocolError](err); ok {
@@ -309,9 +318,9 @@ func (x *exchange) finish(reply []byte, failure *ProtocolError, rev revision) {
 }
 
 func (x *exchange) writeJSON(status int, body []byte) {
-	x.values = [2]string{"application/json", strconv.Itoa(len(body))}
+	x.values = [3]string{"application/json", strconv.Itoa(len(body)), x.server.date.format(time.Now())}
 	header := x.w.Header()
-	header["Content-Type"], header["Content-Length"] = x.values[0:1:1], x.values[1:2:2]
+	header["Content-Type"], header["Content-Length"], header["Date"] = x.values[0:1:1], x.values[1:2:2], x.values[2:3:3]
 	x.limitWrite()
 	x.wroteJSON = true
 	x.w.WriteHeader(status)

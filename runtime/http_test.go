@@ -260,6 +260,63 @@ func TestStalledClientsAreDropped(t *testing.T) {
 	<-dropped
 }
 
+func TestTheStallTimeoutLimitsTheBodyAndNotTheCall(t *testing.T) {
+	t.Parallel()
+	const stallTimeout = 500 * time.Millisecond
+	server := newServer(t, runtime.Options{StallTimeout: stallTimeout}, tools(tool("slow", func(ctx context.Context, call *runtime.Call) error {
+		time.Sleep(2 * stallTimeout)
+		call.SetText("finished")
+		return ctx.Err()
+	})))
+	own, _ := listen(t, server)
+	mounted := httptest.NewServer(server.Handler())
+	t.Cleanup(mounted.Close)
+	for name, url := range map[string]string{"own listener": own, "mounted": mounted.URL} {
+		for _, sent := range []struct {
+			name, want string
+			chunked    bool
+			withheld   int
+		}{
+			{name: "whole", want: `"text":"finished"`},
+			{name: "chunked", want: `"text":"finished"`, chunked: true},
+			{name: "unfinished", want: "HTTP/1.1 408", withheld: 10},
+		} {
+			t.Run(name+", "+sent.name, func(t *testing.T) {
+				t.Parallel()
+				c := httpClient(t, url, modern)
+				request := c.httpRequest(http.MethodPost, c.toolCall("slow", "{}"))
+				if request.Close = true; sent.chunked {
+					request.ContentLength = -1
+				}
+				var text strings.Builder
+				conn, err := net.Dial("tcp", request.URL.Host)
+				if err := errors.Join(err, request.Write(&text)); err != nil {
+					t.Fatal(err)
+				}
+				defer conn.Close()
+				fmt.Fprint(conn, text.String()[:text.Len()-sent.withheld])
+				if reply, _ := io.ReadAll(conn); !strings.Contains(string(reply), sent.want) {
+					t.Errorf("got %q, want it to hold %q", reply, sent.want)
+				}
+			})
+		}
+	}
+}
+
+func TestTheDateHeaderFollowsTheClock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := newServer(t, runtime.Options{}).Handler()
+		c := httpClient(t, "http://localhost/mcp", modern)
+		for range 4 {
+			got := c.record(t.Context(), handler, c.toolCall("echo", "{}")).Header().Get("Date")
+			if want := time.Now().UTC().Format(http.TimeFormat); got != want {
+				t.Errorf("Date is %q, want %q", got, want)
+			}
+			time.Sleep(600 * time.Millisecond)
+		}
+	})
+}
+
 func TestStoppingLosesNoCall(t *testing.T) {
 	t.Parallel()
 	if goruntime.GOOS != "linux" {

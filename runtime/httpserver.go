@@ -28,7 +28,7 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener) error
 	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelCalls()
 	s.noteHTTP()
-	e := &endpoint{server: s, draining: make(chan struct{}), calls: base}
+	e := &endpoint{server: s, draining: make(chan struct{}), calls: base, hasReadTimeout: true}
 	var connections connections
 	server := &http.Server{
 		Handler:        http.HandlerFunc(e.route),

@@ -29,6 +29,7 @@ type Server struct {
 	signer            signer
 	sessions          sessionTable
 	uploads           atomic.Int64
+	date              dateCache
 
 	draining  chan struct{}
 	drainOnce sync.Once
