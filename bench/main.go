@@ -40,8 +40,8 @@ func parseFlags() options {
 	o := options{plan: fullPlan()}
 	flag.BoolVar(&o.write, "write", false, "rewrite the figures of docs/performance.md")
 	flag.BoolVar(&o.generator, "generator", false, "measure the generator, on the tools under $MCPGEN_TESTDATA")
-	flag.IntVar(&o.rounds, "rounds", 5, "how many times to measure each figure")
-	flag.DurationVar(&o.budget.Time, "time", 400*time.Millisecond, "the longest that one measurement sends calls")
+	flag.IntVar(&o.rounds, "rounds", 15, "how many times to measure each figure")
+	flag.DurationVar(&o.budget.Time, "time", 250*time.Millisecond, "the longest that one measurement sends calls")
 	flag.IntVar(&o.budget.Calls, "calls", 200_000, "the most calls in one measurement")
 	flag.StringVar(&o.keep, "keep", "", "build in this `folder`, and keep it")
 	flag.BoolVar(&o.profile, "profile", false, "leave each server's last CPU profile in the kept folder's bin")

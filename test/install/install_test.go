@@ -25,6 +25,11 @@ const (
 )
 
 func TestInstall(t *testing.T) {
+	dist := t.TempDir()
+	release := testenv.Command(t, testenv.Root(), "bash", "scripts/release", version, runtime.GOOS+"/"+runtime.GOARCH)
+	// Trimming paths would compile every dependency again, for minutes.
+	release.Env = append(release.Environ(), "DIST="+dist, "GOFLAGS=-trimpath=false")
+	testenv.Output(t, release)
 	published.Use(t)
 
 	t.Run("go get -tool", func(t *testing.T) {
@@ -39,9 +44,6 @@ func TestInstall(t *testing.T) {
 		wantVersion(t, bin, filepath.Join(bin, "mcpgen"))
 	})
 	t.Run("release archive", func(t *testing.T) {
-		dist := t.TempDir()
-		t.Setenv("DIST", dist)
-		run(t, testenv.Root(), "bash", "scripts/release", version, runtime.GOOS+"/"+runtime.GOARCH)
 		name := fmt.Sprintf("mcpgen_%s_%s_%s", version[1:], runtime.GOOS, runtime.GOARCH)
 		archive := name + ".tar.gz"
 		sum := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(testenv.Read(t, filepath.Join(dist, archive)))), archive)

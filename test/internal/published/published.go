@@ -57,16 +57,14 @@ func isolate(t *testing.T) {
 		"GOMODCACHE":         emptyModuleCache(t),
 		"GODEBUG":            "goindex=0", // The index assumes that a version never changes.
 		"GOWORK":             "off",
-		// Built as scripts/release builds, a package is compiled once wherever it lies.
-		"GOFLAGS":     "-modcacherw -trimpath -buildvcs=false",
-		"CGO_ENABLED": "0",
+		"GOFLAGS":            "-modcacherw -buildvcs=false",
 	} {
 		t.Setenv(name, value)
 	}
 }
 
-// emptyModuleCache returns the same folder to each test in turn. "go tool" ignores
-// -trimpath, so in a new folder it would compile every dependency again.
+// emptyModuleCache returns the same folder to each test in turn, since in a new
+// one every dependency would be compiled again.
 func emptyModuleCache(t *testing.T) string {
 	t.Helper()
 	must := func(err error) {
