@@ -110,15 +110,8 @@ func (g *generator) plainFields(v reflect.Value) *jen.Statement {
 
 // textLiteral gives each line of a text a line of its own, so that editing one is a one-line diff.
 func textLiteral(text string) *jen.Statement {
-	// Each + is a level of the syntax tree, whose depth the parser limits.
-	const maxLines = 1000
-	lines := slices.Collect(strings.Lines(text))
-	if len(lines) < 2 || len(lines) > maxLines {
+	if text == "" {
 		return stringLiteral(text)
 	}
-	literal := stringLiteral(lines[0])
-	for _, line := range lines[1:] {
-		literal.Op("+").Line().Add(stringLiteral(line))
-	}
-	return literal
+	return concatenation(mapped(slices.Collect(strings.Lines(text)), stringLiteral))
 }

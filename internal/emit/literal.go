@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -86,11 +87,23 @@ func schemaLiteral(schema *jsontree.Value) *jen.Statement {
 	})
 	cutter.value(schema)
 	cutter.cut()
-	literal := stringLiteral(cutter.lines[0])
-	for _, line := range cutter.lines[1:] {
-		literal.Op("+").Line().Add(stringLiteral(line))
+	return concatenation(mapped(cutter.lines, stringLiteral))
+}
+
+// concatenation adds up one or more strings, each on a line. Many go in
+// parenthesised groups: gofmt's time is the square of a chain's length, and the
+// parser limits its depth.
+func concatenation(operands []jen.Code) *jen.Statement {
+	const maxChain = 500
+	if len(operands) > maxChain {
+		groups := slices.Collect(slices.Chunk(operands, maxChain))
+		return concatenation(mapped(groups, func(group []jen.Code) *jen.Statement { return jen.Parens(concatenation(group)) }))
 	}
-	return literal
+	sum := jen.Add(operands[0])
+	for _, operand := range operands[1:] {
+		sum.Op("+").Line().Add(operand)
+	}
+	return sum
 }
 
 type lineCutter struct {
