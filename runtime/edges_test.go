@@ -308,3 +308,24 @@ func TestACursorOfAnyKindIsUnknown(t *testing.T) {
 		c.request("tools/list", `"cursor":`+cursor).want(t, "error.code", code)
 	}
 }
+
+func TestAnOutputSchemaNeedsAStructuredResult(t *testing.T) {
+	everywhere(t, revisions, func(t *testing.T, connect connector, revision string) {
+		const missing = "~neither a structured result nor an error"
+		for _, test := range []struct {
+			handler       runtime.Handler
+			isError, text string
+		}{
+			{failing(nil), "true", missing},
+			{echo, "true", missing},
+			{giving(nil), "true", missing},
+			{giving(runtime.NewResult(runtime.Text("cached"))), "true", missing},
+			{giving(&runtime.Result{IsError: true, Content: []runtime.Content{runtime.Text("denied")}}), "true", "denied"},
+			{giving(&runtime.Result{Structured: `{"sum":3}`}), "", `{"sum":3}`},
+		} {
+			replace := func(runtime.Handler) runtime.Handler { return test.handler }
+			c := connect(t, newServer(t, runtime.Options{Middleware: []runtime.Middleware{replace}}), revision)
+			c.call("add", `{"a":3}`).want(t, "result.isError", test.isError, firstText, test.text)
+		}
+	})
+}

@@ -52,6 +52,9 @@ func (r *Request) appendToolError(dst []byte, err error) ([]byte, error) {
 }
 
 func (r *Request) appendToolResult(dst []byte, call *Call) (_ []byte, err error) {
+	if call.outcome.shape != shapeStructured && call.entry.Tool.OutputSchema != "" && !call.outcome.result.suitsOutputSchema() {
+		return nil, errors.New("the tool has an output schema, but its handler or a middleware gave neither a structured result nor an error")
+	}
 	opts := &r.server.opts
 	dst = append(r.openResult(dst), `"content":[`...)
 	var meta rawJSON
@@ -77,6 +80,8 @@ func (r *Request) appendToolResult(dst []byte, call *Call) (_ []byte, err error)
 	}
 	return dst, nil
 }
+
+func (r *Result) suitsOutputSchema() bool { return r != nil && (r.IsError || r.Structured != "") }
 
 func (r *Request) appendStructured(dst, object []byte) []byte {
 	if r.revision < revision20250618 || len(object) == 0 {
