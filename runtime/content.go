@@ -71,6 +71,7 @@ type Audio struct {
 }
 
 // EmbeddedResource is a resource with its content, which is Blob if that is not nil, and else Text.
+// An empty MIMEType is guessed from Blob, or is text/plain.
 type EmbeddedResource struct {
 	URI      string
 	MIMEType string
@@ -92,10 +93,11 @@ func (t Text) appendBlock(dst []byte, _ revision) []byte      { return appendTex
 func (t WholeText) appendBlock(dst []byte, _ revision) []byte { return appendTextBlock(dst, string(t)) }
 
 func (i Image) appendBlock(dst []byte, _ revision) []byte {
-	return appendMedia(dst, "image", i.Data, i.MIMEType)
+	return appendMedia(dst, "image", i.Data, orGuessed(i.MIMEType, i.Data))
 }
 
 func (a Audio) appendBlock(dst []byte, rev revision) []byte {
+	a.MIMEType = orGuessed(a.MIMEType, a.Data)
 	if rev < revision20250326 {
 		return appendTextBlock(dst, fmt.Sprintf("[%d bytes of %s audio, which protocol version %s cannot carry]", len(a.Data), a.MIMEType, rev))
 	}
@@ -103,6 +105,11 @@ func (a Audio) appendBlock(dst []byte, rev revision) []byte {
 }
 
 func (e EmbeddedResource) appendBlock(dst []byte, _ revision) []byte {
+	if e.Blob != nil {
+		e.MIMEType = orGuessed(e.MIMEType, e.Blob)
+	} else if e.MIMEType == "" {
+		e.MIMEType = "text/plain"
+	}
 	return append(e.appendContents(append(dst, `{"type":"resource","resource":`...)), '}')
 }
 
@@ -148,10 +155,14 @@ func appendJSONText(dst, compact []byte, limit int) []byte {
 	return append(jsonscan.AppendJSONString(append(dst, `{"type":"text","text":`...), compact), '}')
 }
 
-func appendMedia(dst []byte, kind string, data []byte, mimeType string) []byte {
+func orGuessed(mimeType string, data []byte) string {
 	if mimeType == "" {
-		mimeType = http.DetectContentType(data)
+		return http.DetectContentType(data)
 	}
+	return mimeType
+}
+
+func appendMedia(dst []byte, kind string, data []byte, mimeType string) []byte {
 	dst = appendBase64(appendText(append(dst, '{'), "type", kind), "data", data)
 	return append(appendText(dst, "mimeType", mimeType), '}')
 }

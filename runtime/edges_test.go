@@ -250,9 +250,13 @@ func TestHeadersOfToolsAddedByHand(t *testing.T) {
 
 func TestMediaAlwaysHasAType(t *testing.T) {
 	t.Parallel()
-	untyped := giving(runtime.NewResult(runtime.Image{Data: []byte("\x89PNG\r\n\x1a\n")}))
-	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("untyped", untyped))), modern)
-	c.call("untyped", "{}").want(t, "result.content.0.mimeType", "image/png")
+	png := []byte("\x89PNG\r\n\x1a\n")
+	untyped := giving(runtime.NewResult(runtime.Image{Data: png}, runtime.Audio{Data: []byte("ID3")},
+		runtime.EmbeddedResource{URI: "test://a", Blob: png}, runtime.EmbeddedResource{URI: "test://b", Text: "b"}))
+	server := newServer(t, runtime.Options{}, tools(tool("untyped", untyped)))
+	connectPipe(t, server, modern).call("untyped", "{}").want(t, "result.content.0.mimeType", "image/png", "result.content.1.mimeType", "audio/mpeg",
+		"result.content.2.resource.mimeType", "image/png", "result.content.3.resource.mimeType", "text/plain")
+	connectPipe(t, server, "2024-11-05").call("untyped", "{}").want(t, "result.content.1.text", "~3 bytes of audio/mpeg audio")
 }
 
 func TestNoErrorIsNoInvalidArguments(t *testing.T) {
