@@ -333,3 +333,13 @@ func TestAnOutputSchemaNeedsAStructuredResult(t *testing.T) {
 		}
 	})
 }
+
+func TestInitializeChecksTheVersionHeader(t *testing.T) {
+	t.Parallel()
+	c := connectHTTP(t, newServer(t, runtime.Options{}), legacy)
+	initialize := func(revision string) string {
+		return c.message("initialize", `"protocolVersion":"`+revision+`","capabilities":{}`)
+	}
+	c.post(http.StatusBadRequest, initialize("2025-06-18"), "MCP-Protocol-Version", "1.0").want(t, "error.message", `unsupported protocol version "1.0"`)
+	c.post(http.StatusOK, initialize("2024-10-07"), "MCP-Protocol-Version", "2024-10-07").want(t, "result.protocolVersion", legacy)
+}

@@ -155,6 +155,10 @@ func (x *exchange) chooseEra(r *Request) (*httpSession, *ProtocolError) {
 	case r.claimsStateless():
 		return nil, x.checkStandardHeaders(r)
 	case r.method == methodInitialize:
+		// A header that repeats the version asked for is part of the negotiation.
+		if named := x.header(headerRevision); named != "" && parseRevision(named) == revisionUnknown && named != r.param("protocolVersion").str() {
+			return nil, unsupportedRevision(named)
+		}
 		x.session = newSession()
 		return nil, nil
 	case !x.namesStateless():
