@@ -167,6 +167,11 @@ func TestNewServerErrors(t *testing.T) {
 		{opts: runtime.Options{SigningKey: []byte("short")}, want: "at least 32"},
 		{opts: runtime.Options{MaxDepth: -1}, want: "negative"},
 		{opts: runtime.Options{ResourceURL: "mcp.example"}, want: "must be like https://"},
+		{opts: runtime.Options{AllowedHosts: []string{"*", "a.example:8080", "https://b.example"}}, want: `"https://b.example" would match nothing`},
+		{opts: runtime.Options{AllowedHosts: []string{"*.example"}}, want: `"*.example" would match nothing`},
+		{opts: runtime.Options{AllowedOrigins: []string{"*", "null", "http://a.example:3000/", "b.example"}}, want: `"b.example" would match nothing`},
+		{opts: runtime.Options{AllowedOrigins: []string{"https://a.example/app"}}, want: `"https://a.example/app" would match nothing`},
+		{opts: runtime.Options{AllowedOrigins: []string{"https://*.example"}}, want: `"https://*.example" would match nothing`},
 	} {
 		if _, err := runtime.NewServer(test.opts, fixture(), test.extra); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %s", err, test.want)

@@ -135,6 +135,17 @@ func (o *Options) check() error {
 	if n := len(o.SigningKey); n > 0 && n < minSigningKeyBytes {
 		return fmt.Errorf("the signing key (Options.SigningKey or %s) has %d bytes, and needs at least %d", keyVariable, n, minSigningKeyBytes)
 	}
+	for _, host := range o.AllowedHosts {
+		if host != "*" && strings.ContainsAny(host, "/*, ") {
+			return fmt.Errorf(`an allowed host must be one whole name, like mcp.example.com, or "*", and %q would match nothing`, host)
+		}
+	}
+	for _, origin := range o.AllowedOrigins {
+		_, host, _ := strings.Cut(strings.TrimSuffix(origin, "/"), "://")
+		if origin != "*" && origin != "null" && (host == "" || strings.ContainsAny(host, "/*, ")) {
+			return fmt.Errorf(`an allowed origin must be one whole origin, like https://app.example.com, or "*", and %q would match nothing`, origin)
+		}
+	}
 	return nil
 }
 
