@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -342,4 +343,17 @@ func TestInitializeChecksTheVersionHeader(t *testing.T) {
 	}
 	c.post(http.StatusBadRequest, initialize("2025-06-18"), "MCP-Protocol-Version", "1.0").want(t, "error.message", `unsupported protocol version "1.0"`)
 	c.post(http.StatusOK, initialize("2024-10-07"), "MCP-Protocol-Version", "2024-10-07").want(t, "result.protocolVersion", legacy)
+}
+
+func TestTheLargestLimitsAreNoLimits(t *testing.T) {
+	everywhere(t, []string{legacy, modern}, func(t *testing.T, connect connector, revision string) {
+		const most, longest = math.MaxInt, math.MaxInt64
+		for _, rate := range []float64{1e30, math.Inf(1)} {
+			c := connect(t, newServer(t, runtime.Options{
+				MaxRequestBytes: most, MaxReplyBytes: most, MaxTextBytes: most, MaxDepth: most, MaxInFlight: most, MaxSessions: most, RateLimit: rate,
+				GracePeriod: longest, StallTimeout: longest, SessionIdleTimeout: longest, SessionTTL: longest, StateTTL: longest, CacheTTL: longest,
+			}), revision)
+			c.call("add", `{"a":1,"label":"`+strings.Repeat("x", 200_000)+`"}`).want(t, "result.structuredContent.sum", "1", "result.content.1", "")
+		}
+	})
 }

@@ -162,7 +162,10 @@ func (o *Options) applyDefaults() {
 	o.MaxDepth = cmp.Or(o.MaxDepth, 256)
 	o.MaxInFlight = cmp.Or(o.MaxInFlight, 1024)
 	o.MaxSessions = cmp.Or(o.MaxSessions, 10_000)
-	o.RateBurst = cmp.Or(o.RateBurst, int(math.Ceil(o.RateLimit)))
+	if math.IsInf(o.RateLimit, 1) {
+		o.RateLimit = 0
+	}
+	o.RateBurst = cmp.Or(o.RateBurst, int(min(math.Ceil(o.RateLimit), math.MaxInt32)))
 	o.GracePeriod = cmp.Or(o.GracePeriod, 10*time.Second)
 	o.StallTimeout = cmp.Or(o.StallTimeout, time.Minute)
 	o.SessionIdleTimeout = cmp.Or(o.SessionIdleTimeout, time.Hour)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"math"
 	"net/http"
 	"os"
 	"time"
@@ -56,7 +57,7 @@ func (o Options) withDefaults() (Options, error) {
 		o.LookupEnv = os.LookupEnv
 	}
 	o.MaxRows = cmp.Or(o.MaxRows, 1000)
-	o.MaxResponseBytes = cmp.Or(o.MaxResponseBytes, 4<<20)
+	o.MaxResponseBytes = min(cmp.Or(o.MaxResponseBytes, 4<<20), math.MaxInt-1) // one more byte is read
 	o.ScriptTimeout = cmp.Or(o.ScriptTimeout, 30*time.Second)
 	o.MaxScriptCalls = cmp.Or(o.MaxScriptCalls, 50)
 	o.MaxScriptBytes = cmp.Or(o.MaxScriptBytes, 256<<20)

@@ -3,6 +3,7 @@ package declared
 import (
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -211,4 +212,14 @@ func TestBaseURLs(t *testing.T) {
 	override.want(t, "GET /mock/a", "GET /v2/b")
 	shared.want(t)
 	own.want(t)
+}
+
+func TestTheLargestLimitsAreNoLimits(t *testing.T) {
+	const most = math.MaxInt
+	s := serve(t, "database = { type = 'sqlite', file_path = ':memory:' }\n"+newItems(t).backend("")+httpTool("GET", "/a")+
+		tool("script", `script = "return await api.get('/a')"`)+tool("sql", "sql = 'SELECT 1 AS n'"),
+		declared.Options{MaxRows: most, MaxResponseBytes: most, MaxScriptCalls: most, MaxScriptBytes: most, ScriptTimeout: math.MaxInt64})
+	s.want(t, "t", `{}`, `{"items":[1,2]}`)
+	s.want(t, "script", `{}`, `{"items":[1,2]}`)
+	s.want(t, "sql", `{}`, `[{"n":1}]`)
 }
