@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"compress/gzip"
 	"fmt"
 	"io"
 	"math"
@@ -222,4 +223,15 @@ func TestTheLargestLimitsAreNoLimits(t *testing.T) {
 	s.want(t, "t", `{}`, `{"items":[1,2]}`)
 	s.want(t, "script", `{}`, `{"items":[1,2]}`)
 	s.want(t, "sql", `{}`, `[{"n":1}]`)
+}
+
+func TestHeadersThatTheTransportOwns(t *testing.T) {
+	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		w.Header().Set("Content-Encoding", "gzip")
+		compressed := gzip.NewWriter(w)
+		fmt.Fprintf(compressed, "[%q]", r.Host)
+		compressed.Close()
+	})
+	serve(t, m.backend(`http.default_headers = { host = "api.example", accept-encoding = "gzip, br" }`)+httpTool("GET", "/a"), declared.Options{}).
+		want(t, "t", `{}`, `["api.example"]`)
 }

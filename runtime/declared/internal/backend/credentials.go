@@ -73,6 +73,8 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 				"use another auth type, or accept that with --allow-token-passthrough (Options.AllowTokenPassthrough in Go)"))
 		}
 	}
+	// The transport decompresses only a reply to an encoding that it asked for itself.
+	k.header.Del("Accept-Encoding")
 	for _, base := range c.bases {
 		k.secrets.addFrom(base)
 	}

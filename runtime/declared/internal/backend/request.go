@@ -145,6 +145,9 @@ func (c *client) send(ctx context.Context, request run.Request, target string, h
 	if outgoing.Header = header; request.Body != nil && header.Get("Content-Type") == "" {
 		header.Set("Content-Type", "application/json")
 	}
+	if host := header["Host"]; host != nil {
+		outgoing.Host = host[0] // net/http ignores the header
+	}
 	response, err := c.http.Do(outgoing)
 	if err != nil {
 		return nil, nil, err
