@@ -130,3 +130,20 @@ func TestAScriptsIntegersAreNeverRounded(t *testing.T) {
 	s.fails(t, "t", `{"id":9007199254740993}`, "$.id: a script cannot hold")
 	s.fails(t, "t", `{"ids":[1,-9007199254740993]}`, "$.ids: a script cannot hold")
 }
+
+func TestScriptsTakeTheJSONThatJavaScriptDoes(t *testing.T) {
+	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) { fmt.Fprint(w, r.FormValue("reply")) })
+	s := serve(t, m.backend("")+scriptTool("return [await api.get('/a', args)]", `name = "reply"`), declared.Options{})
+	for reply, want := range map[string]string{
+		`{"a":1,"a":2}`:                    `[{"a":2}]`,
+		`["\uD83D\uDE00\uD83D","\\ud83d"]`: `[["😀�","\\ud83d"]]`,
+		`not JSON \ud83d`:                  `["not JSON \\ud83d"]`,
+	} {
+		s.want(t, "t", toJSON(map[string]string{"reply": reply}), want)
+	}
+	m.take()
+
+	serve(t, m.backend("")+scriptTool("const cut = '😀😀'.slice(0, 3); await api.post('/a', {cut}); return cut"), declared.Options{}).
+		want(t, "t", `{}`, `"😀�"`)
+	m.want(t, `POST /v1/a {"cut":"😀�"}`)
+}

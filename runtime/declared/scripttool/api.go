@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -50,6 +52,11 @@ func (s *script) request(method string, path, data goja.Value) (goja.Value, erro
 	if err != nil {
 		return nil, err
 	}
+	if !run.IsJSON([]byte(json)) {
+		if json = wellFormed(json); !run.IsJSON([]byte(json)) {
+			return nil, errors.New("the data is nested too deeply")
+		}
+	}
 	request, err := newRequest(method, path.String(), []byte(json))
 	if err != nil {
 		return nil, err
@@ -58,10 +65,31 @@ func (s *script) request(method string, path, data goja.Value) (goja.Value, erro
 	resume := s.memory.wait()
 	result, err := s.backend.Do(s.ctx, request)
 	resume()
-	if result.JSON == nil {
-		return s.vm.ToValue(result.Text), err
+	if result.JSON != nil {
+		return s.parse(nil, s.vm.ToValue(string(result.JSON)))
 	}
-	return s.parse(nil, s.vm.ToValue(string(result.JSON)))
+	// JavaScript reads JSON that a result may not hold. As text, its members would all be undefined.
+	if json := wellFormed(result.Text); run.IsLooseJSON([]byte(json)) {
+		return s.parse(nil, s.vm.ToValue(json))
+	}
+	return s.vm.ToValue(result.Text), err
+}
+
+// escapes matches a surrogate pair, half of one, or an escaped backslash.
+var escapes = regexp.MustCompile(`(?i)\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\ud[89a-f][\da-f]{2}|\\\\`)
+
+// wellFormed replaces the halves of surrogate pairs in JSON, which come of
+// cutting a JavaScript string inside an emoji, with U+FFFD.
+func wellFormed(json string) string {
+	if !strings.Contains(json, `\u`) {
+		return json
+	}
+	return escapes.ReplaceAllStringFunc(json, func(escape string) string {
+		if len(escape) == len(`\ud800`) {
+			return string(utf8.RuneError)
+		}
+		return escape
+	})
 }
 
 type member struct {
@@ -73,9 +101,6 @@ type member struct {
 // rest into the query or the body.
 func newRequest(method, target string, data []byte) (run.Request, error) {
 	request := run.Request{Method: method, Query: url.Values{}}
-	if !run.IsJSON(data) {
-		return request, errors.New("the data is nested too deeply, or is not valid text")
-	}
 	members := membersOf(data)
 	path, query, _ := strings.Cut(target, "?")
 	used := map[string]bool{}

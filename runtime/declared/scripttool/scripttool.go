@@ -140,7 +140,9 @@ func (s *script) run(args string) (json string, err error) {
 	value, err := s.evaluate(args)
 	if err == nil {
 		if json, err = s.toJSON(value); err == nil && !run.IsJSON([]byte(json)) {
-			err = errors.New("the script's result is nested too deeply, or holds half of a surrogate pair")
+			if json = wellFormed(json); !run.IsJSON([]byte(json)) {
+				err = errors.New("the script's result is nested too deeply")
+			}
 		}
 	}
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {

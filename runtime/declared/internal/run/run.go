@@ -86,3 +86,11 @@ const maxDepth = 200
 
 // IsJSON reports whether data is one JSON value that a result may hold.
 func IsJSON(data []byte) bool { return jsonscan.Check(data, maxDepth) == nil }
+
+// IsLooseJSON is IsJSON, but allows a repeated key.
+func IsLooseJSON(data []byte) bool {
+	var s jsonscan.Scanner
+	s.Reset(data, maxDepth)
+	s.Raw()
+	return s.End() == nil
+}
