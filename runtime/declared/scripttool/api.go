@@ -24,7 +24,7 @@ func (s *script) api() *goja.Object {
 		// Setting a property of a new, plain object cannot fail.
 		_ = api.Set(strings.ToLower(method), func(call goja.FunctionCall) goja.Value {
 			promise, settle, reject := s.vm.NewPromise()
-			value, err := s.request(method, call.Argument(0), call.Argument(1))
+			value, err := s.request(method, call.Argument(0), call.Argument(1), call.Argument(2))
 			if err != nil {
 				settle = reject
 				value, err = s.vm.New(s.vm.Get("Error"), s.vm.ToValue(fmt.Sprintf("api.%s: %v", strings.ToLower(method), err)))
@@ -38,7 +38,7 @@ func (s *script) api() *goja.Object {
 	return api
 }
 
-func (s *script) request(method string, path, data goja.Value) (goja.Value, error) {
+func (s *script) request(method string, path, data, extra goja.Value) (goja.Value, error) {
 	if s.calls++; s.calls > s.opts.MaxScriptCalls {
 		s.abort("%d API calls", s.opts.MaxScriptCalls)
 	}
@@ -47,6 +47,9 @@ func (s *script) request(method string, path, data goja.Value) (goja.Value, erro
 	}
 	if !goja.IsString(path) {
 		return nil, errors.New("the path must be a string")
+	}
+	if !goja.IsUndefined(extra) {
+		return nil, errors.New("it takes only a path and data; set headers in backend.http.default_headers")
 	}
 	json, err := s.toJSON(data)
 	if err != nil {

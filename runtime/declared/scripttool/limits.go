@@ -19,6 +19,7 @@ const (
 // guardSource puts a check before the built-in functions that allocate or
 // recurse as far as an argument says, and which cannot be interrupted. It
 // removes the binary types, which do too, and which JSON has no use for.
+// A promise refuses to become JSON, where it would pass for an empty object.
 const guardSource = `(function (reserve, checkNesting, checkPattern) {
 	const guard = (owner, name, size) => {
 		const original = owner[name];
@@ -45,6 +46,9 @@ const guardSource = `(function (reserve, checkNesting, checkPattern) {
 		return Reflect.construct(BuiltIn, [source, flags], new.target ?? BuiltIn);
 	}, BuiltIn);
 	RegExp.prototype = BuiltIn.prototype;
+	Promise.prototype.toJSON = () => {
+		throw new TypeError("a promise has no JSON; await it, or use await Promise.all(list)");
+	};
 	const slot = 16;
 	guard(String.prototype, "repeat", (text, count) => String(text).length * count);
 	guard(String.prototype, "padStart", (_, length) => +length);
