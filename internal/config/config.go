@@ -3,10 +3,12 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/uritemplate"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -65,6 +67,8 @@ func (l *loader) server(t *table) {
 	})
 }
 
+var uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+
 func (l *loader) resource(t *table) {
 	uri := t.required("uri")
 	resource := &model.Resource{URI: uri, MIME: t.word("mime_type"), Handler: model.Handler{Result: model.ResultText}}
@@ -72,6 +76,14 @@ func (l *loader) resource(t *table) {
 	content := t.text("content")
 	if uri == "" {
 		return
+	}
+	// The runtime would serve it as a template, which the contract would list as a fixed resource.
+	if strings.Contains(uri, "{") {
+		t.Errorf(resource.Pos, "a declared resource has one URI, so it cannot have variables; remove the braces, or write them as %%7B and %%7D")
+	} else if _, err := uritemplate.Parse(uri); err != nil {
+		t.Warnf(resource.Pos, "hosts may refuse this URI: %v", err)
+	} else if !uriScheme.MatchString(uri) {
+		t.Warnf(resource.Pos, "hosts may refuse this URI: it has no scheme; start it with one, such as docs://")
 	}
 	if resource.Name == "" {
 		resource.Name = uri

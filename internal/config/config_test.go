@@ -57,6 +57,9 @@ func TestMessages(t *testing.T) {
 		server + "[backend]\nbase_url = 'http://a.invalid'\nauth = {type = 'bearer', tokn = 'a'}":   `did you mean "token"?`,
 		server + "[backend]\nbase_url = 'http://a.invalid/${V}'":                                    "warning: backend.base_url is used as it is written",
 		server + "resources = [{uri = 'docs://a'}, {uri = 'docs://a'}]":                             "2:41: ",
+		server + "resources = [{uri = 'docs://a/{id}'}]":                                            "2:21: a declared resource has one URI",
+		server + "resources = [{uri = 'docs://a b'}]":                                               "warning: hosts may refuse this URI: a URI cannot hold ' '; write %20",
+		server + "resources = [{uri = 'schema'}]":                                                   "warning: hosts may refuse this URI: it has no scheme",
 		server + "prompts = [{name = 'a', description = 'A.'}, {name = 'a', description = 'A.'}]":   "2:54: ",
 		server + "[[tools]]\nscript = '1'\nname = 'a'\nparameters = [{name = 'a', pattern = '(?'}]": "5:38: ",
 	} {
