@@ -176,6 +176,10 @@ func (db *database) seed(ctx context.Context, driver, dsn string, set *run.Set) 
 	if _, err := keeper.ExecContext(ctx, cmp.Or(db.Seed, "SELECT 1")); err != nil {
 		return fmt.Errorf("database.seed_file: %w", err)
 	}
+	// An open transaction would lock every other connection out.
+	if _, err := keeper.ExecContext(ctx, "BEGIN; COMMIT"); err != nil {
+		return fmt.Errorf("database.seed_file leaves a transaction open; end it with COMMIT: %w", err)
+	}
 	return nil
 }
 
