@@ -11,6 +11,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
 	_ "github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -43,8 +44,8 @@ func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 		flags.PrintDefaults()
 	}
 	server.RegisterFlags(flags)
-	flags.StringVar(&tools.Database, "database", "", "use this SQLite file or server `URL` in place of the config's")
-	flags.StringVar(&tools.BaseURL, "base-url", "", "replace the backend's base `URL`, and send every other request to its origin too")
+	flags.Func("database", "use this SQLite file or server `URL` in place of the config's", override(&tools.Database))
+	flags.Func("base-url", "replace the backend's base `URL`, and send every other request to its origin too", override(&tools.BaseURL))
 	flags.BoolVar(&tools.AllowTokenPassthrough, "allow-token-passthrough", false, "let oauth_passthrough send callers' tokens to the backend, which MCP forbids")
 	flags.IntVar(&tools.MaxRows, "max-rows", 0, "the most rows of a SQL result (default 1000)")
 	flags.IntVar(&server.MaxTextBytes, "max-text-bytes", 0, "where a result is cut (default 100 KiB)")
@@ -53,6 +54,17 @@ func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 	flags.IntVar(&tools.MaxScriptCalls, "max-script-calls", 0, "the most requests of one run of a script (default 50)")
 	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0, "how much the heap may grow while a script runs (default 256 MiB)")
 	return flags
+}
+
+// override refuses a blank value, which is what a shell makes of an unset
+// variable: calls that were meant for a copy would go to the real thing.
+func override(setting *string) func(string) error {
+	return func(value string) error {
+		if *setting = value; strings.TrimSpace(value) == "" {
+			return errors.New("it is blank; leave the flag out to use the config's")
+		}
+		return nil
+	}
 }
 
 // parse returns the arguments that are not flags. Flags may follow them too.
