@@ -138,6 +138,9 @@ func (e *entry) names() []string {
 	if e.Tool != nil {
 		return append([]string{e.Name}, e.Tool.Aliases...)
 	}
+	if e.Resource != nil && e.template == nil {
+		return spellings(e.Name)
+	}
 	return []string{e.Name}
 }
 

@@ -357,3 +357,19 @@ func TestTheLargestLimitsAreNoLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestAFixedURIIsFoundWhenItComesBackEscaped(t *testing.T) {
+	t.Parallel()
+	const listed, escaped = "test://docs/résumé%20cv", "test://docs/r%C3%A9sum%C3%A9%20cv"
+	server := newServer(t, runtime.Options{}, runtime.Router{Resources: []runtime.Resource{{URI: listed, MIMEType: "text/plain", Handler: blob("cv")}}})
+	c := connectPipe(t, server, legacy)
+	for _, uri := range []string{listed, escaped} {
+		c.request("resources/read", `"uri":"`+uri+`"`).want(t, "result.contents.0.uri", uri, "result.contents.0.text", "cv")
+	}
+	c.request("resources/subscribe", `"uri":"`+escaped+`"`).want(t, "result", "{}")
+	server.ResourceUpdated(listed)
+	c.next().want(t, "params.uri", escaped)
+	server.Remove(runtime.KindResource, listed)
+	c.next().want(t, "method", "notifications/resources/list_changed")
+	c.request("resources/read", `"uri":"`+escaped+`"`).want(t, "error.code", "-32002")
+}

@@ -3,7 +3,9 @@ package runtime
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -40,6 +42,19 @@ func checkURI(uri rawJSON) (string, error) {
 		return "", invalidParams("a uri must be a string of at most %d bytes", maxURIBytes)
 	}
 	return uri.str(), nil
+}
+
+// spellings returns uri and, if it is not all ASCII, the form that clients which parse URLs send back.
+func spellings(uri string) []string {
+	var escaped []byte
+	for _, c := range []byte(uri) {
+		if c < utf8.RuneSelf {
+			escaped = append(escaped, c)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", c)
+		}
+	}
+	return slices.Compact([]string{uri, string(escaped)})
 }
 
 func templateArguments(e *entry, values map[string]string) []byte {

@@ -105,8 +105,11 @@ func (s *Server) replace(old, next *catalog) {
 // ResourceUpdated tells the clients that subscribed to uri that its content has
 // changed. It does nothing on nil, which is the server of a handler that is called directly.
 func (s *Server) ResourceUpdated(uri string) {
-	if s != nil {
-		s.listeners.publish(topic{uri: uri})
+	if s == nil {
+		return
+	}
+	for _, spelling := range spellings(uri) {
+		s.listeners.publish(topic{uri: spelling})
 	}
 }
 
