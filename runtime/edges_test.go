@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -372,4 +373,10 @@ func TestAFixedURIIsFoundWhenItComesBackEscaped(t *testing.T) {
 	server.Remove(runtime.KindResource, listed)
 	c.next().want(t, "method", "notifications/resources/list_changed")
 	c.request("resources/read", `"uri":"`+escaped+`"`).want(t, "error.code", "-32002")
+}
+
+func TestAnErrorAlwaysHasText(t *testing.T) {
+	t.Parallel()
+	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("mute", failing(errors.New("\n"))))), modern)
+	c.call("mute", "{}").want(t, "result.isError", "true", firstText, "the handler failed, and its error has no text")
 }

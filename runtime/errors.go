@@ -142,6 +142,9 @@ func describe(err error) string {
 		}
 		causes = append(causes, unwrap(causes[i])...)
 	}
+	if strings.TrimSpace(text) == "" {
+		return "the handler failed, and its error has no text"
+	}
 	return text
 }
 
