@@ -22,6 +22,19 @@ var seeds = []string{
 // vastNumber matches what the validator would take too long to expand.
 var vastNumber = regexp.MustCompile(`[eE][-+]?\d{5}`)
 
+// sameSets matches the refusal of a result whose sets were distinct only as they
+// were sent. The schema accepts such arguments, so the decoder must.
+var sameSets = regexp.MustCompile(`^[^\n]*breaks its own schema:(\n\$\.set\S*: expected unique items[^\n]*)+$`)
+
+func TestObjectsAreUniqueAsTheyAreSent(t *testing.T) {
+	const arguments = `{"set":{"members":[{"one":1},{"other":1}]}}`
+	c := connect(t)
+	wantSuccess(t, c.call(t, "take", arguments))
+	if echoed := c.call(t, "echo", arguments); !sameSets.MatchString(echoed.Text) {
+		t.Errorf("a result with two equal sets gave %s", echoed.Text)
+	}
+}
+
 // FuzzGeneratedCodecs sends any JSON as the arguments of a tool that returns
 // them. What is accepted must come back valid, and then be read as itself.
 func FuzzGeneratedCodecs(f *testing.F) {
@@ -44,6 +57,9 @@ func FuzzGeneratedCodecs(f *testing.F) {
 		}
 		arguments = strings.ReplaceAll(arguments, "\n", " ")
 		taken, echoed := c.call(t, "take", arguments), c.call(t, "echo", arguments)
+		if taken.Outcome == rig.Success && sameSets.MatchString(echoed.Text) {
+			return
+		}
 		if taken.Outcome != echoed.Outcome || strings.Contains(echoed.Text, "panic") && !strings.Contains(arguments, "panic") {
 			t.Fatalf("decoding gave %s %s, and encoding %s %s", taken.Outcome, taken.Text, echoed.Outcome, echoed.Text)
 		}
