@@ -103,7 +103,7 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 		p.fillPointer(node, u)
 	case *types.Slice:
 		node.Kind = model.Slice
-		if node.Elem = p.resolve(u.Elem()); node.Elem.Kind == model.Uint && node.Elem.Bits == 8 && node.Elem.Enum == nil {
+		if node.Elem = p.resolve(u.Elem()); isPlainByte(node.Elem) {
 			node.Kind = model.Bytes
 			node.Elem = nil
 		}
@@ -122,6 +122,11 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 	default:
 		p.refuse(node, "has no JSON form; %s", leaveOut)
 	}
+}
+
+// isPlainByte reports whether a slice of t can travel as base64, where no element is checked.
+func isPlainByte(t *model.Type) bool {
+	return t.Kind == model.Uint && t.Bits == 8 && t.Enum == nil && !t.Keywords.Constrains() && !t.Validate
 }
 
 const leaveOut = "use another type, or tag the field `json:\"-\"`"
@@ -173,6 +178,7 @@ func (p *parser) resolveKey(t types.Type) *model.Type {
 		return node
 	}
 	key := p.newNode(t)
+	key.Validate = node.Validate
 	basic, _ := t.Underlying().(*types.Basic)
 	switch {
 	case node.Kind != model.Pointer && hasTextMethod(t):
