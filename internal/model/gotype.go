@@ -44,7 +44,7 @@ type GoType struct {
 	// Shape is the underlying GoStruct of a Struct or Tuple that this package
 	// declares, with every field, exported or not. Generated code asserts it,
 	// so that it stops compiling when the struct changes. It is set only on
-	// Type.Go itself, and is nil if a field's type cannot be spelt.
+	// Type.Go itself, and is nil if a field's type cannot be spelt for every build.
 	Shape *GoType
 	// Embeds are the structs of this package that the type embeds, at any
 	// depth, each with its Shape.

@@ -60,6 +60,11 @@ func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 		if enum.Values = p.enumValues(named, enum.ByName); !enum.Open {
 			p.reportBuildValues(named, enum.Values)
 		}
+		if pkg := named.Obj().Pkg(); pkg != nil && pkg.Path() != t.Go.Package {
+			for i := range enum.Values {
+				enum.Values[i].Const = "" // they are not in the package of the alias that t is spelt by
+			}
+		}
 	}
 	if len(enum.Values) == 0 {
 		p.diags.Errorf(d.Pos, "%s has no constants; declare some of that type in its package, or list the values with //mcp:schema enum=a,b", p.nameOf(t))

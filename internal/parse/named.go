@@ -91,7 +91,7 @@ func (p *parser) annotate(node *model.Type, obj *types.TypeName, n *note) {
 }
 
 // resolveAlias sees through an alias, unless it adds something: a comment, a
-// directive, or a name for a type that generated code could not spell.
+// directive, or a name for a type that generated code could not spell, or not for every build.
 func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 	obj := t.Obj()
 	generic := t.TypeArgs().Len() > 0
@@ -109,7 +109,9 @@ func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 			p.diags.Errorf(d.Pos, "%s%s cannot stand on an alias; define the type, by removing the \"=\"", directive.Prefix, d.Name)
 		}
 	}
-	plain := n.text == "" && len(n.directives) == 0 && !target.Go.Hidden && target.Kind != model.Invalid
+	// The codec of a struct or an enum names its members, and so is for one type anyway.
+	renamed := target.Go.Hidden || target.Body == nil && target.Enum == nil && target.Kind != model.Pointer && p.aliasVaries(t)
+	plain := n.text == "" && len(n.directives) == 0 && !renamed && target.Kind != model.Invalid
 	if plain || p.facts[target].unfinished && len(n.directives) == 0 {
 		return target
 	}
@@ -125,7 +127,7 @@ func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 	}
 	p.facts[node] = &own
 	node.Pos = p.position(obj)
-	if node.Go.Hidden {
+	if renamed {
 		node.Go = p.spell(t)
 	}
 	if generic {

@@ -57,13 +57,14 @@ func (p *parser) spell(t types.Type) *model.GoType {
 }
 
 // spellAlias sees through an alias, as the model does, unless only its own name
-// can be written, or it stands for a struct literal, which may be of any size.
+// can be written or is right in every build, or it stands for a struct literal,
+// which may be of any size.
 func (p *parser) spellAlias(t *types.Alias) *model.GoType {
 	if g := p.aliases[t]; g != nil {
 		return g
 	}
 	g, name := p.spell(t.Rhs()), p.spellName(t.Obj(), t.TypeArgs())
-	if g.Hidden && !isBroken(t) || g.Kind == model.GoStruct && !name.Hidden {
+	if g.Hidden && !isBroken(t) || (g.Kind == model.GoStruct || p.aliasVaries(t)) && !name.Hidden {
 		g = name
 	}
 	p.aliases[t] = g
@@ -133,7 +134,7 @@ func (p *parser) shaped(t types.Type) *model.GoType {
 		return g
 	}
 	// Another build may declare the struct with other fields.
-	if d := p.program.Declaration(named.Obj()); d != nil && !d.File.Conditional() {
+	if d := p.program.Declaration(named.Obj()); d != nil && !d.File.Conditional() && !p.lengthVaries(d) {
 		if shape := p.spell(named.Underlying()); !shape.Hidden {
 			g.Shape = shape
 		}
