@@ -18,7 +18,7 @@ import (
 // Compile returns the packages that patterns match and that have directives
 // and no errors. The error is for packages that cannot be loaded at all.
 func Compile(ctx context.Context, dir string, patterns ...string) ([]*compile.Result, diag.List, error) {
-	packages, err := parse.Load(ctx, dir, wholePackages(dir, patterns)...)
+	packages, err := parse.Load(ctx, dir, WholePackages(dir, patterns)...)
 	var results []*compile.Result
 	var all diag.List
 	for _, pkg := range packages {
@@ -31,9 +31,9 @@ func Compile(ctx context.Context, dir string, patterns ...string) ([]*compile.Re
 	return results, all, err
 }
 
-// wholePackages takes a Go file, as in "mcpgen $GOFILE", for its package. On
+// WholePackages takes a Go file, as in "mcpgen $GOFILE", for its package. On
 // its own it would lose the tools of the files beside it.
-func wholePackages(dir string, patterns []string) []string {
+func WholePackages(dir string, patterns []string) []string {
 	whole := slices.Clone(patterns)
 	for i, pattern := range whole {
 		file := pattern

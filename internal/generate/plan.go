@@ -21,7 +21,7 @@ type Output struct {
 
 // Plan returns an Output for each matched package that has no errors, and touches no file.
 func Plan(ctx context.Context, dir string, patterns ...string) ([]Output, diag.List, error) {
-	packages, err := parse.Load(ctx, dir, wholePackages(dir, patterns)...)
+	packages, err := parse.Load(ctx, dir, WholePackages(dir, patterns)...)
 	var outputs []Output
 	var all diag.List
 	for _, pkg := range packages {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/generate"
+	"github.com/mcpgen/mcpgen/internal/load"
 	"github.com/mcpgen/mcpgen/internal/source"
 )
 
@@ -37,7 +38,7 @@ func Read(ctx context.Context, dir, ref string, patterns []string) (*Baseline, e
 	}
 	b := &Baseline{Contract: &contract.Contract{}}
 	var chosen []file
-	for _, text := range patterns {
+	for _, text := range generate.WholePackages(dir, patterns) {
 		p, err := repo.pattern(ctx, text)
 		if err != nil {
 			return nil, err
@@ -96,13 +97,30 @@ func (r *repository) files(ctx context.Context, ref string) ([]file, error) {
 		return nil, err
 	}
 	var files []file
+	code := goFiles{}
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		head, name, _ := strings.Cut(entry, "\t")
 		if strings.HasSuffix(name, generate.ContractSuffix) || path.Base(name) == "go.mod" {
 			files = append(files, file{path: name, object: head[strings.LastIndexByte(head, ' ')+1:]})
+		} else if strings.HasSuffix(name, ".go") {
+			code[path.Dir(name)] = append(code[path.Dir(name)], name)
 		}
 	}
-	return files, nil
+	return slices.DeleteFunc(files, code.isCopy), nil
+}
+
+// goFiles lists a commit's Go files by folder.
+type goFiles map[string][]string
+
+// isCopy reports whether a contract file is no package's own: its folder has no
+// Go, or only generated code of another name. Not everyone commits that code.
+func (g goFiles) isCopy(f file) bool {
+	stem, isContract := strings.CutSuffix(f.path, generate.ContractSuffix)
+	beside := g[path.Dir(f.path)]
+	if !isContract || slices.Contains(beside, stem+load.Suffix) {
+		return false
+	}
+	return len(beside) == 0 || slices.ContainsFunc(beside, func(name string) bool { return strings.HasSuffix(name, load.Suffix) })
 }
 
 // run returns what a command prints. Its error is what the command said.

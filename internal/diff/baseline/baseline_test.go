@@ -18,6 +18,10 @@ func commit(t *testing.T) string {
 		files[dir+"/p.go"] = "package p\n"
 		files[dir+"/p_mcp.gen.json"] = `{"format":1,"tools":[{"name":"` + filepath.Base(dir) + `"}]}`
 	}
+	files["svc/a/p_mcp.gen.go"] = "package p\n"
+	for _, name := range []string{"svc/a/v1_mcp.gen.json", "svc/saved/p_mcp.gen.json"} {
+		files[name] = `{"format":1,"tools":[{"name":"copy"}]}`
+	}
 	testenv.Write(t, root, files)
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start", "--no-verify", "--no-gpg-sign"}} {
 		testenv.Output(t, testenv.Command(t, root, "git", append([]string{"-c", "user.name=user-1", "-c", "user.email=user-1@example.com"}, args...)...))
@@ -33,6 +37,8 @@ func TestRead(t *testing.T) {
 	for pattern, want := range map[string]string{
 		".":                       "svc",
 		"./a":                     "a",
+		"./a/p.go":                "a",
+		"a/p.go":                  "a",
 		"./a/...":                 "a deep",
 		"./a...":                  "a ab deep",
 		"./...":                   "a ab deep gone odd näme svc",
