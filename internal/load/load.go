@@ -14,6 +14,8 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,12 +80,20 @@ func List(ctx context.Context, dir string, patterns ...string) (*Program, error)
 	for _, l := range listed {
 		root := p.add(l)
 		if len(root.goFiles)+len(root.ignored) == 0 && root.problem != "" {
-			problems = append(problems, errors.New(root.problem))
+			problems = append(problems, explain(root, dir))
 		}
 		p.Roots = append(p.Roots, root)
 	}
 	slices.SortFunc(p.Roots, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
 	return p, errors.Join(problems...)
+}
+
+// explain says why a pattern has no files. The go command takes a folder without "./" for an import path.
+func explain(root *Package, dir string) error {
+	if info, err := os.Stat(filepath.Join(dir, root.Path)); err == nil && info.IsDir() && root.Dir == "" && listable(root.Path) {
+		return fmt.Errorf("%q is a folder; name its package as ./%[1]s", root.Path)
+	}
+	return errors.New(root.problem)
 }
 
 func (p *Program) list(mode packages.LoadMode, patterns []string) ([]*packages.Package, error) {
