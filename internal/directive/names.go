@@ -7,7 +7,8 @@ import (
 )
 
 // Words splits a Go name into lower-case words: GetHTTPStatus is get, http and
-// status, and UserIDs is user and ids. A digit stays with the word before it.
+// status, UserIDs is user and ids, and IPv6 is one word. A digit
+// stays with the word before it.
 func Words(name string) []string {
 	var words []string
 	for part := range strings.SplitSeq(name, "_") {
@@ -31,7 +32,8 @@ func startsWord(runes []rune, i int) bool {
 		return true
 	}
 	plural := lowerAt(i+1) && runes[i+1] == 's' && !lowerAt(i+2)
-	return lowerAt(i+1) && !plural
+	version := i+2 < len(runes) && runes[i+1] == 'v' && unicode.IsDigit(runes[i+2])
+	return lowerAt(i+1) && !plural && !version
 }
 
 // SnakeCase gives a Go name as the default name of a tool or a variant.
