@@ -49,7 +49,37 @@ func reportNearMiss(comment string, pos diag.Position, diags *diag.List) {
 	case strings.HasPrefix(comment, Prefix):
 		typed, _ = cutWord(comment)
 		diags.Errorf(pos, "%q is not a directive; the directives are %s", typed, strings.Join(Names(), ", "))
+	default:
+		if at := buriedAt(comment); at >= 0 {
+			if !strings.Contains(comment[:at], "\n") {
+				pos.Column += at
+			}
+			ReportBuried(pos, diags)
+		}
 	}
+}
+
+// ReportBuried reports a directive that is part of another comment.
+func ReportBuried(pos diag.Position, diags *diag.List) {
+	diags.Errorf(pos, "this directive is inside another comment; put it on a line of its own, above the declaration")
+}
+
+// lastDirective captures a directive, its name and its first key, where it ends a
+// comment: after a full stop, or as the last line of a /* */ comment. Prose and
+// code that was commented out have them in other places.
+var lastDirective = regexp.MustCompile(`(?:\.[ \t]+|\n[ \t*]*)(//mcp:([a-z]+))(?:[ \t]+(\w+).*)?\s*(?:\*/)?$`)
+
+// buriedAt returns where in a comment such a directive starts, or -1.
+func buriedAt(comment string) int {
+	m := lastDirective.FindStringSubmatchIndex(comment)
+	if m == nil {
+		return -1
+	}
+	s := findSpec(comment[m[4]:m[5]])
+	if s == nil || m[6] >= 0 && comment[m[6]:m[7]] != "items" && s.findKey(comment[m[6]:m[7]]) == nil {
+		return -1
+	}
+	return m[2]
 }
 
 // intended returns the directive that a comment was meant to be, if any, and

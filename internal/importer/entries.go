@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/uritemplate"
 )
@@ -68,7 +69,7 @@ func (e *entry) tool() {
 		key  string
 		kind jsontree.Kind
 	}{{"_meta", jsontree.Object}, {"icons", jsontree.Array}} {
-		if value := e.json.Get(extra.key); value.Kind() == extra.kind && !slices.ContainsFunc(value.Items(), lacksSource) {
+		if value := e.json.Get(extra.key); value.Kind() == extra.kind && !slices.ContainsFunc(value.Items(), isBadIcon) {
 			f.args = append(f.args, strings.TrimPrefix(extra.key, "_")+"="+inlineJSON(value))
 			used = append(used, extra.key)
 		}
@@ -81,7 +82,7 @@ func (e *entry) tool() {
 	}
 }
 
-func lacksSource(icon *jsontree.Value) bool { return icon.Get("src").Kind() != jsontree.String }
+func isBadIcon(icon *jsontree.Value) bool { return model.IconProblem(icon) != "" }
 
 func (e *entry) newFunction(directiveName string) *function {
 	e.file.function = &function{name: e.function, directive: directiveName}

@@ -1,7 +1,9 @@
 package parse
 
 import (
+	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/load"
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
@@ -100,6 +103,7 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 			continue
 		}
 		n := p.noteOf(c)
+		p.warnOfUntypedNeighbours(c, t)
 		value := model.EnumValue{Literal: c.Val().ExactString(), Doc: n.describe(c.Name())}
 		switch {
 		case c.Val().Kind() == constant.Unknown:
@@ -130,6 +134,43 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 		values = append(values, value)
 	}
 	return values
+}
+
+// warnOfUntypedNeighbours warns of the literals right below a constant of t that
+// look like more of its values, but lack the type.
+func (p *parser) warnOfUntypedNeighbours(c *types.Const, t *types.Named) {
+	d := p.program.Declaration(c)
+	if d == nil || !p.inModule(d.File.Package) {
+		return
+	}
+	literal := map[constant.Kind]token.Token{constant.String: token.STRING, constant.Int: token.INT}[c.Val().Kind()]
+	above := d.Node
+	for _, spec := range specsBelow(d) {
+		spec, start := spec.(*ast.ValueSpec), spec.Pos()
+		if spec.Doc != nil {
+			start = spec.Doc.Pos()
+		}
+		if spec.Type != nil || len(spec.Values) != 1 || spec.Names[0].IsExported() != c.Exported() ||
+			p.program.Position(start).Line > p.program.Position(above.End()).Line+1 {
+			return
+		}
+		if value, ok := spec.Values[0].(*ast.BasicLit); !ok || value.Kind != literal {
+			return
+		}
+		p.diags.Warnf(p.program.Position(spec.Pos()), "%s has no type, so it is not a value of %s; write %[1]s %[2]s = ..., or put a blank line above it",
+			spec.Names[0].Name, t.Obj().Name())
+		above = spec
+	}
+}
+
+// specsBelow returns what follows a constant in its parentheses.
+func specsBelow(d *load.Declaration) []ast.Spec {
+	for _, decl := range d.File.Syntax.Decls {
+		if group, ok := decl.(*ast.GenDecl); ok && group.Pos() <= d.Node.Pos() && d.Node.Pos() < group.End() {
+			return group.Specs[slices.IndexFunc(group.Specs, func(spec ast.Spec) bool { return spec == d.Node })+1:]
+		}
+	}
+	return nil
 }
 
 // valueName gives the name that an integer constant travels by: ModeDryRun of

@@ -102,6 +102,9 @@ func (p *parser) readResults(f *function, results []operand) {
 		f.handler.Error, results = true, results[:n-1]
 	}
 	switch {
+	case len(results) == 1 && !f.handler.Error && pointsToError(results[0].typ):
+		p.diags.Errorf(results[0].site.pos, "%s returns %s, which would be sent as a success; declare it as error, or add an error after it if it is the result",
+			f.obj.Name(), p.typeName(results[0].typ))
 	case len(results) == 1 && !isError(results[0].typ):
 		f.result, f.resultSite = results[0].typ, results[0].site
 	case len(results) > 0:
@@ -147,6 +150,11 @@ func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*
 }
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+// pointsToError reports whether t is a pointer with an Error method, whose nil would mean success.
+func pointsToError(t types.Type) bool {
+	return indirect(t) != t && !isBroken(indirect(t)) && types.AssignableTo(t, types.Universe.Lookup("error").Type())
+}
 
 func isString(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }
 

@@ -164,7 +164,7 @@ func (p *parser) reportBuriedDirective(trailing *ast.CommentGroup) {
 		if i := max(strings.Index(comment.Text, " "+directive.Prefix+directive.Schema), strings.Index(comment.Text, " "+directive.Prefix+directive.Enum)); i >= 0 {
 			pos := p.program.Position(comment.Pos())
 			pos.Column += i + 1
-			p.diags.Errorf(pos, "this directive is inside another comment; put it on a line of its own, above the declaration")
+			directive.ReportBuried(pos, &p.diags)
 		}
 	}
 }

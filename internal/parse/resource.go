@@ -37,6 +37,9 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 		mimeType = mimeApp
 	}
 	resource.MIME = p.readMIME(d, mimeType)
+	if kind == model.ResultValue {
+		p.warnOfQuotedContent(f, resource)
+	}
 
 	bind := func(fields []*model.Field) {
 		if template != nil {
@@ -50,6 +53,15 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 	return resource
 }
 
+// warnOfQuotedContent warns where a type such as template.HTML is meant as the content itself.
+func (p *parser) warnOfQuotedContent(f *function, resource *model.Resource) {
+	plain := map[model.Kind]string{model.String: "string", model.Bytes: "[]byte"}[resource.Handler.Value.Held().Kind]
+	if plain != "" && (!strings.Contains(strings.ToLower(resource.MIME), "json") || strings.HasPrefix(resource.URI, appScheme)) {
+		p.diags.Warnf(f.resultSite.pos, "%s returns %s, which is sent as JSON, in quotes; return a plain %s to send the content as it is",
+			f.obj.Name(), p.typeName(f.result), plain)
+	}
+}
+
 func (p *parser) readFileResource(d *directive.Directive) {
 	resource := &model.Resource{}
 	if p.readURI(resource, d); resource.Template {
@@ -58,7 +70,7 @@ func (p *parser) readFileResource(d *directive.Directive) {
 	if arg := p.require(d, "file", "guide.md"); arg != nil {
 		resource.File = p.embeddable(arg)
 	}
-	resource.Info = infoOf(d, path.Base(resource.File))
+	resource.Info = p.infoOf(d, path.Base(resource.File))
 	resource.Description = d.Get("description").Text()
 	mimeType := mimeOfFile(filepath.Join(p.pkg.Dir, filepath.FromSlash(resource.File)))
 	if mimeType == mimeHTML && strings.HasPrefix(resource.URI, appScheme) {

@@ -14,7 +14,7 @@ import (
 const appScheme = "ui://"
 
 func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
-	info := infoOf(d, directive.SnakeCase(f.obj.Name()))
+	info := p.infoOf(d, directive.SnakeCase(f.obj.Name()))
 	if doc := d.Get("doc"); doc != nil {
 		info.Description = p.readDoc(doc)
 	} else {
@@ -23,7 +23,10 @@ func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
 	return info
 }
 
-func infoOf(d *directive.Directive, defaultName string) model.Info {
+func (p *parser) infoOf(d *directive.Directive, defaultName string) model.Info {
+	if group := d.Get("group"); strings.Contains(group.Text(), ",") {
+		p.diags.Errorf(group.Pos, "group takes one name, and --groups could not select %s, since it splits at commas; keep one", group.Raw)
+	}
 	return model.Info{
 		Name:  cmp.Or(d.Get("name").Text(), defaultName),
 		Title: d.Get("title").Text(),
@@ -118,9 +121,12 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 	if tool.UI != "" && !strings.HasPrefix(tool.UI, appScheme) {
 		p.diags.Errorf(at("ui"), "ui takes the URI of an MCP Apps resource, which starts with %s, not %s", appScheme, tool.UI)
 	}
+	if ui := tool.Meta.Get("ui"); tool.UI != "" && ui != nil && (ui.Kind() != jsontree.Object || ui.Has("resourceUri") && ui.Get("resourceUri").Text() != tool.UI) {
+		p.diags.Errorf(at("meta"), `ui= sets _meta.ui.resourceUri, which would replace what meta has there; make its "ui" an object with no "resourceUri"`)
+	}
 	for _, icon := range tool.Icons.Items() {
-		if icon.Get("src").Kind() != jsontree.String {
-			p.diags.Errorf(at("icons"), `each icon needs a "src"; write icons=[{"src":"https://..."}]`)
+		if problem := model.IconProblem(icon); problem != "" {
+			p.diags.Errorf(at("icons"), "%s", problem)
 		}
 	}
 }
