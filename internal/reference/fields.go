@@ -39,7 +39,7 @@ func (f *fields) row(schema *jsontree.Value, at place, required bool) {
 	f.rows = append(f.rows, nil)
 	repeats := f.children(schema, at)
 	description := cmp.Or(schema.Get("description").Text(), f.refs.Target(schema).Get("description").Text(), schema.Get("title").Text())
-	notes := slices.Concat([]string{at.when}, f.constraints(schema, 0), repeats)
+	notes := slices.Concat([]string{at.when}, f.constraints(schema, 0), slices.Compact(repeats))
 	parts := []string{cell(description), strings.Join(nonEmpty(notes), " ")}
 	f.rows[index] = []string{code(at.path), f.typeName(schema, 0), yesNo(required), strings.Join(nonEmpty(parts), "<br>")}
 }

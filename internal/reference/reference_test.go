@@ -134,3 +134,11 @@ func TestUnionsSayWhatHoldsForEachBranch(t *testing.T) {
 		}
 	}
 }
+
+func TestUnionRefersToItselfOnce(t *testing.T) {
+	page := markdown(t, `[{"name":"t","inputSchema":{"properties":{"u":{"$ref":"#/$defs/U"}},"$defs":{"U":{"oneOf":[
+		{"type":"array","items":{"$ref":"#/$defs/U"}},{"type":"object","additionalProperties":{"$ref":"#/$defs/U"}}]}}}}]`)
+	if got := strings.Count(page, "Has the fields of `u`."); got != 1 {
+		t.Errorf("the note is there %d times:\n%s", got, page)
+	}
+}
