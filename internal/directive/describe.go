@@ -16,6 +16,9 @@ var (
 	bullet   = regexp.MustCompile(`^[-*+•]\s`)
 	numbered = regexp.MustCompile(`^\d+[.)]\s`)
 	ownLine  = regexp.MustCompile(`^(#+\s|\||>)`) // a heading, a table's row or a quotation
+
+	// forLinter matches the lines for linters that go/ast, which drops //name:value, takes for prose.
+	forLinter = regexp.MustCompile(`^//(nolint|\s+nolint(:\s*\w|\s*$|\s+//)|\s*#nosec\b)`)
 )
 
 // CommentText gives a comment as a description: wrapped lines are joined, while
@@ -35,8 +38,7 @@ func CommentText(group *ast.CommentGroup) string {
 }
 
 func commentLines(group *ast.CommentGroup) []string {
-	// Text drops //name:value lines, but not a bare //nolint.
-	kept := slices.DeleteFunc(slices.Clone(group.List), func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//nolint") })
+	kept := slices.DeleteFunc(slices.Clone(group.List), func(c *ast.Comment) bool { return forLinter.MatchString(c.Text) })
 	lines := strings.Split((&ast.CommentGroup{List: kept}).Text(), "\n")
 	if len(kept) == 1 && strings.HasPrefix(kept[0].Text, "/*") {
 		return blockLines(kept[0].Text)
