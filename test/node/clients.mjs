@@ -21,7 +21,7 @@ const methods = {
 };
 
 function transportTo({ command, url }, Stdio, HTTP) {
-  return url ? new HTTP(new URL(url)) : new Stdio({ command: command[0], args: command.slice(1) });
+  return url ? new HTTP(new URL(url)) : new Stdio({ command: command[0], args: command.slice(1), env: process.env });
 }
 
 const clients = {
