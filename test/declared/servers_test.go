@@ -70,6 +70,15 @@ func TestPostgreSQL(t *testing.T) {
 		refusesURL(t, "postgres", "postgres://reader:hidden%zz@127.0.0.1:"+d.port)
 		refusesURL(t, "postgres", "postgres://127.0.0.1:"+d.port+"/hidden@127.0.0.1/postgres")
 	})
+	t.Run("change of schema", func(t *testing.T) {
+		for _, hint := range []string{"", readOnly} {
+			openDB(t, "pgx", url, "DROP TABLE IF EXISTS notes; CREATE TABLE notes AS SELECT 1 AS a")
+			s := e.serve(t, "pool.max_connections = 1", sqlTool("SELECT * FROM notes")+hint, declared.Options{})
+			s.want(t, "t", `{}`, `[{"a":1}]`)
+			openDB(t, "pgx", url, "ALTER TABLE notes ADD b int")
+			s.want(t, "t", `{}`, `[{"a":1,"b":null}]`)
+		}
+	})
 	t.Run("@ in the password", func(t *testing.T) {
 		e := e
 		e.source = strings.Replace(url, "postgres@", "postgres:any@127.0.0.1@", 1)
@@ -114,6 +123,10 @@ func TestMariaDB(t *testing.T) {
 		{"JSON", sqlTool("SELECT JSON_UNQUOTE(JSON_EXTRACT(j, '$.b')) AS t, JSON_VALUE(j, '$.a[0]') AS v, k.j AS doc, JSON_OBJECT('i', i) AS o FROM kinds k"), `{}`,
 			`[{"t":"text","v":"1","doc":{"a":[1],"b":"text"},"o":{"i":7}}]`},
 		{"exact decimals", sqlTool("SELECT CAST(:x AS decimal(30,2)) AS x", `name = "x", type = "number"`), `{"x":12345678901234567890.01}`, `[{"x":12345678901234567890.01}]`},
+		{"decimal arithmetic", sqlTool("SELECT 0.2 + :x AS a, 1234567890123456.01 + :x AS b, 1234567890123456.01 + :n AS c, :long + 1 AS d, :tiny AS e LIMIT :n",
+			`name = "x", type = "number"`, `name = "n", type = "number"`, `name = "long", type = "number"`, `name = "tiny", type = "number"`),
+			`{"x":0.1,"n":2,"long":-12345678901234567890.01,"tiny":1e-300}`,
+			`[{"a":0.3,"b":1234567890123456.11,"c":1234567890123458.01,"d":-12345678901234567889.01,"e":1e-300}]`},
 	})
 	t.Run("zone of the process", func(t *testing.T) {
 		for _, source := range []string{e.source, e.source + "?parseTime=true&loc=Local"} {

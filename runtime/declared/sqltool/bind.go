@@ -41,6 +41,10 @@ func (t *tool) bind(args []run.Value) (query string, values []any, err error) {
 			for _, item := range arg.Items {
 				values = append(values, t.value(item))
 			}
+		case t.db.Dialect == spec.MySQL && arg.Kind == spec.Number:
+			var value any
+			text, value = t.mysqlNumber(arg)
+			values = append(values, value)
 		default:
 			values = append(values, t.value(arg))
 		}
@@ -77,6 +81,22 @@ func (t *tool) value(v run.Value) any {
 	default:
 		return v.Text
 	}
+}
+
+// mysqlNumber types a number as MySQL types a literal. Bound as a float or as
+// text, it would turn a DECIMAL that it is added to into a DOUBLE.
+func (t *tool) mysqlNumber(v run.Value) (placeholder string, value any) {
+	const maxDigits, maxScale = 65, 30
+	whole, fraction, _ := strings.Cut(v.Text, ".")
+	digits := len(strings.TrimPrefix(whole, "-")) + len(fraction)
+	if digits > maxDigits || len(fraction) > maxScale || strings.ContainsAny(v.Text, "eE") {
+		return "?", t.number(v)
+	}
+	// LIMIT takes no CAST.
+	if n, err := strconv.ParseInt(whole, 10, 64); err == nil && strings.Trim(fraction, "0") == "" {
+		return "?", n
+	}
+	return "CAST(? AS DECIMAL(" + strconv.Itoa(digits) + "," + strconv.Itoa(len(fraction)) + "))", v.Text
 }
 
 func (t *tool) number(v run.Value) any {

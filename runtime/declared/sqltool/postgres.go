@@ -67,6 +67,17 @@ func (t *tool) learnType(err error) bool {
 	return true
 }
 
+// isOldPlan reports whether err is PostgreSQL refusing a statement that the driver
+// prepared before its table changed. Nothing has run, and the driver now forgets it.
+func isOldPlan(err error) bool {
+	const featureNotSupported = "0A000"
+	fault, ok := errors.AsType[interface {
+		error
+		SQLState() string
+	}](err)
+	return ok && fault.SQLState() == featureNotSupported && strings.Contains(fault.Error(), "cached plan")
+}
+
 // postgresValue gives every argument as text, which the server reads by the placeholder's type.
 func postgresValue(p sqlscan.Placeholder, v run.Value) any {
 	switch {

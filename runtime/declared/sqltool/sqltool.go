@@ -66,7 +66,7 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	}
 	for retries := len(t.Placeholders) + t.db.MaxConnections; ; retries-- {
 		result, err := t.attempt(ctx, in)
-		if _, stale := errors.AsType[staleError](err); retries == 0 || !stale && !t.learnType(err) {
+		if _, stale := errors.AsType[staleError](err); retries == 0 || !stale && !t.learnType(err) && !isOldPlan(err) {
 			return result, err
 		}
 	}
