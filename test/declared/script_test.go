@@ -42,6 +42,10 @@ func TestScripts(t *testing.T) {
 		{"return (await api.get('/items/{id}', {id: 'a b', q: 'x&y', no: null})).items", `[1,2]`, []string{"GET /v1/items/a%20b?q=x%26y"}},
 		{"await Promise.all([api.post('/a', {n: [1]}), api.put('/a', [1]), api.patch('/{id}', {id: 1, n: 2}), api.delete('/{id}', {id: 1}), api.head('/a', {n: 1})])", `null`,
 			[]string{`POST /v1/a {"n":[1]}`, `PUT /v1/a [1]`, `PATCH /v1/1 {"n":2}`, `DELETE /v1/1`, `HEAD /v1/a?n=1`}},
+		{"return [{}, '{}', new (class {})(), Object.create(null), new Date(0), [...new Set('aa')], Object.assign(new Map(), {toJSON: () => 1})]",
+			`[{},"{}",{},{},"1970-01-01T00:00:00.000Z",["a"],1]`, nil},
+		{"return await Promise.allSettled([api.get('/missing')])",
+			`[{"status":"rejected","reason":"Error: api.get: the backend answered 404 Not Found: 404 page not found"}]`, []string{"GET /v1/missing"}},
 		{"try { await api.get('/missing') } catch (e) { return e.message }", `"api.get: the backend answered 404 Not Found: 404 page not found"`, []string{"GET /v1/missing"}},
 	} {
 		s := serve(t, m.backend("")+scriptTool(c.script, `name = "limit", type = "integer", default = 5`, `name = "absent"`), declared.Options{})
@@ -67,6 +71,12 @@ func TestScriptFailures(t *testing.T) {
 		{"api.post('/missing'); return 'done'", "404 Not Found", 1},
 		{"return [1, 2].map(async id => await api.get('/{id}', {id}))", "use await Promise.all", 2},
 		{"await api.post('/a', {owner: api.get('/b')})", "a promise has no JSON", 1},
+		{"return new Map([['a', 1]])", "Map has no JSON", 0},
+		{"return {tags: [new Set('ab')]}", "Set has no JSON", 0},
+		{"return new Map([['a', 1]]).keys()", "Map Iterator has no JSON", 0},
+		{"return (function* () {})()", "Generator has no JSON", 0},
+		{"return /a/", "RegExp has no JSON", 0},
+		{"await api.post('/a', {ids: new Set([1])})", "Set has no JSON", 0},
 		{"await api.post('/a', {}, {headers: {'If-Match': '1'}})", "only a path and data", 0},
 		{"await api.get('/../admin')", `cannot have the segment ".."`, 0},
 		{"await api.get('" + other.URL + "/a')", "cannot contain //", 0},

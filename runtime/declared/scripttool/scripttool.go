@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dop251/goja"
@@ -215,8 +216,32 @@ func (s *script) invoke(program *goja.Program, args ...goja.Value) (goja.Value, 
 
 func (s *script) toJSON(value goja.Value) (string, error) {
 	json, err := s.stringify(nil, value)
+	// A replacer is slow, and only an empty object can be hiding something.
+	if err == nil && strings.Contains(json.String(), "{}") {
+		json, err = s.stringify(nil, value, s.vm.ToValue(s.replaceOpaque))
+	}
 	if err != nil || goja.IsUndefined(json) {
 		return "null", err
 	}
 	return json.String(), nil
+}
+
+// replaceOpaque is a replacer for the objects whose content JSON.stringify
+// cannot see. An error becomes its text, and the others throw.
+func (s *script) replaceOpaque(call goja.FunctionCall) goja.Value {
+	value := call.Argument(1)
+	object, ok := value.(*goja.Object)
+	if _, function := goja.AssertFunction(value); !ok || function {
+		return value
+	}
+	kind, tag := object.ClassName(), object.GetSymbol(goja.SymToStringTag)
+	switch {
+	case tag == nil && kind != "Error" && kind != "RegExp", len(object.Keys()) > 0:
+		return value
+	case kind == "Error":
+		return object.ToString()
+	case tag != nil:
+		kind = tag.String()
+	}
+	panic(s.vm.NewTypeError("%s has no JSON; convert it, as with Array.from, Object.fromEntries or String", kind))
 }
