@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"net/http"
@@ -156,10 +157,46 @@ func appendJSONText(dst, compact []byte, limit int) []byte {
 }
 
 func orGuessed(mimeType string, data []byte) string {
-	if mimeType == "" {
-		return http.DetectContentType(data)
+	switch {
+	case mimeType != "":
+		return mimeType
+	case isSVG(data):
+		return "image/svg+xml" // which net/http takes for text
 	}
-	return mimeType
+	return http.DetectContentType(data)
+}
+
+// isSVG reports whether the first element of data is svg.
+func isSVG(data []byte) bool {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	for {
+		// A doctype's own declarations end in "]>".
+		data = bytes.TrimLeft(data, " \t\r\n]>")
+		switch {
+		case bytes.HasPrefix(data, []byte("<!--")):
+			_, data, _ = bytes.Cut(data, []byte("-->"))
+		case bytes.HasPrefix(data, []byte("<?")), bytes.HasPrefix(data, []byte("<!")):
+			_, data, _ = bytes.Cut(data, []byte(">"))
+		default:
+			rest, ok := bytes.CutPrefix(data, []byte("<svg"))
+			return ok && len(rest) > 0 && (rest[0] <= ' ' || rest[0] == '>' || rest[0] == '/')
+		}
+	}
+}
+
+// lacksURI reports whether a block needs a URI and has none, for which a client may refuse the whole reply.
+func lacksURI(block Content) bool {
+	switch block := block.(type) {
+	case EmbeddedResource:
+		return block.URI == ""
+	case *EmbeddedResource:
+		return block.URI == ""
+	case ResourceLink:
+		return block.URI == ""
+	case *ResourceLink:
+		return block.URI == ""
+	}
+	return false
 }
 
 func appendMedia(dst []byte, kind string, data []byte, mimeType string) []byte {
@@ -176,6 +213,9 @@ func appendMessages(dst []byte, messages []Message, rev revision) ([]byte, error
 		}
 		if m.Content == nil {
 			return nil, fmt.Errorf("message %d has no content", i)
+		}
+		if lacksURI(m.Content) {
+			return nil, fmt.Errorf("message %d is a resource or a link with no URI", i)
 		}
 		dst = appendText(append(comma(dst), '{'), "role", string(role))
 		dst = append(m.Content.appendBlock(appendKey(dst, "content"), rev), '}')

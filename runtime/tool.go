@@ -108,9 +108,11 @@ func (r *Request) appendWholeResult(dst []byte, result *Result) ([]byte, rawJSON
 	if len(result.Content) == 0 && structured != nil {
 		dst = appendJSONText(dst, structured, limit)
 	}
-	for _, block := range result.Content {
+	for i, block := range result.Content {
 		if text, ok := block.(Text); ok {
 			dst = appendCutText(comma(dst), string(text), limit)
+		} else if lacksURI(block) {
+			return nil, nil, fmt.Errorf("block %d of the result is a resource or a link with no URI", i)
 		} else if block != nil {
 			dst = block.appendBlock(comma(dst), r.revision)
 		}
