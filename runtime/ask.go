@@ -50,6 +50,8 @@ func askable(ctx context.Context, a ask) (*Request, error) {
 		return nil, fmt.Errorf("%s needs the context of a client's call to a tool, a prompt or a resource", a.capability())
 	case r.clientCan(a):
 		return r, nil
+	case r.link == nil:
+		return nil, fmt.Errorf("%s is not available to a tool that another SDK's server serves", a.capability())
 	}
 	message := "the client has not declared the " + a.capability() + " capability"
 	if !r.revision.stateless() {
@@ -80,6 +82,10 @@ func (r *Request) ask(ctx context.Context, name string, a ask, params []byte) (r
 	}
 	question := appendJSON(appendText([]byte{'{'}, "method", string(a)), "params", rawJSON(params))
 	if r.revision.stateless() {
+		// A handler that asks until it likes the answer gets the same one for ever.
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		return r.roundInputs().lookUp(name, append(question, '}'))
 	}
 	// Random, so that no two replicas wait for the same id.
@@ -136,12 +142,14 @@ type inputs struct {
 	mu sync.Mutex
 	// earlier came in the request state, and outranks what is fresh in this round.
 	earlier, fresh rawJSON
-	used, pending  map[string]rawJSON
+	// asked holds this run's questions, and used the answers that it has read.
+	asked, used map[string]rawJSON
+	pending     bool
 }
 
 func (r *Request) roundInputs() *inputs {
 	if r.inputs.Load() == nil {
-		r.inputs.CompareAndSwap(nil, &inputs{used: map[string]rawJSON{}, pending: map[string]rawJSON{}})
+		r.inputs.CompareAndSwap(nil, &inputs{asked: map[string]rawJSON{}, used: map[string]rawJSON{}})
 	}
 	return r.inputs.Load()
 }
@@ -149,12 +157,17 @@ func (r *Request) roundInputs() *inputs {
 func (in *inputs) lookUp(name string, question rawJSON) (rawJSON, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if first, ok := in.asked[name]; ok && !bytes.Equal(first, question) {
+		// It would get the answer to the first, which could be a consent to something else.
+		return nil, fmt.Errorf("two different questions are named %q; give each a name of its own", name)
+	}
+	in.asked[name] = question
 	answer := in.earlier.get(name)
 	if answer == nil {
 		answer = in.fresh.get(name)
 	}
 	if answer == nil {
-		in.pending[name] = question
+		in.pending = true
 		return nil, ErrInputRequired
 	}
 	in.used[name] = answer
@@ -238,7 +251,7 @@ func (r *Request) awaitsInput() bool {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return len(in.pending) > 0
+	return in.pending
 }
 
 // inputRequiredOr answers with the handler's questions, or else fails with its error.
@@ -253,12 +266,13 @@ func (r *Request) appendInputRequired(dst []byte) []byte {
 	in := r.inputs.Load()
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	maps.DeleteFunc(in.asked, func(name string, _ rawJSON) bool { return in.used[name] != nil })
 	// An answer that this run did not reach may still be needed by the next.
 	for name, answer := range in.earlier.members() {
 		in.used[string(name)] = answer
 	}
 	state := r.server.signer.sign(appendObject(nil, in.used), time.Now().Add(r.server.opts.StateTTL), r.stateBindings()...)
-	dst = appendObject(append(r.openResult(dst), `"resultType":"input_required","inputRequests":`...), in.pending)
+	dst = appendObject(append(r.openResult(dst), `"resultType":"input_required","inputRequests":`...), in.asked)
 	return r.appendResultMeta(appendText(dst, "requestState", state), nil)
 }
 

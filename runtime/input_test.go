@@ -30,6 +30,32 @@ func (c *client) respond(request doc, outcome string) doc {
 	return c.roundTrip(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,%s}`, request.at("id"), outcome))
 }
 
+func TestAnAnswerServesOnlyItsOwnQuestion(t *testing.T) {
+	t.Parallel()
+	asking := func(messages ...string) runtime.Handler {
+		return func(ctx context.Context, _ *runtime.Call) error {
+			for _, message := range messages {
+				if _, err := runtime.Elicit(ctx, "confirm", message, new(nameForm)); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	}
+	insist := tool("insist", func(ctx context.Context, call *runtime.Call) (err error) {
+		for err == nil {
+			err = asking("Sure?")(ctx, call)
+		}
+		return err
+	})
+	insist.Timeout = 50 * time.Millisecond
+	router := tools(tool("both", asking("Delete a?", "Delete b?")), tool("again", asking("Delete a?", "Delete a?")), insist)
+	c := connectPipe(t, newServer(t, runtime.Options{}, router), modern)
+	for name, want := range map[string]string{"both": `~two different questions are named "confirm"`, "again": "ok", "insist": "~timed out"} {
+		c.request("tools/call", `"name":"`+name+`","inputResponses":{"confirm":`+accepted("yes")+`}`).want(t, firstText, want)
+	}
+}
+
 func TestRoundTrips(t *testing.T) {
 	everywhere(t, []string{modern}, func(t *testing.T, connect connector, revision string) {
 		c := connect(t, newServer(t, runtime.Options{}), revision)
