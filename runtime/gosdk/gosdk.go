@@ -74,18 +74,19 @@ func allTools(opts runtime.Options, routers []runtime.Router) ([]*mcp.Tool, erro
 	}
 	var tools []*mcp.Tool
 	for _, listing := range listings {
-		// Schemas stay raw, which keeps the order of their keys and their large numbers.
+		// Schemas and _meta stay raw, which keeps the order of their keys and their large numbers.
 		var listed struct {
 			mcp.Tool
 			InputSchema  json.RawMessage `json:"inputSchema"`
 			OutputSchema json.RawMessage `json:"outputSchema"`
+			Meta         rawMeta         `json:"_meta"`
 		}
 		if err := json.Unmarshal(listing.JSON, &listed); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", listing.Name, err)
 		}
 		for _, name := range append(slices.Clip(listing.Aliases), listing.Name) {
 			tool := listed.Tool
-			tool.Name, tool.InputSchema = name, listed.InputSchema
+			tool.Name, tool.InputSchema, tool.Meta = name, listed.InputSchema, listed.Meta.forSDK()
 			if listed.OutputSchema != nil {
 				tool.OutputSchema = listed.OutputSchema
 			}
@@ -159,14 +160,28 @@ func peerOf[P mcp.Params](request *mcp.ServerRequest[P]) runtime.Peer {
 	return peer
 }
 
-// decodeResult passes structured content on as it is. Only a result with more
+// rawMeta is a _meta whose numbers do not pass through float64.
+type rawMeta map[string]json.RawMessage
+
+func (raw rawMeta) forSDK() mcp.Meta {
+	if raw == nil {
+		return nil
+	}
+	meta := make(mcp.Meta, len(raw))
+	for key, value := range raw {
+		meta[key] = value
+	}
+	return meta
+}
+
+// decodeResult passes structured content and _meta on as they are. Only a result with more
 // than text takes the SDK's own, slower, decoding.
 func decodeResult(encoded []byte) (*mcp.CallToolResult, error) {
 	var plain struct {
 		Content           []struct{ Type, Text string }
 		StructuredContent json.RawMessage
 		IsError           bool
-		Meta              json.RawMessage `json:"_meta"`
+		Meta              rawMeta `json:"_meta"`
 	}
 	if err := json.Unmarshal(encoded, &plain); err != nil {
 		return nil, err
@@ -177,11 +192,12 @@ func decodeResult(encoded []byte) (*mcp.CallToolResult, error) {
 			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
 		}
 	}
-	if len(result.Content) < len(plain.Content) || plain.Meta != nil {
+	if len(result.Content) < len(plain.Content) {
 		if err := result.UnmarshalJSON(encoded); err != nil {
 			return nil, err
 		}
 	}
+	result.Meta = plain.Meta.forSDK()
 	if plain.StructuredContent != nil {
 		result.StructuredContent = plain.StructuredContent
 	}

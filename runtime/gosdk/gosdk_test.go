@@ -107,9 +107,30 @@ func TestOneServerServesBothKindsOfTool(t *testing.T) {
 			wantCall(t, session, "echo", `{"n":-1}`, invalid)
 			wantCall(t, session, "fail", `{"n":7}`, `"text":"failure 7"`, `"isError":true`)
 			wantCall(t, session, "slow", `{"n":1}`, `"structuredContent":{"n":1,`)
-			wantCall(t, session, "add", `{"n":1}`, "elicitation")
+			wantCall(t, session, "add", `{"n":1}`, "elicitation is not available to a tool that another SDK")
 			wantCall(t, session, "picture", `{}`, `"content":[{"type":"text","text":"a picture"},{"type":"image","mimeType":"image/png","data":"AQID"}]`)
 		})
+	}
+}
+
+func TestMetaKeepsItsLargeNumbers(t *testing.T) {
+	const meta = `{"id":9007199254740993}`
+	tool := runtime.Tool{Name: "t", Meta: meta, Handler: func(_ context.Context, call *runtime.Call) error {
+		call.SetResult(&runtime.Result{Meta: meta, Content: []runtime.Content{runtime.ResourceLink{URI: "test://a"}}})
+		return nil
+	}}
+	server := mcp.NewServer(&mcp.Implementation{Name: "existing"}, nil)
+	if err := gosdk.Mount(server, runtime.Options{}, runtime.Router{Tools: []runtime.Tool{tool}}); err != nil {
+		t.Fatal(err)
+	}
+	// The SDK's client would round the number itself.
+	var traffic strings.Builder
+	session := connect(t, &mcp.LoggingTransport{Transport: inMemory(t, server), Writer: &traffic}, "2025-11-25")
+	list(t, session)
+	wantCall(t, session, "t", `{}`, "test://a")
+	session.Close()
+	if strings.Count(traffic.String(), meta) != 2 {
+		t.Errorf("want %s in the list and in the result, got\n%s", meta, &traffic)
 	}
 }
 
