@@ -57,6 +57,8 @@ func (l *loader) auth(t *table) {
 		"oauth2_client_credentials", "o_auth2_client_credentials", "oauth_passthrough", "o_auth_passthrough")
 	auth := spec.Auth{Type: spec.AuthType(strings.Replace(kind, "o_auth", "oauth", 1)), Optional: !t.flag("required", true)}
 	switch auth.Type {
+	case "none":
+		return
 	case spec.APIKey:
 		auth.Query, auth.Headers = pairs(t, "query_params", l.secret), headers(t, "headers", l.secret)
 		if !t.has("query_params") && !t.has("headers") {

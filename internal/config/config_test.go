@@ -55,6 +55,7 @@ func TestMessages(t *testing.T) {
 		server + get + "path = '/a'\nparameters = [{name = 'o', type = 'object'}]":                  "cannot be an object",
 		"[server]\nvalidation.strict = true\n[[tools]]\nscript = '1'\nparameters = [{name = 'a'}]":  "add max_length",
 		server + "[backend]\nbase_url = 'http://a.invalid'\nauth = {type = 'bearer', tokn = 'a'}":   `did you mean "token"?`,
+		server + "[backend]\nbase_url = 'http://a.invalid'\nauth = {type = 'none', token = 'a'}":    `4:24: unknown key`,
 		server + "[backend]\nbase_url = 'http://a.invalid/${V}'":                                    "warning: backend.base_url is used as it is written",
 		server + "resources = [{uri = 'docs://a'}, {uri = 'docs://a'}]":                             "2:41: ",
 		server + "resources = [{uri = 'docs://a/{id}'}]":                                            "2:21: a declared resource has one URI",
