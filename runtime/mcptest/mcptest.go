@@ -99,7 +99,8 @@ type Notification struct {
 }
 
 // Decode unmarshals the structured result, or else the text, into v. It fails
-// the test if the tool failed.
+// the test if the tool failed. A result that is not an object, such as a slice,
+// is wrapped: decode it into a struct with a field named Result.
 func (r Result) Decode(v any) {
 	r.tb.Helper()
 	if r.IsError {
