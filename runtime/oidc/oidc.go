@@ -42,7 +42,8 @@ type Config struct {
 
 // NewVerifier reads the issuer's discovery document, within ctx, and returns a
 // verifier that checks each token's signature, issuer, audience and expiry. It
-// follows the issuer's changes of key.
+// follows the issuer's changes of key, by fetching the keys again when a token
+// fits none that it has. Until then, a key that was withdrawn is still trusted.
 //
 // The caller's subject is the token's sub claim, or else its client_id, and its
 // scopes are those of the scope claim, or else of scp.
@@ -58,6 +59,12 @@ func NewVerifier(ctx context.Context, config Config) (runtime.Verifier, error) {
 	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &client), config.Issuer)
 	if err != nil {
 		return nil, fmt.Errorf("oidc: discovering %s: %w", config.Issuer, err)
+	}
+	var discovery struct {
+		Keys string `json:"jwks_uri"`
+	}
+	if provider.Claims(&discovery) != nil || discovery.Keys == "" {
+		return nil, fmt.Errorf("oidc: the discovery document of %s has no jwks_uri, so no token could be checked", config.Issuer)
 	}
 	verifier := provider.Verifier(&oidc.Config{ClientID: config.Audience})
 
@@ -85,6 +92,12 @@ func isSecure(issuer string) bool {
 func callerOf(token *oidc.IDToken) (*runtime.Caller, error) {
 	var all json.RawMessage
 	var claims struct {
+		// encoding/json gives a key in another case to the first field that fits. These
+		// come first, so that an issuer's own claim, such as "Scope", grants nothing.
+		OtherClientID json.RawMessage `json:"CLIENT_ID"`
+		OtherScope    json.RawMessage `json:"SCOPE"`
+		OtherSCP      json.RawMessage `json:"SCP"`
+
 		ClientID string `json:"client_id"`
 		Scope    scopes `json:"scope"`
 		SCP      scopes `json:"scp"`

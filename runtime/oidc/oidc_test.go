@@ -256,3 +256,25 @@ func TestBadConfig(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheStandardClaimsCount(t *testing.T) {
+	issuer, verifier := start(t)
+	caller, err := verifier(t.Context(), issuer.token(claims{"Scope": "admin", "SCP": "admin", "Scp": "admin", "org": claims{"scope": "admin"},
+		"name": json.RawMessage(`"cut \ud83d"`)}))
+	if err != nil || caller.Subject != "user-1" || len(caller.Scopes) > 0 {
+		t.Errorf("got %+v and %v, want user-1 with no scopes", caller, err)
+	}
+	if caller, err := verifier(t.Context(), issuer.token(claims{"sub": nil, "Client_ID": "a"})); err == nil {
+		t.Errorf("got %+v from a token with no subject", caller)
+	}
+}
+
+func TestAnIssuerWithNoKeysStopsStartUp(t *testing.T) {
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"issuer":"http://%s"}`, r.Host)
+	}))
+	defer issuer.Close()
+	if _, err := oidc.NewVerifier(t.Context(), oidc.Config{Issuer: issuer.URL, Audience: audience}); err == nil || !strings.Contains(err.Error(), "no jwks_uri") {
+		t.Errorf("got %v", err)
+	}
+}
