@@ -66,6 +66,8 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 	s.notes = map[string][]*jsontree.Value{}
 	if part.Kind() != jsontree.Object {
 		s.notes["schema"] = []*jsontree.Value{part}
+	} else if kind == jsontree.Number {
+		part = schemadoc.ModernBounds(schemadoc.Without(part))
 	}
 	if kind == jsontree.Number && types != nil && !slices.Contains(types, "number") {
 		s.step = big.NewRat(1, 1)

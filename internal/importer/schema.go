@@ -41,18 +41,14 @@ func modern(schema *jsontree.Value) *jsontree.Value {
 	if s.Get("nullable").IsFalse() || s.Has("type") {
 		s.Delete("nullable")
 	}
-	for exclusive, inclusive := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
-		if s.Get(exclusive).IsTrue() {
-			s.Set(exclusive, s.Get(inclusive)).Delete(inclusive)
-		}
-	}
+	schemadoc.ModernBounds(s)
 	if possible := schemadoc.Possible(s.Get("anyOf").Items()); len(possible) > 0 {
 		s.Set("anyOf", jsontree.NewArray(possible...))
 	}
 	if s.Has("const") && !s.Has("enum") {
 		s.Set("enum", jsontree.NewArray(s.Get("const"))).Delete("const")
 	}
-	for _, flag := range []string{"exclusiveMinimum", "exclusiveMaximum", "uniqueItems", "deprecated"} {
+	for _, flag := range []string{"uniqueItems", "deprecated"} {
 		if s.Get(flag).IsFalse() {
 			s.Delete(flag)
 		}

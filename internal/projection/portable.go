@@ -218,16 +218,7 @@ func (b bound) tighten(schema, limit *jsontree.Value) {
 	schema.Set(b.inclusive, limit)
 }
 
-// modernBounds respells the boolean exclusive bounds of draft-04 and OpenAPI 3.0.
-func modernBounds(n *Node) {
-	for _, b := range bounds {
-		if flag := n.Schema.Get(b.exclusive); flag.Kind() == jsontree.Bool {
-			if n.Schema.Delete(b.exclusive); flag.IsTrue() {
-				schemadoc.Rename(n.Schema, b.inclusive, b.exclusive)
-			}
-		}
-	}
-}
+func modernBounds(n *Node) { schemadoc.ModernBounds(n.Schema) }
 
 func inclusiveIntegerBounds(n *Node) {
 	if !schemadoc.HasType(n.Schema, "integer") || schemadoc.HasType(n.Schema, "number") {

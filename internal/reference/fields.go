@@ -225,6 +225,7 @@ func (f *fields) alternatives(variants []*jsontree.Value, depth int) []string {
 }
 
 func ownConstraints(schema *jsontree.Value) []string {
+	schema = schemadoc.ModernBounds(schemadoc.Without(schema))
 	var notes []string
 	if schema.Get("deprecated").IsTrue() {
 		notes = append(notes, "Deprecated.")

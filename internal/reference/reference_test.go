@@ -142,3 +142,11 @@ func TestUnionRefersToItselfOnce(t *testing.T) {
 		t.Errorf("the note is there %d times:\n%s", got, page)
 	}
 }
+
+func TestBooleanExclusiveBounds(t *testing.T) {
+	page := markdown(t, `[{"name":"t","inputSchema":{"properties":{"p":
+		{"type":"number","minimum":0,"exclusiveMinimum":true,"maximum":1,"exclusiveMaximum":false}}}}]`)
+	if want := "| More than `0`. At most `1`. |"; !strings.Contains(page, want) {
+		t.Errorf("got\n%s\nwant %s", page, want)
+	}
+}

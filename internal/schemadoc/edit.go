@@ -13,6 +13,19 @@ func Rename(schema *jsontree.Value, from, to string) {
 	}
 }
 
+// ModernBounds respells the boolean exclusive bounds of draft-04 and OpenAPI 3.0, and returns the schema.
+func ModernBounds(schema *jsontree.Value) *jsontree.Value {
+	for _, b := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
+		inclusive, exclusive := b[0], b[1]
+		if flag := schema.Get(exclusive); flag.Kind() == jsontree.Bool {
+			if schema.Delete(exclusive); flag.IsTrue() {
+				Rename(schema, inclusive, exclusive)
+			}
+		}
+	}
+	return schema
+}
+
 // Conjoin adds a schema to another's allOf.
 func Conjoin(schema, more *jsontree.Value) {
 	schema.Set("allOf", jsontree.NewArray(append(slices.Clone(schema.Get("allOf").Items()), more)...))
