@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +57,48 @@ func rootCommand() *cobra.Command {
 		checkCommand(), diffCommand(), docsCommand(), importCommand(), initCommand(), lintCommand(), projectCommand(),
 		&cobra.Command{Use: "directives", Short: "Every //mcp: directive, with its keys", Long: directive.Help()},
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics replaces cobra's answer to an unknown help topic or shell, which is help and exit code 0.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error { return findTopic(root, args) }
+		case "completion":
+			// Cobra checks the arguments only of a command that can run.
+			cmd.Args = func(cmd *cobra.Command, args []string) error {
+				if len(args) > 0 {
+					return fmt.Errorf("unknown shell %q; use one of %s", args[0], strings.Join(subcommands(cmd), ", "))
+				}
+				return nil
+			}
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
+}
+
+func findTopic(root *cobra.Command, args []string) error {
+	parent, rest, err := root.Find(args)
+	if err != nil || len(rest) == 0 {
+		return err
+	}
+	if near := diag.Closest(rest[0], subcommands(parent)); near != "" {
+		return fmt.Errorf("unknown topic %q; did you mean %s?", rest[0], near)
+	}
+	return fmt.Errorf("unknown topic %q; see '%s --help'", rest[0], parent.CommandPath())
+}
+
+func subcommands(cmd *cobra.Command) []string {
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	return names
 }
 
 // version is set by scripts/release.
