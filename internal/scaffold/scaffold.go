@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,8 @@ type Server struct {
 	Name  string
 	Dir   string
 	Files []string
+
+	folders []string // those that were not there before, innermost first
 }
 
 // Create writes a server and its test into dir, makes mcpgen at version a tool
@@ -86,10 +89,18 @@ func (s *Server) writeSource() error {
 		content = bytes.ReplaceAll(content, []byte("SERVER_NAME"), []byte(strconv.Quote(s.Name)))
 		changes = append(changes, genfile.Change{Path: filepath.Join(s.Dir, name), New: content})
 	}
+	for dir := s.Dir; isMissing(dir); dir = filepath.Dir(dir) {
+		s.folders = append(s.folders, dir)
+	}
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return err
 	}
 	return s.write(changes)
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (s *Server) write(changes []genfile.Change) error {
@@ -104,8 +115,10 @@ func (s *Server) write(changes []genfile.Change) error {
 
 func (s *Server) remove() error {
 	var errs []error
-	for _, file := range s.Files {
-		errs = append(errs, os.Remove(file))
+	for _, path := range slices.Concat(s.Files, s.folders) {
+		if !isMissing(path) {
+			errs = append(errs, os.Remove(path))
+		}
 	}
 	return errors.Join(errs...)
 }
