@@ -166,12 +166,22 @@ func (o *Object) skipUnknown(rawKey []byte) {
 	case !d.strict && d.in.Kind() == jsonscan.Null && !o.missesNullable(key):
 		// A host in a strict mode sends null for the keys of a union's other variants.
 	case o.refuseNearMiss(key):
-	case o.closed && len(o.fields) == 0:
-		d.fail("is not a known key; there are none")
 	case o.closed:
-		d.fail("is not a known key; the keys are " + quotedList(o.fields, func(f Field) string { return f.Name }))
+		d.fail("is not a known key; " + o.knownKeys())
 	}
 	d.in.Unique()
+}
+
+// knownKeys includes a variant's discriminator, which a caller would otherwise drop from its next try.
+func (o *Object) knownKeys() string {
+	fields := o.fields
+	if o.discriminator != "" && o.find([]byte(o.discriminator)) < 0 {
+		fields = append([]Field{{Name: o.discriminator}}, fields...)
+	}
+	if len(fields) == 0 {
+		return "there are none"
+	}
+	return "the keys are " + quotedList(fields, func(f Field) string { return f.Name })
 }
 
 // isInjected reports whether a key is of the form that hosts add by themselves.
