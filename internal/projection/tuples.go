@@ -97,26 +97,59 @@ func tuplesToLists(n *Node) {
 	for _, position := range n.Schema.Get("prefixItems").Items() {
 		names = append(names, label(position))
 	}
-	n.Schema.Delete("prefixItems")
 	if len(names) > 0 {
+		if most, bounded := n.Schema.Get("maxItems").Int(); !bounded || most > len(names) {
+			names = append(names, restLabel(n.Schema))
+		}
 		note(n.Schema, "elements in order: "+strings.Join(names, "; "))
 	}
+	n.Schema.Delete("prefixItems")
+}
+
+// restLabel names what may follow a tuple's positions. The tuple rule has
+// listed that in items after them, unless it is the same as one of them.
+func restLabel(tuple *jsontree.Value) string {
+	items, positions := tuple.Get("items"), schemadoc.Distinct(tuple.Get("prefixItems").Items())
+	isPosition := func(schema *jsontree.Value) bool {
+		return slices.ContainsFunc(positions, func(p *jsontree.Value) bool { return schemadoc.Canonical(p) == schemadoc.Canonical(schema) })
+	}
+	if branches := items.Get("anyOf").Items(); items != nil && !IsAny(items) && !isPosition(items) {
+		others := slices.DeleteFunc(slices.Clone(branches), isPosition)
+		if len(others) == 0 {
+			return "then more"
+		}
+		items = union(others)
+	}
+	return "then more, each " + label(items)
 }
 
 // label names a schema briefly, by its types and description.
 func label(schema *jsontree.Value) string {
-	names := schemadoc.Types(schema)
-	if len(names) == 0 {
-		for _, branch := range schema.Get("anyOf").Items() {
-			names = append(names, schemadoc.Types(branch)...)
-		}
-	}
-	text := strings.Join(slices.Compact(names), " or ")
-	if text == "" || IsAny(schema) {
-		text = "any value"
+	text := "any value"
+	if names, known := typesWithin(nil, schema); known && !IsAny(schema) {
+		text = strings.Join(names, " or ")
 	}
 	if description := schema.Get("description").Text(); description != "" {
 		text += " - " + strings.TrimSuffix(description, ".")
 	}
 	return text
+}
+
+// typesWithin adds the types of a schema, or else those of its alternatives at any depth, if all have some.
+func typesWithin(names []string, schema *jsontree.Value) (all []string, known bool) {
+	own, branches := schemadoc.Types(schema), schema.Get("anyOf").Items()
+	for _, name := range own {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(own) > 0 {
+		return names, true
+	}
+	for _, branch := range branches {
+		if names, known = typesWithin(names, branch); !known {
+			break
+		}
+	}
+	return names, known
 }
