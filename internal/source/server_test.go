@@ -221,6 +221,28 @@ func TestURLWithHeaders(t *testing.T) {
 	}
 }
 
+func TestURLSaysWhyItWasRefused(t *testing.T) {
+	for _, c := range []struct{ kind, body, want string }{
+		{"application/json", `{"jsonrpc":"2.0","error":{"code":-32600,"message":"add profiles=gemini"}}`, "Bad Request: add profiles=gemini"},
+		{"text/plain", "no such \x1b tenant\nmore", `Bad Request: no such \x1b tenant`},
+		{"text/html", "<html>", "Bad Request"},
+	} {
+		url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", c.kind)
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(w, c.body)
+		}))
+		if _, err := source.Read(t.Context(), source.Spec{Args: []string{url}}); err == nil || !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want it to end in %q", c.kind, err, c.want)
+		}
+	}
+}
+
+func TestURLWithoutScheme(t *testing.T) {
+	_, err := source.Read(t.Context(), source.Spec{Args: []string{"localhost:8080/mcp"}})
+	wantError(t, err, "write a server's URL as http://localhost:8080/mcp")
+}
+
 func TestHeadersStayWithTheirOrigin(t *testing.T) {
 	other := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Key") != "" {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -91,8 +92,17 @@ func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Cont
 		return s.readConfig
 	case err == nil, strings.HasSuffix(lower, ".json"):
 		return s.readFile
+	case hostAndPort.MatchString(arg):
+		return refuseBareAddress
 	}
 	return nil
+}
+
+// hostAndPort matches no package pattern, since an import path cannot hold a colon.
+var hostAndPort = regexp.MustCompile(`^([\w.-]+|\[[\w:]+\]):\d+(/|$)`)
+
+func refuseBareAddress(_ context.Context, arg string) (*contract.Contract, error) {
+	return nil, fmt.Errorf("%q has no scheme; write a server's URL as http://%[1]s", arg)
 }
 
 func (s Spec) path(name string) string {

@@ -1,8 +1,11 @@
 package source
 
 import (
+	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -12,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/plaintext"
 )
 
 func (s Spec) readURL(ctx context.Context, address string) (*contract.Contract, error) {
@@ -38,6 +42,9 @@ func (s Spec) readURL(ctx context.Context, address string) (*contract.Contract, 
 	case sender.denied.Load():
 		return nil, fmt.Errorf("%s: %w; pass credentials with --header 'Authorization: Bearer TOKEN'", endpoint.Redacted(), err)
 	}
+	if reason := sender.refusal.Load(); reason != nil && !strings.Contains(err.Error(), *reason) {
+		err = fmt.Errorf("%w: %s", err, plaintext.Printable(*reason))
+	}
 	return nil, fmt.Errorf("%s: %w", endpoint.Redacted(), err)
 }
 
@@ -48,6 +55,7 @@ type headerSender struct {
 	tap      *tap
 	ctx      context.Context
 	denied   atomic.Bool
+	refusal  atomic.Pointer[string] // why the last POST was refused, which the client does not pass on
 }
 
 func (h *headerSender) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -66,5 +74,28 @@ func (h *headerSender) RoundTrip(request *http.Request) (*http.Response, error) 
 	if err == nil && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden) {
 		h.denied.Store(true)
 	}
+	if request.Method == http.MethodPost {
+		h.refusal.Store(reasonOf(response))
+	}
 	return response, err
+}
+
+// reasonOf returns the JSON-RPC error's message or the plain text in a refusal, or nil. The body can still be read.
+func reasonOf(response *http.Response) *string {
+	if response == nil || response.StatusCode < http.StatusBadRequest {
+		return nil
+	}
+	body := bufio.NewReader(response.Body)
+	head, _ := body.Peek(body.Size())
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{body, response.Body}
+
+	var reply struct{ Error struct{ Message string } }
+	if json.Unmarshal(head, &reply) != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+		reply.Error.Message, _, _ = strings.Cut(string(head), "\n")
+	}
+	reason := strings.TrimSpace(reply.Error.Message)
+	return &reason
 }
