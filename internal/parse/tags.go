@@ -143,6 +143,9 @@ func (e *edit) applyTags(tags fieldTags) {
 		if list && !slices.Contains([]string{"title", "default", "minItems", "maxItems", "uniqueItems"}, k.name) {
 			depth = 1
 		}
+		if k.name == "format" && k.values[0] == "date-time" && holdsTimes(e.root.Held(), list) {
+			continue // it has that format already
+		}
 		if k.name == "default" && !list {
 			k.values = k.values[len(k.values)-1:]
 		}
@@ -151,4 +154,11 @@ func (e *edit) applyTags(tags fieldTags) {
 			e.addKeyword(arg)
 		}
 	}
+}
+
+func holdsTimes(t *model.Type, list bool) bool {
+	if list {
+		t = t.Elem.Held()
+	}
+	return t.Kind == model.Time
 }
