@@ -122,3 +122,13 @@ func (f *File) TypeError(node ast.Node) string {
 	}
 	return ""
 }
+
+// NamesC reports whether a part of the file refers to cgo's package C, whose types the checker does not know.
+func (f *File) NamesC(node ast.Node) bool {
+	for inner := range ast.Preorder(node) {
+		if selector, ok := inner.(*ast.SelectorExpr); ok && f.cgo && types.ExprString(selector.X) == "C" {
+			return true
+		}
+	}
+	return false
+}

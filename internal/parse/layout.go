@@ -101,6 +101,9 @@ func (p *parser) slotsOf(l *level) []*slot {
 		inner := indirect(v.Type())
 		_, isStruct := inner.Underlying().(*types.Struct)
 		visible := v.Exported() || v.Embedded() && (isStruct || isBroken(inner))
+		if json := tag.Get("json"); !visible && json != "" && json != "-" && v.Name() != "_" && p.owns(v.Pkg()) {
+			p.diags.Warnf(p.position(v), "%s has a json tag but is unexported, so it is left out, as encoding/json does; export it, or remove the tag", v.Name())
+		}
 		if !visible || tag.Get("json") == "-" || p.hiddenByTag(v, tag) {
 			continue
 		}

@@ -183,6 +183,13 @@ func TestCgo(t *testing.T) {
 		"lib/a.go": withC(plainLib),
 	})
 	expect(t, load(t, dir, "./app"), dir, appModel)
+
+	testenv.Write(t, dir, map[string]string{
+		"ctypes/a.go": "package ctypes" + preamble + "\ntype Size C.long\n\ntype Args struct {\nN C.int\nS Size\n}\n\n// D.\n//\n//mcp:tool\nfunc Do(Args) {}\n",
+	})
+	expect(t, load(t, dir, "./ctypes"), dir, `ctypes/a.go:9:1: Args.N uses a C type, which generated code cannot name; use a Go type, and convert it in the handler
+ctypes/a.go:10:1: Args.S uses a C type, which generated code cannot name; use a Go type, and convert it in the handler
+`)
 }
 
 func TestWhatCannotBeLoaded(t *testing.T) {

@@ -95,7 +95,10 @@ func (s site) advise(text string) string {
 func (p *parser) reportBroken(s site) {
 	reason := ""
 	if s.file != nil {
-		reason = s.file.TypeError(s.node)
+		if reason = s.file.TypeError(s.node); reason == "" && s.file.NamesC(s.node) {
+			p.report(s, " uses a C type, which generated code cannot name; use a Go type, and convert it in the handler")
+			return
+		}
 	}
 	if reason == "" {
 		reason = "run go build to see why"
