@@ -27,6 +27,10 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 			p.refuse(node, "has only unexported fields, and not the methods of the type that it is defined from, so it would travel as {}; embed or alias that type, or add marshal methods")
 			return
 		}
+		if isNullableCopy(body) {
+			p.refuse(node, "is defined from runtime.Nullable, so it would travel as an object of that struct's fields; make it an alias, with =")
+			return
+		}
 	} else if body.NumFields() > 0 {
 		declarer = body.Field(0)
 		node.Pos = p.position(declarer)
@@ -61,6 +65,18 @@ func isOpaqueCopy(t *types.Named, body *types.Struct) bool {
 		}
 	}
 	return body.NumFields() > 0
+}
+
+// isNullableCopy reports whether body holds the very fields that runtime.Nullable declares.
+func isNullableCopy(body *types.Struct) bool {
+	if body.NumFields() == 0 || body.Field(0).Pkg().Path() != runtimePath {
+		return false
+	}
+	var names []string
+	for field := range body.Fields() {
+		names = append(names, field.Name())
+	}
+	return slices.Equal(names, []string{"Value", "Present", "Null"})
 }
 
 func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, embedded []*slot) {

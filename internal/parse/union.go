@@ -57,11 +57,25 @@ func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive
 		}
 		body.Variants = append(body.Variants, variant)
 	}
+	p.warnOfGenerics(union, lenders)
 	if len(body.Variants) == 0 && union.TypeParams().Len() == union.TypeArgs().Len() {
 		p.diags.Errorf(d.Pos, "no type in its package implements the union %s; give each variant its methods", union.Obj().Name())
 	}
 	if body.Discriminator != "" {
 		p.checks = append(p.checks, func() { p.checkDiscriminated(union.Obj().Name(), body) })
+	}
+}
+
+// warnOfGenerics warns of generic types that have a union's methods, unless a variant embeds them.
+func (p *parser) warnOfGenerics(union *types.Named, lenders map[string]bool) {
+	if !p.owns(union.Obj().Pkg()) {
+		return
+	}
+	for _, obj := range inSourceOrder[*types.TypeName](p, union.Obj().Pkg().Scope()) {
+		named, ok := obj.Type().(*types.Named)
+		if ok && named.TypeParams().Len() > 0 && !lenders[obj.Name()] && hasMethodsOf(obj, union.Underlying().(*types.Interface)) {
+			p.diags.Warnf(p.position(obj), "%s is generic, so it is no variant of %s; for each instance that should be one, declare a struct that embeds it", obj.Name(), union.Obj().Name())
+		}
 	}
 }
 
@@ -122,20 +136,24 @@ func (p *parser) implements(obj *types.TypeName, union *types.Named) (pointer, o
 		}
 	}
 	body, ok := union.Underlying().(*types.Interface)
-	if !ok || isBroken(obj.Type()) {
+	if !ok || isBroken(obj.Type()) || !hasMethodsOf(obj, body) {
 		return false, false
-	}
-	// A struct that embeds the union holds a variant, and is none.
-	for method := range body.Methods() {
-		found, _, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
-		if fn, ok := found.(*types.Func); !ok || types.IsInterface(fn.Signature().Recv().Type()) {
-			return false, false
-		}
 	}
 	if types.Implements(obj.Type(), body) {
 		return false, true
 	}
 	return true, types.Implements(types.NewPointer(obj.Type()), body)
+}
+
+// hasMethodsOf compares methods by name. A struct that embeds the union holds a variant, and is none.
+func hasMethodsOf(obj *types.TypeName, union *types.Interface) bool {
+	for method := range union.Methods() {
+		found, _, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
+		if fn, ok := found.(*types.Func); !ok || types.IsInterface(fn.Signature().Recv().Type()) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *parser) checkDiscriminated(union string, body *model.Body) {
