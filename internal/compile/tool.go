@@ -7,6 +7,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Tool is a tool with its schemas.
@@ -64,11 +65,48 @@ func (c *compiler) project(tool *Tool) {
 			c.Diagnostics.Errorf(tool.Pos, "%v", err)
 			continue
 		}
+		if profile == projection.OpenAIStrict && projected.Fallback == "" && tool.Handler.Args != nil {
+			c.warnOfRefusedNulls(tool, tool.Handler.Args, map[*model.Type]bool{})
+		}
 		p := Projection{profile, ifChanged(projected.Input, tool.Input.JSON), ifChanged(projected.Output, tool.Output.JSON)}
 		if p.Input != nil || p.Output != nil {
 			tool.Projections = append(tool.Projections, p)
 		}
 	}
+}
+
+// warnOfRefusedNulls finds the json= schemas with an optional property. A host under
+// openai-strict sends null for it, and such a value is checked as it was sent.
+func (c *compiler) warnOfRefusedNulls(tool *Tool, t *model.Type, seen map[*model.Type]bool) {
+	if seen[t] {
+		return
+	}
+	seen[t] = true
+	if t.Keywords.JSON == nil {
+		for _, child := range t.Children() {
+			c.warnOfRefusedNulls(tool, child, seen)
+		}
+		return
+	}
+	if name, found := optionalNonNull(t.Keywords.JSON); found {
+		c.Diagnostics.Warnf(t.Keywords.Pos, "under %s, a host leaves %q out of a call to %s by sending null, which this json= schema refuses; require that property, or let it be null with \"default\":null",
+			projection.OpenAIStrict, name, tool.Name)
+	}
+}
+
+func optionalNonNull(root *jsontree.Value) (name string, found bool) {
+	schemadoc.WalkWhile(root, func(n *schemadoc.Node) bool {
+		if n.Negates() {
+			return false
+		}
+		for _, optional := range schemadoc.Optional(n.Schema) {
+			if !found && !model.AllowsNull(n.Schema.Get("properties").Get(optional)) {
+				name, found = optional, true
+			}
+		}
+		return !found
+	})
+	return name, found
 }
 
 func listedMeta(tool *model.Tool) *jsontree.Value {

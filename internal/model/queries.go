@@ -140,14 +140,15 @@ func (t *Type) TakesNull() bool {
 	case t.Kind == Pointer:
 		return t.Elem.TakesNull()
 	case t.Keywords.JSON != nil:
-		return allowsNull(t.Keywords.JSON)
+		return AllowsNull(t.Keywords.JSON)
 	}
 	return t.Kind == Nullable || t.Kind == Any || t.Kind == Raw
 }
 
-func allowsNull(schema *jsontree.Value) bool {
+// AllowsNull reports whether a json= schema accepts null.
+func AllowsNull(schema *jsontree.Value) bool {
 	isNull := func(v *jsontree.Value) bool { return v.Kind() == jsontree.Null }
-	refusesNull := func(v *jsontree.Value) bool { return !allowsNull(v) }
+	refusesNull := func(v *jsontree.Value) bool { return !AllowsNull(v) }
 	for _, member := range schema.Members() {
 		value, allowed := member.Value, true
 		switch member.Key {
@@ -158,7 +159,7 @@ func allowsNull(schema *jsontree.Value) bool {
 		case "enum":
 			allowed = slices.ContainsFunc(value.Items(), isNull)
 		case "anyOf", "oneOf":
-			allowed = slices.ContainsFunc(value.Items(), allowsNull)
+			allowed = slices.ContainsFunc(value.Items(), AllowsNull)
 		case "allOf":
 			allowed = !slices.ContainsFunc(value.Items(), refusesNull)
 		case "not":
