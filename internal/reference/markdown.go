@@ -98,7 +98,7 @@ func prose(text string) string {
 		case afterBlank && !inList && indented(line):
 			body := takeWhile(rest, func(l string) bool { return indented(l) || l == "" })
 			line, taken = codeBlock("", body)+"\n", len(body)
-		case marker != "":
+		case marker != "" && lineStart(line[len(marker):]) != "": // An empty item would underline a heading.
 			line, inList = marker+lineStart(line[len(marker):]), true
 		default:
 			line, inList = lineStart(line), inList && !afterBlank
