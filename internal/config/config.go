@@ -3,7 +3,6 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
@@ -67,8 +66,6 @@ func (l *loader) server(t *table) {
 	})
 }
 
-var uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-
 func (l *loader) resource(t *table) {
 	uri := t.required("uri")
 	resource := &model.Resource{URI: uri, MIME: t.word("mime_type"), Handler: model.Handler{Result: model.ResultText}}
@@ -82,7 +79,7 @@ func (l *loader) resource(t *table) {
 		t.Errorf(resource.Pos, "a declared resource has one URI, so it cannot have variables; remove the braces, or write them as %%7B and %%7D")
 	} else if _, err := uritemplate.Parse(uri); err != nil {
 		t.Warnf(resource.Pos, "hosts may refuse this URI: %v", err)
-	} else if !uriScheme.MatchString(uri) {
+	} else if !model.HasScheme(uri) {
 		t.Warnf(resource.Pos, "hosts may refuse this URI: it has no scheme; start it with one, such as docs://")
 	}
 	if resource.Name == "" {

@@ -6,7 +6,6 @@ import (
 	"mime"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +14,6 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/uritemplate"
 )
-
-var uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 
 func (p *parser) readResource(f *function, d *directive.Directive) *model.Resource {
 	kind, mimeType := model.ResultValue, mimeJSON
@@ -92,7 +89,7 @@ func (p *parser) readURI(resource *model.Resource, d *directive.Directive) *urit
 		p.diags.Errorf(arg.Pos, "uri %s: %v", resource.URI, err)
 		return nil
 	}
-	if !uriScheme.MatchString(resource.URI) {
+	if !model.HasScheme(resource.URI) {
 		p.diags.Errorf(arg.Pos, "uri %s has no scheme; start it with one, such as docs://", resource.URI)
 	}
 	resource.Template = len(template.Variables()) > 0
