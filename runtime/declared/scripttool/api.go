@@ -51,14 +51,9 @@ func (s *script) request(method string, path, data, extra goja.Value) (goja.Valu
 	if !goja.IsUndefined(extra) {
 		return nil, errors.New("it takes only a path and data; set headers in backend.http.default_headers")
 	}
-	json, err := s.toJSON(data)
+	json, err := s.toSendable(data, "the data")
 	if err != nil {
 		return nil, err
-	}
-	if !run.IsJSON([]byte(json)) {
-		if json = wellFormed(json); !run.IsJSON([]byte(json)) {
-			return nil, errors.New("the data is nested too deeply")
-		}
 	}
 	request, err := newRequest(method, path.String(), []byte(json))
 	if err != nil {

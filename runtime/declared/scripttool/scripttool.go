@@ -140,11 +140,7 @@ func (s *script) run(args string) (json string, err error) {
 	}()
 	value, err := s.evaluate(args)
 	if err == nil {
-		if json, err = s.toJSON(value); err == nil && !run.IsJSON([]byte(json)) {
-			if json = wellFormed(json); !run.IsJSON([]byte(json)) {
-				err = errors.New("the script's result is nested too deeply")
-			}
-		}
+		json, err = s.toSendable(value, "the script's result")
 	}
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		return "", fmt.Errorf("the script was stopped at its limit of %d nested calls", maxCallDepth)
@@ -212,6 +208,18 @@ func (s *script) invoke(program *goja.Program, args ...goja.Value) (goja.Value, 
 	}
 	function, _ := goja.AssertFunction(value)
 	return function(goja.Undefined(), args...)
+}
+
+// toSendable gives JSON that may leave the script. An error calls the value what.
+func (s *script) toSendable(value goja.Value, what string) (string, error) {
+	json, err := s.toJSON(value)
+	if err != nil || run.IsJSON([]byte(json)) {
+		return json, err
+	}
+	if json = wellFormed(json); !run.IsJSON([]byte(json)) {
+		return json, errors.New(what + " is nested too deeply")
+	}
+	return json, nil
 }
 
 func (s *script) toJSON(value goja.Value) (string, error) {
