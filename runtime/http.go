@@ -42,9 +42,8 @@ type endpoint struct {
 // exchange is one HTTP request and its response.
 type exchange struct {
 	origin
-	w              http.ResponseWriter
-	calls          context.Context
-	hasReadTimeout bool
+	w        http.ResponseWriter
+	endpoint *endpoint
 	// mu guards the response, which the requests of a batch share.
 	mu        sync.Mutex
 	streaming bool
@@ -56,7 +55,7 @@ type exchange struct {
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	s := e.server
-	x := &exchange{w: w, calls: e.calls, hasReadTimeout: e.hasReadTimeout}
+	x := &exchange{w: w, endpoint: e}
 	x.origin = origin{server: s, base: req.Context(), link: x, profile: s.opts.Profile, headers: req.Header, http: req, draining: e.draining}
 	if refusal := x.serve(); refusal != nil {
 		x.finish(appendError(nil, nil, refusal), refusal, revisionUnknown)
@@ -66,11 +65,17 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
-// limitRead sets the time by which the body must have come. A writer that has
+// limitRead gives the client a time in which to send the body. A writer that has
 // no deadlines, such as a test's, is served without.
-func (x *exchange) limitRead(deadline time.Time) {
-	if !x.hasReadTimeout {
-		_ = http.NewResponseController(x.w).SetReadDeadline(deadline)
+func (x *exchange) limitRead() {
+	if !x.endpoint.hasReadTimeout {
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(x.server.opts.StallTimeout))
+	}
+}
+
+func (x *exchange) liftReadLimit() {
+	if !x.endpoint.hasReadTimeout {
+		_ = http.NewResponseController(x.w).SetReadDeadline(time.Time{})
 	}
 }
 
@@ -217,7 +222,7 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 	if length > int64(opts.MaxRequestBytes) {
 		return nil, requestTooLarge(opts.MaxRequestBytes)
 	}
-	x.limitRead(time.Now().Add(opts.StallTimeout))
+	x.limitRead()
 	var body []byte
 	var err error
 	if length > 0 && length <= smallBodyBytes {
@@ -229,7 +234,7 @@ func (x *exchange) readBody() (rawJSON, *ProtocolError) {
 		x.server.uploads.Add(-u.received)
 	}
 	if err == nil {
-		x.limitRead(time.Time{})
+		x.liftReadLimit()
 		return trimMessage(body), nil
 	}
 	if refusal, ok := errors.AsType[*ProtocolError](err); ok {

@@ -70,7 +70,7 @@ func (x *exchange) joinSession() (*httpSession, *ProtocolError) {
 		}
 	}
 	// In these revisions, only a notification cancels a request. A lost connection does not.
-	if x.session, x.base = held.session, x.calls; x.base == nil {
+	if x.session, x.base = held.session, x.endpoint.calls; x.base == nil {
 		x.base = context.WithoutCancel(x.http.Context())
 	}
 	return held, nil
