@@ -107,7 +107,7 @@ func (a *Arg) Duration() time.Duration {
 // left out, and a comment that is nearly a directive is reported too.
 func Parse(comment string, pos diag.Position, diags *diag.List) *Directive {
 	body, prefixed := strings.CutPrefix(comment, Prefix)
-	name, _ := cutWord(body)
+	name := firstWord(body)
 	s := findSpec(name)
 	if !prefixed || s == nil {
 		reportNearMiss(comment, pos, diags)
@@ -212,10 +212,9 @@ func (p Place) String() string {
 	return strings.Join(names, " or ")
 }
 
-// cutWord splits s at its first space.
-func cutWord(s string) (word, rest string) {
+func firstWord(s string) string {
 	if i := strings.IndexFunc(s, unicode.IsSpace); i >= 0 {
-		return s[:i], s[i:]
+		return s[:i]
 	}
-	return s, ""
+	return s
 }

@@ -47,7 +47,7 @@ func reportNearMiss(comment string, pos diag.Position, diags *diag.List) {
 	case meant != "":
 		diags.Errorf(pos, "%q is not a directive; write %s%s", typed, Prefix, meant)
 	case strings.HasPrefix(comment, Prefix):
-		typed, _ = cutWord(comment)
+		typed = firstWord(comment)
 		diags.Errorf(pos, "%q is not a directive; the directives are %s", typed, strings.Join(Names(), ", "))
 	default:
 		if at := buriedAt(comment); at >= 0 {
