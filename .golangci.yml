@@ -71,12 +71,7 @@ linters:
         runtime:
           list-mode: lax
           files: ["${base-path}/runtime/**", "!$test"]
-          allow: # leaves that the generator shares
-            - github.com/mcpgen/mcpgen/internal/format
-            - github.com/mcpgen/mcpgen/internal/jsbody
-            - github.com/mcpgen/mcpgen/internal/safeurl
-            - github.com/mcpgen/mcpgen/internal/sqlscan
-            - github.com/mcpgen/mcpgen/internal/uritemplate
+          allow: [github.com/mcpgen/mcpgen/internal/shared]
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: a server links nothing of the generator
@@ -86,7 +81,7 @@ linters:
             - "${base-path}/runtime/*.go"
             - "${base-path}/runtime/wire/*.go"
             - "${base-path}/runtime/internal/**"
-            - "${base-path}/internal/{format,uritemplate}/*.go"
+            - "${base-path}/internal/shared/{format,uritemplate}/*.go"
             - "!${base-path}/runtime/wire/any.go"
             - "!$test"
           deny:
@@ -96,7 +91,7 @@ linters:
               desc: only runtime/wire/any.go may use reflection
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/{diag,format,genfile,jsontree,pattern,plaintext,textfile,uritemplate}/**", "!$test"]
+          files: ["${base-path}/internal/{diag,genfile,text,jsondoc/jsontree,jsondoc/pattern,shared/format,shared/uritemplate}/**", "!$test"]
           deny:
             - pkg: github.com/mcpgen/mcpgen/internal
               desc: no stage imports a later one
@@ -108,28 +103,28 @@ linters:
               desc: the model is plain data
         readers:
           list-mode: lax
-          files: ["${base-path}/internal/{model,contract,directive,load,parse,config}/**", "!$test"]
+          files: ["${base-path}/internal/{model,contract,parse,config}/**", "!$test"]
           deny:
             - {pkg: github.com/mcpgen/mcpgen/internal/schema$, desc: no stage imports a later one}
         before-projection:
           list-mode: lax
-          files: ["${base-path}/internal/{model,contract,directive,load,parse,config,schema}/**", "!$test"]
+          files: ["${base-path}/internal/{model,contract,parse,config,schema}/**", "!$test"]
           deny:
             - {pkg: github.com/mcpgen/mcpgen/internal/projection, desc: no stage imports a later one}
         before-compile:
           list-mode: lax
-          files: ["${base-path}/internal/{model,contract,directive,load,parse,config,schema,projection}/**", "!$test"]
+          files: ["${base-path}/internal/{model,contract,parse,config,schema,projection}/**", "!$test"]
           deny:
             - {pkg: github.com/mcpgen/mcpgen/internal/compile, desc: no stage imports a later one}
         before-emit:
           list-mode: lax
-          files: ["${base-path}/internal/{model,contract,directive,load,parse,config,schema,projection,compile}/**", "!$test"]
+          files: ["${base-path}/internal/{model,contract,parse,config,schema,projection,compile}/**", "!$test"]
           deny:
             - {pkg: github.com/mcpgen/mcpgen/internal/emit, desc: no stage imports a later one}
             - {pkg: github.com/mcpgen/mcpgen/internal/lint, desc: no stage imports a later one}
         before-generate:
           list-mode: lax
-          files: ["${base-path}/internal/{model,contract,directive,load,parse,config,schema,projection,compile,emit,lint}/**", "!$test"]
+          files: ["${base-path}/internal/{model,contract,parse,config,schema,projection,compile,emit,lint}/**", "!$test"]
           deny:
             - {pkg: github.com/mcpgen/mcpgen/internal/generate, desc: no stage imports a later one}
-            - {pkg: github.com/mcpgen/mcpgen/internal/source, desc: no stage imports a later one}
+            - {pkg: github.com/mcpgen/mcpgen/internal/command, desc: no stage imports a later one}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpgen/mcpgen/internal/uritemplate"
+	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
 )
 
 // Kind tells tools, prompts and resources apart.

@@ -13,7 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpgen/mcpgen/internal/testtools"
+	"github.com/mcpgen/mcpgen/internal/testing/testtools"
 	"github.com/mcpgen/mcpgen/runtime"
 )
 

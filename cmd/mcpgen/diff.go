@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/command/diff"
+	"github.com/mcpgen/mcpgen/internal/command/diff/baseline"
+	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/contract"
-	"github.com/mcpgen/mcpgen/internal/diff"
-	"github.com/mcpgen/mcpgen/internal/diff/baseline"
 	"github.com/mcpgen/mcpgen/internal/generate"
-	"github.com/mcpgen/mcpgen/internal/source"
 )
 
 func diffCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/command/reference"
 	"github.com/mcpgen/mcpgen/internal/genfile"
-	"github.com/mcpgen/mcpgen/internal/reference"
 )
 
 func docsCommand() *cobra.Command {

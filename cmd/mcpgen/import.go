@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/command/importer"
+	"github.com/mcpgen/mcpgen/internal/command/importer/folder"
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/importer"
-	"github.com/mcpgen/mcpgen/internal/importer/folder"
 )
 
 func importCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpgen/mcpgen/internal/scaffold"
+	"github.com/mcpgen/mcpgen/internal/command/scaffold"
 )
 
 func initCommand() *cobra.Command {

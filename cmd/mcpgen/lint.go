@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpgen/mcpgen/internal/hosts"
 	"github.com/mcpgen/mcpgen/internal/lint"
-	"github.com/mcpgen/mcpgen/internal/plaintext"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 func lintCommand() *cobra.Command {
@@ -68,7 +68,7 @@ func printLint(cmd *cobra.Command, report *lint.Report, notes bool) error {
 	fmt.Fprintln(table, "bytes\t~tokens\t  tool")
 	largestFirst := func(a, b lint.Size) int { return cmp.Compare(b.Bytes, a.Bytes) }
 	for _, size := range slices.SortedStableFunc(slices.Values(report.Tools), largestFirst) {
-		fmt.Fprintf(table, "%d\t%d\t  %s\n", size.Bytes, size.Tokens, plaintext.Printable(size.Name))
+		fmt.Fprintf(table, "%d\t%d\t  %s\n", size.Bytes, size.Tokens, text.Printable(size.Name))
 	}
 	fmt.Fprintf(table, "%d\t%d\t  in all\n", report.Total.Bytes, report.Total.Tokens)
 	if err := table.Flush(); err != nil {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/directive"
-	"github.com/mcpgen/mcpgen/internal/source"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
 // A command returns one of these once it has printed all that there is to say.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/plaintext"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 func projectCommand() *cobra.Command {
@@ -41,7 +41,7 @@ that the profile cannot express has its portable form, and gets a warning.
 			}
 			if fallback != "" {
 				warnings.Warnf(entry.Pos, "tool %s has its portable form, since %s cannot express %s",
-					plaintext.Printable(entry.Name()), profile, plaintext.Printable(fallback))
+					text.Printable(entry.Name()), profile, text.Printable(fallback))
 			}
 			tools.Append(tool)
 		}

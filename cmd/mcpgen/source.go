@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/contract"
-	"github.com/mcpgen/mcpgen/internal/source"
 )
 
 // sourceHelp ends the help of each command that takes a SOURCE.

@@ -3,11 +3,11 @@ package compile
 import (
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Tool is a tool with its schemas.

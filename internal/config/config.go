@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/uritemplate"
+	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 

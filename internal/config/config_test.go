@@ -13,7 +13,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcpgen/mcpgen/internal/textfile"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 const maxFileBytes = 8 << 20
@@ -28,13 +28,13 @@ func readText(path string) (string, error) {
 	if len(data) > maxFileBytes {
 		return "", fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(textfile.ToUTF8(data)))
-	for i, line := range strings.Split(text, "\n") {
+	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.ToUTF8(data)))
+	for i, line := range strings.Split(content, "\n") {
 		if !utf8.ValidString(line) {
 			return "", fmt.Errorf("line %d is in another encoding; save the file as UTF-8", i+1)
 		}
 	}
-	return text, nil
+	return content, nil
 }
 
 func withoutPath(err error) error {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/internal/jsbody"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/safeurl"
-	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/internal/shared/jsbody"
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
+	"github.com/mcpgen/mcpgen/internal/shared/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/genfile"
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
@@ -84,7 +84,7 @@ func generate(result *compile.Result, referenced map[string]bool) *generator {
 		literals: map[literalKey]string{}, patterns: map[string]string{}, checks: map[string]string{},
 		codecs: map[codecKey]string{}, inlining: map[codecKey]bool{}, guarded: map[string]bool{},
 	}
-	file.HeaderComment(load.Header)
+	file.HeaderComment(genfile.Header)
 	g.declare(
 		jen.Comment("// If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it."),
 		jen.Const().Id("_").Op("=").Add(g.runtime("SupportsGeneratedV1")),

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/mcpgen/mcpgen/internal/generate"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 // A build tag stands in for another system, whose standard library would have to be compiled.

@@ -9,12 +9,8 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/genfile"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
-
-// ContractSuffix ends the name of a package's contract file.
-const ContractSuffix = "_mcp.gen.json"
 
 // files are the two files of a package. Both are nil if it has no directives.
 type files struct{ code, contract []byte }
@@ -24,16 +20,16 @@ type files struct{ code, contract []byte }
 func compareFolder(dir, name string, want files) ([]genfile.Change, diag.List) {
 	f := &folder{dir: dir}
 	if want.code != nil {
-		f.compare(name+load.Suffix, want.code, load.HasHeader)
-		f.compare(name+ContractSuffix, want.contract, isContract)
+		f.compare(name+genfile.Suffix, want.code, genfile.HasHeader)
+		f.compare(name+genfile.ContractSuffix, want.contract, isContract)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		f.diagnostics.Errorf(diag.Position{File: dir}, "cannot read: %v", errors.Unwrap(err))
 	}
 	for _, entry := range entries {
-		stem, ok := strings.CutSuffix(entry.Name(), load.Suffix)
-		if ok && !entry.IsDir() && (want.code == nil || !f.sameFile(entry.Name(), name+load.Suffix)) {
+		stem, ok := strings.CutSuffix(entry.Name(), genfile.Suffix)
+		if ok && !entry.IsDir() && (want.code == nil || !f.sameFile(entry.Name(), name+genfile.Suffix)) {
 			f.removeOrphans(stem)
 		}
 	}
@@ -62,9 +58,9 @@ func (f *folder) compare(name string, content []byte, ours func([]byte) bool) {
 // one on its own may be a copy that is kept for mcpgen diff. It goes first, so
 // that a run killed in between leaves nothing that the next would not know.
 func (f *folder) removeOrphans(stem string) {
-	code, _ := genfile.Compare(filepath.Join(f.dir, stem+load.Suffix), nil, load.HasHeader)
+	code, _ := genfile.Compare(filepath.Join(f.dir, stem+genfile.Suffix), nil, genfile.HasHeader)
 	if len(code) > 0 {
-		contract, _ := genfile.Compare(filepath.Join(f.dir, stem+ContractSuffix), nil, isContract)
+		contract, _ := genfile.Compare(filepath.Join(f.dir, stem+genfile.ContractSuffix), nil, isContract)
 		f.changes = append(append(f.changes, contract...), code...)
 	}
 }

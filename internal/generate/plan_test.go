@@ -7,7 +7,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/generate"
 	"github.com/mcpgen/mcpgen/internal/genfile"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 // Plans are tested through the command, in cmd/mcpgen/testdata/script.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/hosts"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // Options choose what is checked. The zero value checks every host but the strict modes.

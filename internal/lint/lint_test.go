@@ -8,10 +8,10 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/hosts"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
 )
 
 // parse reads JSON written with single quotes.

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/internal/pattern"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
 func patternSyntax(n *schemadoc.Node) string {

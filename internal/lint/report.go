@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/hosts"
-	"github.com/mcpgen/mcpgen/internal/plaintext"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 // Report is the outcome of a run. Its JSON form is that of mcpgen lint --json.
@@ -119,9 +119,9 @@ func (f Finding) sentence() string {
 		effects = append(effects, e.String())
 	}
 	if len(effects) == 0 {
-		return plaintext.Printable(f.subject() + "; " + f.Fix)
+		return text.Printable(f.subject() + "; " + f.Fix)
 	}
-	return plaintext.Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
+	return text.Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
 }
 
 // Text gives the findings of at least some severity. It says what happens, and
@@ -149,9 +149,9 @@ func (f Finding) String() string {
 	if place := f.Position.String(); place != "" {
 		first = place + ": " + first
 	}
-	lines := []string{plaintext.Printable(first)}
+	lines := []string{text.Printable(first)}
 	for _, e := range f.Effects {
 		lines = append(lines, e.String())
 	}
-	return strings.Join(append(lines, "fix: "+plaintext.Printable(f.Fix)), "\n    ")
+	return strings.Join(append(lines, "fix: "+text.Printable(f.Fix)), "\n    ")
 }

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/mcpgen/mcpgen/internal/jsontree"
+import "github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 
 // IconProblem says why a client would refuse an icon, and with it the whole list, or returns "".
 func IconProblem(icon *jsontree.Value) string {

@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
 // Held returns the type behind any pointers and Nullables, which has the keywords.

@@ -2,7 +2,7 @@ package model
 
 import (
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
 // Kind is the form that a type takes on the wire.

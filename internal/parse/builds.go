@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
 // machinePackages are the standard packages with constants that depend on the system or its word size.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/directive"
-	"github.com/mcpgen/mcpgen/internal/textfile"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 // locate returns the path of the regular file that an argument names, or "" after reporting why not.
@@ -67,15 +67,15 @@ func (p *parser) readDoc(arg *directive.Arg) string {
 		p.reportUnreadable(arg, err)
 		return ""
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(textfile.ToUTF8(content)))
-	text = strings.TrimLeft(strings.TrimRightFunc(text, unicode.IsSpace), "\n")
+	doc := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.ToUTF8(content)))
+	doc = strings.TrimLeft(strings.TrimRightFunc(doc, unicode.IsSpace), "\n")
 	switch {
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+	case !utf8.ValidString(doc) || strings.ContainsRune(doc, 0):
 		p.diags.Errorf(arg.Pos, "%s is neither UTF-8 nor UTF-16; save it as UTF-8", arg.Text())
-	case text == "":
+	case doc == "":
 		p.diags.Errorf(arg.Pos, "%s is empty; write the description in it", arg.Text())
 	}
-	return text
+	return doc
 }
 
 func (p *parser) readConfig(d *directive.Directive) {

@@ -3,8 +3,8 @@ package parse
 import (
 	"go/types"
 
-	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
 // readForm records the type t, declared as obj, if it is marked as a form.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	goload "github.com/mcpgen/mcpgen/internal/load"
+	"github.com/mcpgen/mcpgen/internal/genfile"
 	"github.com/mcpgen/mcpgen/internal/parse"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 // The application and the library that it imports both call generated code.
@@ -78,7 +78,7 @@ func expect(t *testing.T, results []parse.Result, dir, want string) {
 
 func TestGeneratedFilesNeverBlockLoading(t *testing.T) {
 	t.Parallel()
-	const good = goload.Header + "\n\npackage PKG\n\nfunc MCPRouter() {}\n"
+	const good = genfile.Header + "\n\npackage PKG\n\nfunc MCPRouter() {}\n"
 	states := map[string]string{
 		"absent":    "",
 		"current":   good,
@@ -99,8 +99,8 @@ func TestGeneratedFilesNeverBlockLoading(t *testing.T) {
 		files[name+"/app/z.go"] = fmt.Sprintf(appSource, "example.com/user/"+name+"/lib")
 		files[name+"/lib/z.go"] = libSource
 		if generated != "" {
-			files[name+"/app/main"+goload.Suffix] = strings.ReplaceAll(generated, "PKG", "main")
-			files[name+"/lib/lib"+goload.Suffix] = strings.ReplaceAll(generated, "PKG", "lib")
+			files[name+"/app/main"+genfile.Suffix] = strings.ReplaceAll(generated, "PKG", "main")
+			files[name+"/lib/lib"+genfile.Suffix] = strings.ReplaceAll(generated, "PKG", "lib")
 		}
 		apps = append(apps, "./"+name+"/app")
 	}
@@ -118,9 +118,9 @@ func TestGeneratedFilesNeverBlockLoading(t *testing.T) {
 func TestOnlyTheHeaderHidesAFile(t *testing.T) {
 	t.Parallel()
 	dir := scratch(t, map[string]string{
-		"mine/a.go":                   "package mine\n\n// D.\n//mcp:tool\nfunc Do() {}\n",
-		"mine/mine" + goload.Suffix:   "package mine\n\nfunc MCPRouter() {}\n",
-		"orphan/left" + goload.Suffix: goload.Header + "\n\npackage left\n",
+		"mine/a.go":                    "package mine\n\n// D.\n//mcp:tool\nfunc Do() {}\n",
+		"mine/mine" + genfile.Suffix:   "package mine\n\nfunc MCPRouter() {}\n",
+		"orphan/left" + genfile.Suffix: genfile.Header + "\n\npackage left\n",
 	})
 	results := load(t, dir, "./...")
 	expect(t, results, dir, "mine/mine_mcp.gen.go:3:6: MCPRouter is a name that mcpgen generates; rename yours\n")
@@ -283,10 +283,10 @@ type Unspelt struct{ m Missing }
 //mcp:tool
 func Do(Args) {}
 `,
-		"a_test.go":         "package p\n\nvar inTest int\n\nfunc init() {}\n",
-		"b_test.go":         "package p_test\n\nvar outside int\n",
-		"a_plan9.go":        "package p\n\nimport mcpWire \"os\"\n\nconst elsewhere = 1\n",
-		"p" + goload.Suffix: goload.Header + "\npackage p\n\nvar generated int\n",
+		"a_test.go":          "package p\n\nvar inTest int\n\nfunc init() {}\n",
+		"b_test.go":          "package p_test\n\nvar outside int\n",
+		"a_plan9.go":         "package p\n\nimport mcpWire \"os\"\n\nconst elsewhere = 1\n",
+		"p" + genfile.Suffix: genfile.Header + "\npackage p\n\nvar generated int\n",
 	})
 	pkg := load(t, dir)[0].Package
 	if want := []string{"Args", "Base", "Do", "Unspelt", "Word", "elsewhere", "inTest", "mcpWire"}; !slices.Equal(slices.Sorted(maps.Keys(pkg.Identifiers)), want) {

@@ -3,8 +3,8 @@ package parse
 import (
 	"go/types"
 
-	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
 // standardKinds are the types whose wire form is known better than their methods tell.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/uritemplate"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
 )
 
 func (p *parser) readResource(f *function, d *directive.Directive) *model.Resource {

@@ -5,9 +5,9 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/directive"
-	"github.com/mcpgen/mcpgen/internal/load"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
 // fieldFacts is what the parser knows of a field besides the model.

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/directive"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
 func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Interface, n *note) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpgen/mcpgen/internal/directive"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
 func isList(t *model.Type) bool { return t.Kind == model.Slice || t.Kind == model.Array }

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
 // objectProperty respells a boolean property schema as an object that means the same.

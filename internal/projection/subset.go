@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
 // subset is the part of JSON Schema that an API knows. Each keyword has a test

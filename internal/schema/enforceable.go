@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
-	"github.com/mcpgen/mcpgen/internal/format"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
-	"github.com/mcpgen/mcpgen/internal/pattern"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
+	"github.com/mcpgen/mcpgen/internal/shared/format"
 )
 
 // Enforced lists the keywords for which checks are generated.

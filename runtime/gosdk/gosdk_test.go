@@ -19,7 +19,7 @@ import (
 	"go.uber.org/goleak"
 	"golang.org/x/oauth2"
 
-	"github.com/mcpgen/mcpgen/internal/testtools"
+	"github.com/mcpgen/mcpgen/internal/testing/testtools"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/gosdk"
 )

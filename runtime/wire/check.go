@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/mcpgen/mcpgen/internal/format"
+	"github.com/mcpgen/mcpgen/internal/shared/format"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 

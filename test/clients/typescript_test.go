@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 func TestTypeScriptClients(t *testing.T) {

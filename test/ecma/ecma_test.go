@@ -16,9 +16,9 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpgen/mcpgen/internal/format"
-	"github.com/mcpgen/mcpgen/internal/pattern"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
+	"github.com/mcpgen/mcpgen/internal/shared/format"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 type question struct {
@@ -130,7 +130,7 @@ var sloppyURI = regexp.MustCompile(`^[^:]*://[^/?#]*@[^/?#]*@|^[^:]*:/([^/]*@)?\
 
 func TestFormats(t *testing.T) {
 	var samples map[string]struct{ Valid, Invalid []string }
-	if err := json.Unmarshal([]byte(testenv.Read(t, filepath.Join(testenv.Root(), "internal/format/testdata/samples.json"))), &samples); err != nil {
+	if err := json.Unmarshal([]byte(testenv.Read(t, filepath.Join(testenv.Root(), "internal/shared/format/testdata/samples.json"))), &samples); err != nil {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 1))

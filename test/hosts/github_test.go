@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcpgen/mcpgen/internal/hosts"
+	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/lint"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
-	"github.com/mcpgen/mcpgen/internal/source"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 func TestGitHubTools(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpgen/mcpgen/internal/contract"
-	"github.com/mcpgen/mcpgen/internal/hosts"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/lint"
+	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
-	"github.com/mcpgen/mcpgen/internal/schemadoc"
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 func project(t rapid.TB, profile string, input, output *jsontree.Value) projection.Result {

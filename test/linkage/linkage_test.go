@@ -10,14 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpgen/mcpgen/internal/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
 // servers are examples whose tools are all written in Go.
 var servers = []string{"./examples/git", "./examples/studio"}
 
 // sharedLeaves serve both the generator and the runtime. The rest of internal is the generator's.
-var sharedLeaves = []string{testenv.ModulePath + "/internal/format", testenv.ModulePath + "/internal/uritemplate"}
+var sharedLeaves = []string{testenv.ModulePath + "/internal/shared/format", testenv.ModulePath + "/internal/shared/uritemplate"}
 
 // anyFile encodes the values of non-JSON types that a result holds in an `any`.
 const anyFile = "runtime/wire/any.go"

@@ -20,8 +20,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpgen/mcpgen/internal/testenv"
-	"github.com/mcpgen/mcpgen/internal/testtools"
+	"github.com/mcpgen/mcpgen/internal/testing/testenv"
+	"github.com/mcpgen/mcpgen/internal/testing/testtools"
 	"github.com/mcpgen/mcpgen/test/clients"
 )
 
@@ -166,7 +166,7 @@ func call(ctx context.Context, session *mcp.ClientSession, tool string, n int64)
 
 func TestReplicas(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "replica")
-	testenv.Go(t, testenv.Root(), "build", "-race", "-o", program, "./internal/testtools/serve")
+	testenv.Go(t, testenv.Root(), "build", "-race", "-o", program, "./internal/testing/testtools/serve")
 	pair := func(t *testing.T, keyOfB string) (a, b replica) {
 		return startReplica(t, program, "a", sharedKey), startReplica(t, program, "b", keyOfB)
 	}

@@ -20,7 +20,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/mcpgen/mcpgen/internal/testtools"
+	"github.com/mcpgen/mcpgen/internal/testing/testtools"
 	"github.com/mcpgen/mcpgen/runtime"
 )
 

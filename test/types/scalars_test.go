@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mcpgen/mcpgen/internal/format"
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/shared/format"
 )
 
 func (b *builder) scalar() *shape {
@@ -129,7 +129,7 @@ func (b *builder) text() *shape {
 	))
 }
 
-// excuseFormat leans on internal/format, which test/ecma holds to both validators.
+// excuseFormat leans on internal/shared/format, which test/ecma holds to both validators.
 func excuseFormat(name string, v value) exception {
 	if v.Kind() == jsontree.String && !format.Valid(name, []byte(v.Text())) {
 		return ajvFormat

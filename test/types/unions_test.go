@@ -3,7 +3,7 @@ package types
 import (
 	"pgregory.net/rapid"
 
-	"github.com/mcpgen/mcpgen/internal/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
 const discriminator = "kind"

@@ -14,7 +14,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"github.com/mcpgen/mcpgen/internal/jsbody"
+	"github.com/mcpgen/mcpgen/internal/shared/jsbody"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/backend"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/internal/shared/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/internal/shared/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/mcpgen/mcpgen/internal/sqlscan"
+	"github.com/mcpgen/mcpgen/internal/shared/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"

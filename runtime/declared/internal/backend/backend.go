@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/mcpgen/mcpgen/internal/safeurl"
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"

@@ -16,7 +16,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mcpgen/mcpgen/internal/safeurl"
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcpgen/mcpgen/internal/safeurl"
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 )
 
 // maxQuoted is how much of a text from elsewhere an error holds.

@@ -1,0 +1,90 @@
+// Package diff compares two contracts by meaning, and classes each change by
+// what it does to a client written against the old one.
+//
+// A schema is first brought to a normal form, a union of shapes (document.go,
+// expand.go). Old and new are then walked together into a graph of pairs,
+// which is cyclic where they are recursive, and the class of each pair is
+// settled as a fixed point (graph.go).
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+)
+
+// Class says how much a change matters. A greater class matters more.
+type Class uint8
+
+// The classes.
+const (
+	unchanged Class = iota
+	Wording         // only what people and models read differs
+	Additive        // clients of the old contract keep working
+	Breaking        // they may not, or the change is not understood
+)
+
+func (c Class) String() string {
+	return [...]string{"unchanged", "wording", "additive", "breaking"}[c]
+}
+
+// MarshalText writes the class by name.
+func (c Class) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// Change is one difference between two contracts.
+type Change struct {
+	Class Class `json:"class"`
+	Kind  Kind  `json:"kind"`
+	// Section is "tool", "prompt", "resource" or "template".
+	Section string `json:"section"`
+	// Name is the entry's name, or the URI of a resource or template.
+	Name string `json:"name"`
+	// Path leads to the place inside the entry, such as "input.labels[].name".
+	Path string `json:"path,omitempty"`
+	// Message has all that it quotes from the contracts in Markdown code spans.
+	Message string `json:"message"`
+	// Old and New are the values in full, where one value became another.
+	Old *jsontree.Value `json:"old,omitempty"`
+	New *jsontree.Value `json:"new,omitempty"`
+}
+
+// Size is the length of each contract's entries as compact JSON, in bytes.
+type Size struct {
+	Old int `json:"old"`
+	New int `json:"new"`
+}
+
+// Report is the outcome of a comparison.
+type Report struct {
+	Changes []Change // by falling class, then by entry
+	Size    Size
+}
+
+// Compare lists what changed between two contracts.
+func Compare(before, after *contract.Contract) Report {
+	changes := slices.Concat(
+		tools.compare(before.Tools, after.Tools),
+		prompts.compare(before.Prompts, after.Prompts),
+		resources.compare(before.Resources, after.Resources),
+		templates.compare(before.ResourceTemplates, after.ResourceTemplates),
+	)
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Class, a.Class) })
+	return Report{Changes: changes, Size: Size{Old: size(before), New: size(after)}}
+}
+
+// Count returns the number of changes of one class.
+func (r Report) Count(class Class) int { return len(r.of(class)) }
+
+func (r Report) of(class Class) []Change {
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Class != class })
+}
+
+func size(c *contract.Contract) int {
+	total := 0
+	for _, entry := range slices.Concat(c.Tools, c.Prompts, c.Resources, c.ResourceTemplates) {
+		total += len(contract.Listed(entry.JSON).String())
+	}
+	return total
+}

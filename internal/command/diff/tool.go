@@ -1,0 +1,116 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+)
+
+func (e *entryDiff) tool() []string {
+	e.names()
+	e.titles()
+	e.hints()
+	e.meta()
+	e.scopes()
+	e.changes = append(e.changes, compareSchemas(input, e.before.Get("inputSchema"), e.after.Get("inputSchema"))...)
+	switch before, after := e.before.Get("outputSchema"), e.after.Get("outputSchema"); {
+	case before.Kind() > jsontree.Null && after.Kind() > jsontree.Null:
+		e.changes = append(e.changes, compareSchemas(output, before, after)...)
+	case before.Kind() > jsontree.Null:
+		e.add(Breaking, outputRemoved, "", "no longer has an output schema")
+	case after.Kind() > jsontree.Null:
+		e.add(Additive, outputAdded, "", "now has an output schema")
+	}
+	return []string{"aliases", "scopes", "title", "annotations", "_meta", "inputSchema", "outputSchema"}
+}
+
+func (e *entryDiff) names() {
+	oldName, newName := e.before.Get("name").Text(), e.after.Get("name").Text()
+	before, after := e.before.Get("aliases").Strings(), e.after.Get("aliases").Strings()
+	if oldName != newName {
+		e.add(Additive, entryRenamed, "", "renamed from %s, which stays as an alias", code(oldName))
+	}
+	for _, alias := range before {
+		if alias != newName && !slices.Contains(after, alias) {
+			e.add(Breaking, aliasRemoved, "", "no longer answers to %s", code(alias))
+		}
+	}
+	for _, alias := range after {
+		if alias != oldName && !slices.Contains(before, alias) {
+			e.add(Additive, aliasAdded, "", "now also answers to %s", code(alias))
+		}
+	}
+}
+
+func (e *entryDiff) scopes() {
+	before, after := e.before.Get("scopes").Strings(), e.after.Get("scopes").Strings()
+	for _, scope := range after {
+		if !slices.Contains(before, scope) {
+			e.add(Breaking, scopeAdded, "", "now needs the scope %s", code(scope))
+		}
+	}
+	for _, scope := range before {
+		if !slices.Contains(after, scope) {
+			e.add(Additive, scopeRemoved, "", "no longer needs the scope %s", code(scope))
+		}
+	}
+}
+
+// titles compares the two places that hold a title, each standing in for the other.
+func (e *entryDiff) titles() {
+	read := func(tool *jsontree.Value) (title, annotated *jsontree.Value) {
+		title, annotated = stated(tool.Get("title")), stated(tool.Get("annotations").Get("title"))
+		return cmp.Or(title, annotated), cmp.Or(annotated, title)
+	}
+	oldTitle, oldAnnotated := read(e.before)
+	newTitle, newAnnotated := read(e.after)
+	e.value(Wording, textChanged, "", "title", oldTitle, newTitle)
+	if !schemadoc.Same(oldTitle, oldAnnotated) || !schemadoc.Same(newTitle, newAnnotated) {
+		e.value(Wording, textChanged, "annotations", "title", oldAnnotated, newAnnotated)
+	}
+}
+
+// promises are the hints, each with the value that lets a host relax. MCP's
+// default is always the other one.
+var promises = []struct {
+	key, word string
+	value     bool
+	// implied is set if a read-only tool keeps the promise whatever it says.
+	implied bool
+}{
+	{"readOnlyHint", "read-only", true, false},
+	{"destructiveHint", "non-destructive", false, true},
+	{"idempotentHint", "idempotent", true, true},
+	{"openWorldHint", "closed-world", false, false},
+}
+
+func (e *entryDiff) hints() {
+	before, after := e.before.Get("annotations"), e.after.Get("annotations")
+	readOnly := before.Get("readOnlyHint").IsTrue() || after.Get("readOnlyHint").IsTrue()
+	handled := []string{"title"}
+	for _, promise := range promises {
+		handled = append(handled, promise.key)
+		made := jsontree.NewBool(promise.value)
+		switch was, is := made.Equal(before.Get(promise.key)), made.Equal(after.Get(promise.key)); {
+		case was == is:
+		case promise.implied && readOnly:
+			e.texts("annotations", before, after, promise.key)
+		case was:
+			e.add(Breaking, hintLost, "", "no longer %s", promise.word)
+		default:
+			e.add(Additive, hintGained, "", "now %s", promise.word)
+		}
+	}
+	e.unknown("annotations", before, after, handled...)
+}
+
+func (e *entryDiff) meta() {
+	before, after := e.before.Get("_meta"), e.after.Get("_meta")
+	if ui := after.Get("ui"); !before.Has("ui") && len(ui.Members()) == 1 && ui.Has("resourceUri") {
+		e.value(Additive, uiAdded, "_meta", "ui", nil, ui)
+		after = schemadoc.Without(after, "ui")
+	}
+	e.unknown("_meta", before, after)
+}

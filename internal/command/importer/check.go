@@ -1,0 +1,61 @@
+package importer
+
+import (
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/schema"
+)
+
+// The generator's own checker decides what may be written, so that the two cannot disagree.
+
+func passes(kind model.Kind, keywords model.Keywords) bool {
+	var checker schema.Checker
+	checker.Type(&model.Type{Kind: kind, Bits: 64, Go: &model.GoType{}, Keywords: keywords})
+	checker.Finish()
+	return !checker.Diagnostics.HasErrors()
+}
+
+// isEnforced reports whether a schema can stand in json=.
+func isEnforced(s *jsontree.Value) bool { return passes(model.Raw, model.Keywords{JSON: s}) }
+
+// isSound reports whether one assertion can be written as a key of //mcp:schema.
+func isSound(keyword string, value *jsontree.Value) bool {
+	return value != nil && value.String() != `""` && isEnforced(jsontree.NewObject().Set(keyword, value))
+}
+
+// leavesRoom reports whether a schema's bounds fit a type, and each other.
+func leavesRoom(kind model.Kind, s *jsontree.Value) bool {
+	count := func(keyword string) *int {
+		if n, ok := s.Get(keyword).Int(); ok {
+			return &n
+		}
+		return nil
+	}
+	switch kind {
+	case model.Int, model.Float:
+		return passes(kind, model.Keywords{
+			Minimum: s.Get("minimum"), ExclusiveMinimum: s.Get("exclusiveMinimum"),
+			Maximum: s.Get("maximum"), ExclusiveMaximum: s.Get("exclusiveMaximum"),
+		})
+	case model.String:
+		return passes(kind, model.Keywords{MinLength: count("minLength"), MaxLength: count("maxLength")})
+	default:
+		return passes(model.Raw, model.Keywords{MinItems: count("minItems"), MaxItems: count("maxItems")})
+	}
+}
+
+// accepts reports whether the part of a schema that is kept is known to accept all of the values.
+func (c *converter) accepts(s *jsontree.Value, values ...*jsontree.Value) bool {
+	if len(values) == 1 && values[0].Kind() == jsontree.Null && withoutNull(s) != nil {
+		return true
+	}
+	kept, lost := c.enforceable(schemadoc.Without(s, annotationKeywords...))
+	for _, value := range values {
+		// A list or an object may be held to more than is kept, as where it is recursive.
+		if constrains(lost) && (len(value.Items())+len(value.Members()) > 0 || !kept.Has("type") || schemadoc.HasAny(lost, "anyOf", "oneOf", "allOf")) {
+			return false
+		}
+	}
+	return passes(model.Raw, model.Keywords{JSON: kept, Examples: values})
+}

@@ -1,0 +1,155 @@
+// Package importer writes annotated Go from the lists of an existing server, so
+// that generating from it gives those lists again.
+package importer
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+)
+
+// Target describes the package that the files will join, which may be new.
+type Target struct {
+	Package     string
+	Identifiers []string // that it already declares
+	Files       []string // that its folder already holds
+	Generates   bool     // it already has mcpgen's go:generate line
+}
+
+// File is a file to write.
+type File struct {
+	Name    string // slash-separated, from the package's folder
+	Content []byte
+}
+
+// Note tells of something that did not become plain Go.
+type Note struct {
+	Entry   string // such as "tool get_me"
+	Path    string // such as "input.labels[]", or ""
+	Message string
+	// Kept is set if the schema is whole, through json=. Otherwise the generated contract will differ.
+	Kept bool
+}
+
+func (n Note) String() string {
+	if n.Path == "" {
+		return n.Entry + ": " + n.Message
+	}
+	return n.Entry + " " + n.Path + ": " + n.Message
+}
+
+// Result is the outcome of an import.
+type Result struct {
+	Files []File
+	Notes []Note
+}
+
+// importer holds what the entries of one import share.
+type importer struct {
+	Result
+	names     namespace
+	fileNames namespace
+	toolNames namespace
+	sources   []*sourceFile
+	common    *sourceFile
+	enums     map[string]*sharedEnum
+	shared    map[string]goType // definitions, by name and fingerprint
+}
+
+// Import returns a file for each tool, prompt and resource, and one for what they share.
+func Import(c *contract.Contract, target Target) (*Result, error) {
+	if !token.IsIdentifier(target.Package) || target.Package == "_" {
+		return nil, fmt.Errorf("%q is not a Go package name; give one with --package", target.Package)
+	}
+	im := &importer{
+		names: newNamespace(append([]string{"MCPRouter", "MCPConfigRouter"}, target.Identifiers...)), fileNames: namespace{},
+		enums: findSharedEnums(c.Tools), shared: map[string]goType{},
+	}
+	im.common, im.toolNames = im.commonFile(target), namespace{}
+	for _, tool := range c.Tools {
+		im.toolNames[tool.Name()] = 1
+	}
+
+	// Functions are named first, so that no type takes a handler's name.
+	entries := slices.Concat(
+		im.entries("tool", "name", c.Tools, (*entry).tool),
+		im.entries("prompt", "name", c.Prompts, (*entry).prompt),
+		im.entries("resource", "uri", c.Resources, (*entry).resource),
+		im.entries("template", "uriTemplate", c.ResourceTemplates, (*entry).template),
+	)
+	for _, e := range entries {
+		e.convert(e)
+	}
+	if err := im.render(target.Package); err != nil {
+		return nil, err
+	}
+	return &im.Result, nil
+}
+
+func (im *importer) commonFile(target Target) *sourceFile {
+	taken := newNamespace(target.Files)
+	name := "mcp.go"
+	for i := 2; taken[name] > 0; i++ {
+		name = fmt.Sprintf("mcp%d.go", i)
+	}
+	f := &sourceFile{name: name, generate: !target.Generates, main: target.Package == "main" && im.names["main"] == 0}
+	im.sources = append(im.sources, f)
+	return f
+}
+
+// entry is a tool, prompt or resource on its way to Go.
+type entry struct {
+	*importer
+	json     *jsontree.Value
+	label    string // for notes
+	function string
+	stem     string // of its files
+	file     *sourceFile
+	convert  func(*entry)
+}
+
+func (im *importer) entries(section, key string, listed []contract.Entry, convert func(*entry)) []*entry {
+	var entries []*entry
+	seen := map[string]bool{}
+	for _, item := range listed {
+		id := item.JSON.Get(key).Text()
+		e := &entry{importer: im, json: item.JSON, label: section + " " + quoteIfOdd(id), convert: convert}
+		if seen[id] {
+			e.notef("", "left out, since an earlier %s has the same %s", section, key)
+			continue
+		}
+		seen[id] = true
+		base := exported(item.Name(), "X")
+		e.function = im.names.claim(base, base+exported(section, ""))
+		// The suffix keeps a name such as run_test or build_windows from being read by the go command.
+		e.stem = im.fileNames.claim(fileStem(item.Name()) + "_" + section)
+		e.file = &sourceFile{name: e.stem + ".go"}
+		im.sources = append(im.sources, e.file)
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+func (e *entry) notef(path, format string, args ...any) {
+	e.Notes = append(e.Notes, Note{Entry: e.label, Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// dropped lists each key of v that is not among those used.
+func (e *entry) dropped(path string, v *jsontree.Value, used ...string) {
+	for _, m := range v.Members() {
+		if !slices.Contains(used, m.Key) && m.Value.Kind() != jsontree.Null {
+			e.notef(path, "left out %s: %s", quoteIfOdd(m.Key), brief(m.Value))
+		}
+	}
+}
+
+func brief(v *jsontree.Value) string {
+	const limit = 100
+	if text := []rune(v.String()); len(text) > limit {
+		return string(text[:limit]) + "…"
+	}
+	return v.String()
+}

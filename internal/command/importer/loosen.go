@@ -1,0 +1,40 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/schema"
+)
+
+// loosened returns a copy of a schema that json= can hold, and lists the keywords
+// that it lacks. It is nil, with nothing listed, if the references cannot be written out.
+func (c *converter) loosened(s *jsontree.Value, at place) *jsontree.Value {
+	copied := c.inlined(s)
+	if copied != nil {
+		c.loosen(&schemadoc.Node{Schema: copied}, at)
+	}
+	return copied
+}
+
+// loosen removes each keyword that cannot be enforced at the depth where it
+// stands, and reports whether the node now accepts more. It never accepts less.
+func (c *converter) loosen(n *schemadoc.Node, at place) (wider bool) {
+	s, mayOverlap := n.Schema, false
+	if s.Kind() != jsontree.Object || isEnforced(s) {
+		return false
+	}
+	for _, child := range n.Children() {
+		if slices.Contains(schema.Enforced, child.Keyword) && !child.Negates() && c.loosen(child, at) {
+			wider, mayOverlap = true, mayOverlap || child.Keyword == "oneOf"
+		}
+	}
+	if mayOverlap {
+		schemadoc.RelaxOneOf(s)
+	}
+	_, lost := c.enforceable(s)
+	c.leftOut(at.child(n.Pointer(), ""), lost)
+	*s = *schemadoc.Without(s, schemadoc.Keys(lost)...)
+	return wider || constrains(lost)
+}

@@ -1,0 +1,232 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+)
+
+// annotationKeywords are those that describe a value of any type.
+var annotationKeywords = []string{"title", "description", "default", "examples", "deprecated", "x-mcp-header"}
+
+// layoutKeywords only arrange a document, and say nothing of a value.
+var layoutKeywords = []string{"$schema", "$id", "$defs", "definitions", "$anchor"}
+
+// neighbourly are the keywords whose meaning depends on others beside them.
+var neighbourly = map[string][]string{
+	"additionalProperties": {"properties", "patternProperties"},
+	"items":                {"prefixItems"},
+}
+
+func constrains(schema *jsontree.Value) bool {
+	return slices.ContainsFunc(schema.Members(), func(m jsontree.Member) bool { return schemadoc.Constrains(m.Key) })
+}
+
+// modern returns a shallow copy of a schema with the spellings of older dialects
+// replaced, and without the keywords that say nothing.
+func modern(schema *jsontree.Value) *jsontree.Value {
+	if schema.IsFalse() {
+		return jsontree.MustParse(`{"not":{}}`)
+	}
+	s := schemadoc.Without(schema, layoutKeywords...)
+	if s.Get("items").Kind() == jsontree.Array {
+		s.Set("prefixItems", s.Get("items")).Set("items", s.Get("additionalItems"))
+	}
+	s.Delete("additionalItems")
+	if types := schemadoc.NullableTypes(s); len(types) > len(schemadoc.Types(s)) {
+		s.Set("type", jsontree.NewStrings(types...))
+	}
+	if s.Get("nullable").IsFalse() || s.Has("type") {
+		s.Delete("nullable")
+	}
+	schemadoc.ModernBounds(s)
+	if possible := schemadoc.Possible(s.Get("anyOf").Items()); len(possible) > 0 {
+		s.Set("anyOf", jsontree.NewArray(possible...))
+	}
+	if s.Has("const") && !s.Has("enum") {
+		s.Set("enum", jsontree.NewArray(s.Get("const"))).Delete("const")
+	}
+	for _, flag := range []string{"uniqueItems", "deprecated"} {
+		if s.Get(flag).IsFalse() {
+			s.Delete(flag)
+		}
+	}
+	if s.Get("propertyNames").String() == `{"type":"string"}` {
+		s.Delete("propertyNames")
+	}
+	return s
+}
+
+// wrapped returns the one schema that s does no more than point at and describe, or nil.
+func (c *converter) wrapped(s *jsontree.Value) (inner *jsontree.Value, keyword string) {
+	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
+		inner := c.target(s)
+		if items := s.Get(keyword).Items(); keyword != "$ref" {
+			if len(items) != 1 {
+				continue
+			}
+			inner = items[0]
+		}
+		if inner != nil && !constrains(schemadoc.Without(s, keyword)) {
+			return inner, keyword
+		}
+	}
+	return nil, ""
+}
+
+func (c *converter) target(s *jsontree.Value) *jsontree.Value {
+	if c.refs.Scoped {
+		return nil
+	}
+	return c.refs.Target(s)
+}
+
+// flat folds a schema's $ref and allOf into it. If they cannot be, it keeps them.
+func (c *converter) flat(schema *jsontree.Value) *jsontree.Value {
+	own := modern(schema)
+	result, seen := jsontree.NewObject(), map[*jsontree.Value]bool{}
+	for parts := []*jsontree.Value{schema}; len(parts) > 0; parts = parts[1:] {
+		if seen[parts[0]] {
+			continue
+		}
+		seen[parts[0]] = true
+		part := modern(parts[0])
+		if target := c.target(part); target != nil {
+			parts = append(parts, target)
+			part.Delete("$ref")
+		}
+		parts = append(parts, part.Get("allOf").Items()...)
+		if result = merge(result, schemadoc.Without(part, "allOf")); result == nil {
+			return own
+		}
+	}
+	return result
+}
+
+// merge returns one schema that means what both do, or nil if that takes more
+// than joining their keywords. The first one's annotations win.
+func merge(a, b *jsontree.Value) *jsontree.Value {
+	for keyword, neighbours := range neighbourly {
+		for _, pair := range [][2]*jsontree.Value{{a, b}, {b, a}} {
+			if pair[0].Has(keyword) && !pair[0].Get(keyword).IsTrue() && slices.ContainsFunc(neighbours, pair[1].Has) {
+				return nil
+			}
+		}
+	}
+	return joinMembers(a, b, func(keyword string, have, more *jsontree.Value) *jsontree.Value {
+		switch {
+		case !schemadoc.Constrains(keyword):
+			return have
+		case keyword == "required":
+			return jsontree.NewArray(slices.Concat(have.Items(), more.Items())...)
+		case keyword == "properties":
+			return joinMembers(have, more, func(_ string, have, more *jsontree.Value) *jsontree.Value {
+				return jsontree.NewObject().Set("allOf", jsontree.NewArray(have, more))
+			})
+		}
+		return nil
+	})
+}
+
+// joinMembers returns an object with the members of a and b. Where their values
+// for a key differ it has what settle returns, and if that is nil, so is the result.
+func joinMembers(a, b *jsontree.Value, settle func(key string, have, more *jsontree.Value) *jsontree.Value) *jsontree.Value {
+	members, index := slices.Clone(a.Members()), map[string]int{}
+	for i, m := range members {
+		index[m.Key] = i
+	}
+	for _, m := range b.Members() {
+		switch i, known := index[m.Key]; {
+		case !known:
+			members = append(members, m)
+		case !schemadoc.Same(members[i].Value, m.Value):
+			if members[i].Value = settle(m.Key, members[i].Value, m.Value); members[i].Value == nil {
+				return nil
+			}
+		}
+	}
+	return jsontree.NewObject(members...)
+}
+
+// typesOf returns the types that a schema names, or that its enum implies.
+func typesOf(s *jsontree.Value) []string {
+	if s.Has("type") {
+		return schemadoc.Types(s)
+	}
+	var types []string
+	for _, value := range s.Get("enum").Items() {
+		name := value.Kind().String()
+		if n := value.Rat(); n != nil && n.IsInt() {
+			name = "integer"
+		}
+		if !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	if slices.Contains(types, "number") {
+		return slices.DeleteFunc(types, func(name string) bool { return name == "integer" })
+	}
+	return types
+}
+
+// unionKeyword returns "anyOf" or "oneOf" if s has just one of them, and else "".
+func unionKeyword(s *jsontree.Value) string {
+	switch {
+	case s.Has("anyOf") == s.Has("oneOf"):
+		return ""
+	case s.Has("anyOf"):
+		return "anyOf"
+	}
+	return "oneOf"
+}
+
+// withoutNull returns the rest of a schema that allows null beside other things, or nil.
+func withoutNull(s *jsontree.Value) *jsontree.Value {
+	isNull := func(v *jsontree.Value) bool { return v.Kind() == jsontree.Null }
+	if keyword := unionKeyword(s); keyword != "" {
+		branches := s.Get(keyword).Items()
+		rest := slices.DeleteFunc(slices.Clone(branches), func(branch *jsontree.Value) bool {
+			return slices.Equal(typesOf(modern(branch)), []string{"null"})
+		})
+		if len(rest) != len(branches)-1 || len(rest) == 0 || constrains(schemadoc.Without(s, keyword)) {
+			return nil
+		}
+		return schemadoc.Without(s).Set(keyword, jsontree.NewArray(rest...))
+	}
+	types := typesOf(s)
+	if len(types) < 2 || !slices.Contains(types, "null") || slices.ContainsFunc([]string{"not", "allOf", "anyOf", "$ref", "const"}, s.Has) {
+		return nil
+	}
+	rest := schemadoc.Without(s).Set("type", jsontree.NewStrings(slices.DeleteFunc(types, func(name string) bool { return name == "null" })...))
+	if values := s.Get("enum").Items(); s.Has("enum") {
+		if !slices.ContainsFunc(values, isNull) {
+			return nil
+		}
+		rest.Set("enum", jsontree.NewArray(slices.DeleteFunc(slices.Clone(values), isNull)...))
+	}
+	return rest
+}
+
+// fingerprint is the same for two schemas only if they, and all that they refer
+// to, are written alike. It is "" for one that leads to recursion.
+func (c *converter) fingerprint(schema *jsontree.Value) string {
+	if known, ok := c.fingerprints[schema]; ok {
+		return known
+	}
+	c.fingerprints[schema] = ""
+	hash, ok := sha256.New(), true
+	hash.Write([]byte(schema.String()))
+	schemadoc.Walk(schema, func(n *schemadoc.Node) {
+		if n.Schema.Has("$ref") && ok {
+			target := c.target(n.Schema)
+			ok = target != nil && c.fingerprint(target) != ""
+			hash.Write([]byte(c.fingerprints[target]))
+		}
+	})
+	if ok {
+		c.fingerprints[schema] = string(hash.Sum(nil))
+	}
+	return c.fingerprints[schema]
+}

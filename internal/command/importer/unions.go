@@ -1,0 +1,175 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
+)
+
+// branch is one alternative of a union.
+type branch struct {
+	schema *jsontree.Value // flat, with what the union says of every branch
+	kind   string          // its one type
+	name   string          // of the definition that it refers to, or ""
+}
+
+// planUnion plans an interface for alternatives that a discriminator or their JSON kinds tell apart.
+func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
+	branches, used := c.branches(s)
+	if len(branches) < 2 {
+		return nil, nil
+	}
+	if values := constants(branches); values != nil {
+		return c.planConstants(branches, values, at, used)
+	}
+	discriminator := discriminatorOf(branches, c.flat)
+	kinds := namespace{}
+	for _, b := range branches {
+		if kinds[schemadoc.JSONKind(b.kind)]++; discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
+			return nil, nil
+		}
+		if build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{own: true}); build == nil ||
+			c.gainsFromJSON(b.schema, used) || unionKeyword(b.schema) != "" {
+			return nil, nil
+		}
+	}
+	return func() goType {
+		d := c.declare(at)
+		d.directives, d.method = []string{"//mcp:union"}, "is"+d.name
+		if discriminator != "" {
+			d.directives[0] += " discriminator=" + quoteIfOdd(discriminator)
+		}
+		c.pending = append(c.pending, func() {
+			for _, b := range branches {
+				c.variant(d, b, discriminator, at)
+			}
+		})
+		return goType{expr: d.name, decl: d, zeroIsAbsent: true}
+	}, used
+}
+
+// gainsFromJSON reports whether json= would keep an assertion beyond those that a Go type uses.
+func (c *converter) gainsFromJSON(s *jsontree.Value, used []string) bool {
+	if !constrains(schemadoc.Without(s, used...)) {
+		return false
+	}
+	kept, _ := c.enforceable(s)
+	return constrains(schemadoc.Without(kept, used...))
+}
+
+// branches returns the alternatives of an anyOf, a oneOf or a list of types, if each has one type.
+func (c *converter) branches(s *jsontree.Value) (branches []branch, used []string) {
+	common := schemadoc.Filter(s, schemadoc.Constrains)
+	used = schemadoc.Keys(common)
+	keyword := unionKeyword(s)
+	if keyword == "" {
+		return splitByType(common), used
+	}
+	for _, schema := range s.Get(keyword).Items() {
+		own := merge(c.flat(schema), schemadoc.Without(common, keyword))
+		types := typesOf(own)
+		switch {
+		case len(types) == 0 || unionKeyword(own) != "":
+			return nil, nil
+		case len(types) == 1:
+			branches = append(branches, branch{own, types[0], definitionName(schema)})
+		default:
+			branches = append(branches, splitByType(own)...)
+		}
+	}
+	return branches, used
+}
+
+func splitByType(s *jsontree.Value) []branch {
+	groups := map[string][]string{
+		"string": stringKeywords, "number": numberKeywords,
+		"array":  append([]string{"items", "prefixItems"}, arrayKeywords...),
+		"object": {"properties", "required", "additionalProperties"},
+	}
+	var branches []branch
+	for _, kind := range typesOf(s) {
+		own := schemadoc.Without(s).Set("type", jsontree.NewString(kind))
+		for other, keywords := range groups {
+			if other != schemadoc.JSONKind(kind) {
+				own.Delete(keywords...)
+			}
+		}
+		branches = append(branches, branch{schema: own, kind: kind})
+	}
+	return branches
+}
+
+// constants returns the values of branches that are all distinct strings, which make an enum.
+func constants(branches []branch) []*jsontree.Value {
+	var values []*jsontree.Value
+	for _, b := range branches {
+		if b.kind != "string" || !b.schema.Has("enum") || constrains(schemadoc.Without(b.schema, "type", "enum")) {
+			return nil
+		}
+		values = append(values, b.schema.Get("enum").Items()...)
+	}
+	if len(valuesOf("string", jsontree.NewObject().Set("enum", jsontree.NewArray(values...)))) != len(values) || len(values) < 2 {
+		return nil
+	}
+	return values
+}
+
+func (c *converter) planConstants(branches []branch, values []*jsontree.Value, at place, used []string) (builder, []string) {
+	return func() goType {
+		for _, b := range branches {
+			c.leftOut(at.child("="+b.schema.Get("enum").String(), ""), schemadoc.Without(b.schema, "type", "enum"))
+		}
+		return c.enum(values, nil, at)
+	}, used
+}
+
+// discriminatorOf returns a property that every branch requires to be a string of its own, or "".
+func discriminatorOf(branches []branch, flat func(*jsontree.Value) *jsontree.Value) string {
+	properties := map[branch]map[string]*jsontree.Value{}
+	for _, b := range branches {
+		properties[b] = schemadoc.ByKey(b.schema.Get("properties"))
+	}
+	for _, name := range branches[0].schema.Get("required").Strings() {
+		seen := map[string]bool{"": true}
+		if isTagName(name) && !slices.ContainsFunc(branches, func(b branch) bool {
+			tag := flat(properties[b][name])
+			values := tag.Get("enum").Items()
+			if b.kind != "object" || len(values) != 1 || seen[values[0].Text()] || constrains(schemadoc.Without(tag, "type", "enum")) {
+				return true
+			}
+			seen[values[0].Text()] = true
+			return !slices.Contains(b.schema.Get("required").Strings(), name)
+		}) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (c *converter) variant(union *decl, b branch, discriminator string, from place) {
+	at := from.child("("+b.kind+")", union.name+titled(b.kind))
+	at.short, at.own = b.name, true
+	s := schemadoc.Without(b.schema, annotationKeywords...)
+	var t goType
+	if discriminator == "" {
+		t = c.plain(s, at)
+	} else {
+		tag := c.flat(s.Get("properties").Get(discriminator))
+		value := tag.Get("enum").Items()[0].Text()
+		at.path, at.name = from.path+"("+quoteIfOdd(value)+")", clipped(union.name+constantSuffix(value))
+		c.leftOut(at.child("."+quoteIfOdd(discriminator), ""), schemadoc.Without(tag, "type", "enum"))
+		c.leftOut(at, schemadoc.Without(s, append(usedByStruct(s), "type")...))
+		required := slices.DeleteFunc(s.Get("required").Strings(), func(name string) bool { return name == discriminator })
+		s.Set("properties", schemadoc.Without(s.Get("properties"), discriminator)).Set("required", jsontree.NewStrings(required...))
+		t = c.structure(s, at, "")
+		if directive.SnakeCase(t.expr) != value {
+			t.decl.directives = append(t.decl.directives, "//mcp:variant name="+quoteIfOdd(value))
+		}
+	}
+	t = c.named(c.annotated(t, b.schema, at), at)
+	c.leftOut(at, t.annotations)
+	t.decl.keywords = append(t.decl.keywords, t.keywords...)
+	t.decl.implements = union.method
+}

@@ -1,0 +1,265 @@
+package source_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcpgen/mcpgen/internal/command/source"
+	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+)
+
+// TestMain lets a copy of the test program be a stdio server.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 2 && os.Args[1] == "serve" {
+		serve(os.Args[2], os.Args[3:])
+		return
+	}
+	m.Run()
+}
+
+func command(manner string, args ...string) []string {
+	self, _ := os.Executable()
+	return append([]string{self, "serve", manner}, args...)
+}
+
+func serve(manner string, args []string) {
+	switch manner {
+	case "crash":
+		fmt.Fprintln(os.Stderr, "no API key")
+		os.Exit(3)
+	case "chatty":
+		fmt.Println("Listening...")
+	case "parent":
+		child := command("child", args...)
+		_ = exec.Command(child[0], child[1:]...).Run()
+		return
+	case "child":
+		if conn, err := net.Dial("tcp", args[0]); err == nil {
+			_, _ = conn.Read(make([]byte, 1))
+		}
+		return
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		request := jsontree.MustParse(lines.Text())
+		switch discover := request.Get("method").Text() == "server/discover"; {
+		case discover && manner == "exits on discover":
+			os.Exit(1)
+		case discover && manner == "ignores discover":
+		case request.Has("id"):
+			fmt.Println(reply(request, manner))
+		}
+	}
+}
+
+// reply answers as a server of 2025-06-18 that has no resources/templates/list.
+func reply(request *jsontree.Value, manner string) string {
+	outcome := `"error":{"code":-32601,"message":"method not found"}`
+	switch method := request.Get("method").Text(); {
+	case method == "initialize":
+		outcome = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{}},"serverInfo":{"name":"odd","version":"1"}}`
+	case method == "tools/list" && manner == "fails":
+		outcome = `"error":{"code":-32603,"message":"out of order"}`
+	case method == "tools/list" && (manner == "loops" || !request.Get("params").Has("cursor")):
+		outcome = `"result":{"tools":[` + oddTool + `],"nextCursor":"2"}`
+	case method == "tools/list":
+		outcome = `"result":{"tools":[{"name":"second"}]}`
+	case method == "resources/list":
+		outcome = `"result":{"resources":[{"name":"readme","uri":"file:///readme"}]}`
+	}
+	return `{"jsonrpc":"2.0","id":` + request.Get("id").String() + `,` + outcome + `}`
+}
+
+func wantNames(t *testing.T, c *contract.Contract, err error, want string) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, entry := range slices.Concat(c.Tools, c.Prompts, c.Resources, c.ResourceTemplates) {
+		names = append(names, entry.Name())
+	}
+	if got := strings.Join(names, " "); got != want {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func wantOddServer(t *testing.T, c *contract.Contract, err error) {
+	t.Helper()
+	wantNames(t, c, err, "é second readme")
+	if got := c.Tools[0].JSON.String(); got != oddTool {
+		t.Errorf("got  %s\nwant %s", got, oddTool)
+	}
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got %v, want an error with %q", err, part)
+		}
+	}
+}
+
+func TestCommand(t *testing.T) {
+	t.Parallel()
+	for _, manner := range []string{"plain", "exits on discover", "ignores discover"} {
+		t.Run(manner, func(t *testing.T) {
+			t.Parallel()
+			c, err := source.Read(t.Context(), source.Spec{Command: command(manner), Timeout: 10 * time.Second})
+			wantOddServer(t, c, err)
+		})
+	}
+}
+
+func TestCommandErrors(t *testing.T) {
+	t.Parallel()
+	for manner, parts := range map[string][]string{
+		"crash":  {"exit status 3", "no API key"},
+		"chatty": {"only JSON-RPC to stdout"},
+		"loops":  {"the list of tools never ends"},
+		"fails":  {"tools/list", "out of order"},
+	} {
+		_, err := source.Read(t.Context(), source.Spec{Command: command(manner)})
+		wantError(t, err, parts...)
+	}
+	_, err := source.Read(t.Context(), source.Spec{Command: []string{"mcpgen-no-such-server"}})
+	wantError(t, err, "mcpgen-no-such-server", "not found")
+}
+
+// The server's child holds a connection open for as long as it lives.
+func TestHangingServerIsEndedWithItsChild(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	accepted := make(chan net.Conn, 1)
+	go func() {
+		conn, _ := listener.Accept()
+		accepted <- conn
+	}()
+	for timeout := 100 * time.Millisecond; len(accepted) == 0 && !t.Failed(); timeout *= 2 {
+		_, err = source.Read(t.Context(), source.Spec{Command: command("parent", listener.Addr().String()), Timeout: timeout})
+		wantError(t, err, "timed out after "+timeout.String())
+	}
+	if t.Failed() {
+		return
+	}
+	conn := <-accepted
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := conn.Read(make([]byte, 1)); os.IsTimeout(err) {
+		t.Error("the server's child is still running")
+	}
+}
+
+func listen(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestURLOfOfficialServer(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "paged", Version: "1"}, &mcp.ServerOptions{PageSize: 1})
+	for _, name := range []string{"a", "b", "c"} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: jsontree.MustParse(`{"type":"object"}`)}, nil)
+	}
+	server.AddPrompt(&mcp.Prompt{Name: "p"}, nil)
+	server.AddResource(&mcp.Resource{Name: "r", URI: "file:///r"}, nil)
+	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "t", URITemplate: "file:///{t}"}, nil)
+	get := func(*http.Request) *mcp.Server { return server }
+	for path, handler := range map[string]http.Handler{
+		"/stateful":  mcp.NewStreamableHTTPHandler(get, nil),
+		"/stateless": mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}),
+		"/sse":       mcp.NewSSEHandler(get, nil),
+	} {
+		t.Run(path, func(t *testing.T) {
+			c, err := source.Read(t.Context(), source.Spec{Args: []string{listen(t, handler) + path}})
+			wantNames(t, c, err, "a b c p r t")
+		})
+	}
+}
+
+func TestURLWithHeaders(t *testing.T) {
+	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		request := jsontree.MustParse(string(body))
+		method := request.Get("method").Text()
+		switch {
+		case r.Header.Get("Authorization") != "Bearer token":
+			w.WriteHeader(http.StatusUnauthorized)
+		case method != "initialize" && r.Header.Get("Mcp-Protocol-Version") != "2025-06-18":
+			w.WriteHeader(http.StatusBadRequest)
+		case !request.Has("id"):
+			w.WriteHeader(http.StatusAccepted)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, reply(request, ""))
+		}
+	}))
+	c, err := source.Read(t.Context(), source.Spec{Args: []string{url}, Header: http.Header{"Authorization": {"Bearer token"}}})
+	wantOddServer(t, c, err)
+
+	_, err = source.Read(t.Context(), source.Spec{Args: []string{strings.Replace(url, "//", "//reader:secret@", 1)}})
+	wantError(t, err, "Unauthorized", "--header")
+	if strings.Contains(err.Error(), "secret") {
+		t.Errorf("the password shows in %q", err)
+	}
+}
+
+func TestURLSaysWhyItWasRefused(t *testing.T) {
+	for _, c := range []struct{ kind, body, want string }{
+		{"application/json", `{"jsonrpc":"2.0","error":{"code":-32600,"message":"add profiles=gemini"}}`, "Bad Request: add profiles=gemini"},
+		{"text/plain", "no such \x1b tenant\nmore", `Bad Request: no such \x1b tenant`},
+		{"text/html", "<html>", "Bad Request"},
+	} {
+		url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", c.kind)
+			w.WriteHeader(http.StatusBadRequest)
+			fmt.Fprint(w, c.body)
+		}))
+		if _, err := source.Read(t.Context(), source.Spec{Args: []string{url}}); err == nil || !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want it to end in %q", c.kind, err, c.want)
+		}
+	}
+}
+
+func TestURLWithoutScheme(t *testing.T) {
+	_, err := source.Read(t.Context(), source.Spec{Args: []string{"localhost:8080/mcp"}})
+	wantError(t, err, "write a server's URL as http://localhost:8080/mcp")
+}
+
+func TestHeadersStayWithTheirOrigin(t *testing.T) {
+	other := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Key") != "" {
+			t.Error("a redirect took the header to another origin")
+		}
+		http.NotFound(w, r)
+	}))
+	url := listen(t, http.RedirectHandler(other, http.StatusTemporaryRedirect))
+	_, err := source.Read(t.Context(), source.Spec{Args: []string{url}, Header: http.Header{"X-Key": {"key"}}})
+	wantError(t, err, url)
+}
+
+func TestHangingURL(t *testing.T) {
+	url := listen(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}))
+	_, err := source.Read(t.Context(), source.Spec{Args: []string{url}, Timeout: 100 * time.Millisecond})
+	wantError(t, err, url+": timed out after 100ms")
+}

@@ -1,0 +1,34 @@
+// Package text handles text from outside: it decodes files as editors save
+// them, and escapes what a terminal or Markdown would act on.
+package text
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Printable escapes the characters that would end a line or steer a terminal.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// Fence returns a run of at least so many backticks that text cannot close.
+func Fence(text string, least int) string {
+	run := 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
