@@ -5,8 +5,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/mcpgen/mcpgen/internal/testing/clients"
 	"github.com/mcpgen/mcpgen/runtime"
-	"github.com/mcpgen/mcpgen/test/clients"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -18,8 +18,8 @@ import (
 // letOff holds the start of each block that TestPages leaves alone, and why.
 var letOff = map[string]string{
 	"go mod init ":                "it fetches mcpgen; TestTutorial runs it",
-	"go generate ./examples/git ": "it would refresh the checkout; test/clients sends that request",
-	"go test ./...":               "it is running",
+	"go generate ./examples/git ": "it would refresh the checkout; internal/testing/clients sends that request",
+	"go test work":                "it is running",
 	"go test -tags external ":     "it is a step of .ci/run",
 	"MCPGEN_TESTDATA=":            "it is a part of go test ./...",
 	"cd bench\n":                  "the benchmark takes minutes; the tests in bench/ run its short form",

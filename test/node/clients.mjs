@@ -1,4 +1,4 @@
-// Runs sessions with the official TypeScript clients, for test/clients.
+// Runs sessions with the official TypeScript clients, for internal/testing/clients.
 // Each line of input is a job, and each line of output its report.
 import { createInterface } from "node:readline";
 import * as v2 from "@modelcontextprotocol/client";

@@ -22,7 +22,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/internal/testing/testtools"
-	"github.com/mcpgen/mcpgen/test/clients"
+	"github.com/mcpgen/mcpgen/internal/testing/clients"
 )
 
 const (

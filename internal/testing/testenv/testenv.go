@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-// ModulePath is this module's import path.
+// ModulePath is the import path of the root module.
 const ModulePath = "github.com/mcpgen/mcpgen"
 
 // dataVariable names the folder of outside test data.
@@ -86,20 +86,6 @@ func Build(tb testing.TB, dir, pkg string) string {
 	program := filepath.Join(tb.TempDir(), "program.exe")
 	Go(tb, dir, "build", "-o", program, pkg)
 	return program
-}
-
-// Module writes files into a new module, example.com/user, that depends on
-// this checkout and has mcpgen as a tool. It returns the module's folder.
-func Module(tb testing.TB, files map[string]string) string {
-	tb.Helper()
-	dir := tb.TempDir()
-	goMod := strings.Replace(Read(tb, filepath.Join(Root(), "go.mod")), "module "+ModulePath, "module example.com/user", 1)
-	Write(tb, dir, map[string]string{
-		"go.mod": goMod + "\nrequire " + ModulePath + " v0.0.0\n\nreplace " + ModulePath + " => \"" + filepath.ToSlash(Root()) + "\"\n",
-		"go.sum": Read(tb, filepath.Join(Root(), "go.sum")),
-	})
-	Write(tb, dir, files)
-	return dir
 }
 
 // Write writes files, whose keys are slash-separated paths, under dir.
