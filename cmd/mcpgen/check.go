@@ -44,7 +44,7 @@ func describeChange(change genfile.Change) staleFile {
 	return staleFile{File: name, Status: change.Status(), Diff: change.Diff(name)}
 }
 
-// print puts the diff alone on stdout, so that it can be applied.
+// print writes only the diff to stdout, so that the output can be applied as a patch.
 func (f staleFile) print(cmd *cobra.Command, fix string) {
 	fmt.Fprint(cmd.OutOrStdout(), f.Diff)
 	cmd.PrintErrf("%s: %s; %s\n", f.File, f.Status, fix)

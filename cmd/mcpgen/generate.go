@@ -25,7 +25,8 @@ an MCP server. For each package (default ".") it writes:
 
 It writes only what changed, and nothing for a package with errors.
 
-Exit codes: 0 fine; 1 stale, breaking, or lint errors; 2 could not do the job.`,
+Exit codes: 0 success; 1 a stale file, a breaking change or a lint error;
+2 the command could not run.`,
 		Example: `  mcpgen init              start a server in this module
   mcpgen ./...             generate every package
   mcpgen check ./...       fail if a generated file is stale
@@ -33,7 +34,7 @@ Exit codes: 0 fine; 1 stale, breaking, or lint errors; 2 could not do the job.`,
 
 In a Go file:
   //go:generate go tool mcpgen`,
-		Args: notMisspelt,
+		Args: refuseMistypedCommand,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			return runGenerate(cmd, patterns, verbose)
 		},
@@ -67,12 +68,13 @@ func runGenerate(cmd *cobra.Command, patterns []string, verbose bool) error {
 	return nil
 }
 
-// plan is the part that generating and checking share.
+// plan generates in memory. It is the first step of both mcpgen and mcpgen check.
 func plan(cmd *cobra.Command, patterns []string) ([]generate.Output, diag.List, error) {
 	patterns = orCurrentFolder(patterns)
 	outputs, diagnostics, err := generate.Plan(cmd.Context(), workDir(), patterns...)
 	if len(diagnostics) == 0 && !slices.ContainsFunc(outputs, func(o generate.Output) bool { return o.Annotated }) {
-		diagnostics.Warnf(diag.Position{}, "no //mcp: directives in %q; see 'mcpgen help directives'", strings.Join(patterns, " "))
+		diagnostics.Warnf(diag.Position{}, "no //mcp: directives in %q; see 'mcpgen help directives'",
+			strings.Join(patterns, " "))
 	}
 	return outputs, diagnostics, err
 }
@@ -84,8 +86,9 @@ func orCurrentFolder(args []string) []string {
 	return args
 }
 
-// notMisspelt keeps a mistyped command from being looked for as a package.
-func notMisspelt(cmd *cobra.Command, args []string) error {
+// refuseMistypedCommand suggests the right command for a word such as "chek",
+// which would otherwise be loaded as a package.
+func refuseMistypedCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
 		return nil
 	}

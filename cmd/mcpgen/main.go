@@ -15,12 +15,12 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
-// A command returns one of these once it has printed all that there is to say.
+// A command returns one of these when it has already printed its own messages.
 // Any other error is printed, and gives exit code 2.
 var (
 	// errFindings gives exit code 1: something is stale, breaking, or a lint error.
 	errFindings = errors.New("findings")
-	// errReported gives exit code 2: the job could not be done.
+	// errReported gives exit code 2: the command could not do its work.
 	errReported = errors.New("reported")
 )
 
@@ -61,7 +61,8 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// refuseUnknownTopics replaces cobra's answer to an unknown help topic or shell, which is help and exit code 0.
+// refuseUnknownTopics makes an unknown help topic or shell an error.
+// By default, cobra prints the general help and exits with 0.
 func refuseUnknownTopics(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
@@ -70,7 +71,7 @@ func refuseUnknownTopics(root *cobra.Command) {
 		case "help":
 			cmd.Args = func(_ *cobra.Command, args []string) error { return findTopic(root, args) }
 		case "completion":
-			// Cobra checks the arguments only of a command that can run.
+			// Cobra checks a command's arguments only if it has a RunE function.
 			cmd.Args = func(cmd *cobra.Command, args []string) error {
 				if len(args) > 0 {
 					return fmt.Errorf("unknown shell %q; use one of %s", args[0], strings.Join(subcommands(cmd), ", "))

@@ -12,7 +12,7 @@ import (
 
 // workDir is the folder that printed file names are relative to.
 func workDir() string {
-	dir, _ := os.Getwd() // without one, names stay absolute
+	dir, _ := os.Getwd() // if this fails, file names are printed as absolute paths
 	return dir
 }
 

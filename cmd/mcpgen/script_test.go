@@ -64,16 +64,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// replace FILE OLD NEW edits a file, which must hold OLD.
+// replace FILE OLD NEW edits a file, which must contain OLD.
 func replace(ts *testscript.TestScript, _ bool, args []string) {
 	content := ts.ReadFile(args[0])
 	if !strings.Contains(content, args[1]) {
-		ts.Fatalf("%s does not hold %q", args[0], args[1])
+		ts.Fatalf("%s does not contain %q", args[0], args[1])
 	}
 	writeFile(ts, args[0], strings.ReplaceAll(content, args[1], args[2]))
 }
 
-// crlf FILE... gives files the line ends of a checkout on Windows.
+// crlf FILE... converts files to CRLF line endings, as a git checkout on Windows does.
 func crlf(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
 		writeFile(ts, name, strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n"))

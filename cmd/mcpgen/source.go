@@ -57,7 +57,8 @@ func (f *sourceFlags) readPair(cmd *cobra.Command, args []string) (before, after
 	case len(spec.Args) == 2 && spec.Args[0] == "-" && spec.Args[1] == "-":
 		return nil, nil, errors.New("only one of OLD and NEW can be read from stdin")
 	}
-	if before, err = f.readSpec(cmd, source.Spec{Args: spec.Args[:1]}); err != nil {
+	before, err = f.readSpec(cmd, source.Spec{Args: spec.Args[:1]})
+	if err != nil {
 		return nil, nil, err
 	}
 	after, err = f.readSpec(cmd, source.Spec{Args: spec.Args[1:], Command: spec.Command})
@@ -75,7 +76,7 @@ func splitAtDash(cmd *cobra.Command, args []string) (source.Spec, error) {
 	}
 }
 
-// readSpec reads a source under the flags.
+// readSpec reads a source, applying --timeout and --header.
 func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.Contract, error) {
 	if f.timeout <= 0 {
 		return nil, fmt.Errorf("--timeout is %s; give a positive time, such as 30s", f.timeout)
@@ -85,7 +86,7 @@ func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
 		if !ok {
-			// The text is left out, since it may be a token.
+			// The message does not quote the header, which may contain a token.
 			return nil, errors.New("a --header has no colon; write it as 'Name: value'")
 		}
 		spec.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))

@@ -33,7 +33,7 @@ const contactSchema = `{
 	"additionalProperties": false
 }`
 
-// handWritten holds a tool whose schema no Go type could give.
+// handWritten holds a tool whose schema cannot be generated from a Go type.
 func handWritten() runtime.Router {
 	return runtime.Router{Name: "handWritten", Tools: []runtime.Tool{{
 		Name:        "json_schema_2020_12_tool",
@@ -76,7 +76,8 @@ func sayHello(_ context.Context, call *runtime.Call) error {
 func ChangeTools(ctx context.Context) error {
 	server := runtime.RequestFrom(ctx).Server()
 	server.Remove(runtime.KindTool, dynamicName)
-	return server.Add(runtime.Router{Tools: []runtime.Tool{{Name: dynamicName, Description: "Added at run time.", Handler: sayHello}}})
+	tool := runtime.Tool{Name: dynamicName, Description: "Added at run time.", Handler: sayHello}
+	return server.Add(runtime.Router{Tools: []runtime.Tool{tool}})
 }
 
 // ChangePrompts adds a prompt, or replaces it, so that listening clients are told.
@@ -85,5 +86,6 @@ func ChangeTools(ctx context.Context) error {
 func ChangePrompts(ctx context.Context) error {
 	server := runtime.RequestFrom(ctx).Server()
 	server.Remove(runtime.KindPrompt, dynamicName)
-	return server.Add(runtime.Router{Prompts: []runtime.Prompt{{Name: dynamicName, Description: "Added at run time.", Handler: sayHello}}})
+	prompt := runtime.Prompt{Name: dynamicName, Description: "Added at run time.", Handler: sayHello}
+	return server.Add(runtime.Router{Prompts: []runtime.Prompt{prompt}})
 }

@@ -1,5 +1,5 @@
-// Everything is a server that uses every part of the protocol. But for those of
-// Editor, its names and texts are what the official conformance suite asks for.
+// Everything is a server that uses every part of the protocol. Except for those
+// of Editor, its names and texts are what the official conformance suite asks for.
 //
 //	go run ./examples/everything --http :8080
 //

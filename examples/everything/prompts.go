@@ -38,7 +38,9 @@ type Embedding struct {
 //mcp:prompt name=test_prompt_with_embedded_resource
 func ResourcePrompt(args Embedding) []runtime.Message {
 	return []runtime.Message{
-		{Content: runtime.EmbeddedResource{URI: args.ResourceURI, MIMEType: "text/plain", Text: "Embedded resource content for testing."}},
+		{Content: runtime.EmbeddedResource{
+			URI: args.ResourceURI, MIMEType: "text/plain", Text: "Embedded resource content for testing.",
+		}},
 		{Content: runtime.Text("Please process the embedded resource above.")},
 	}
 }

@@ -51,7 +51,9 @@ func MixedContent() *runtime.Result {
 	return runtime.NewResult(
 		runtime.Text("Multiple content types test:"),
 		picture(),
-		runtime.EmbeddedResource{URI: "test://mixed-content-resource", MIMEType: "application/json", Text: `{"test":"data","value":123}`},
+		runtime.EmbeddedResource{
+			URI: "test://mixed-content-resource", MIMEType: "application/json", Text: `{"test":"data","value":123}`,
+		},
 	)
 }
 
@@ -96,7 +98,7 @@ func ReportProgress(ctx context.Context) error {
 	return nil
 }
 
-// work stands for a step that takes time, and that a cancellation stops.
+// work simulates a slow step. It returns early if ctx is cancelled.
 func work(ctx context.Context) error {
 	select {
 	case <-time.After(50 * time.Millisecond):

@@ -9,8 +9,8 @@ import (
 )
 
 // The types that the tools share. A type's description, constraints and
-// Validate method follow it into every argument struct. Each zero value is
-// useful, so that Go callers can leave out what a model can.
+// Validate method apply in every argument struct that uses it. Each zero value
+// means the default, so Go callers can omit the same arguments that a model can.
 
 // Repository chooses one of the repositories under the root.
 type Repository struct {

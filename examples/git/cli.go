@@ -21,7 +21,7 @@ Options: -repo, -revision, -path, -pattern, -limit.
 Flags:
 `
 
-// options are the arguments of every command; each uses those that it has.
+// options holds the flags of all the commands. Each command uses some of them.
 type options struct {
 	Repository
 	revision Revision
@@ -48,7 +48,7 @@ func parseOptions(command string, args []string) (options, error) {
 	return o, nil
 }
 
-// validated gives a flag the check that the generated decoder gives an argument.
+// validated calls a flag value's Validate method, as the generated decoder does for an argument.
 func validated[T interface {
 	~string
 	Validate() error
@@ -89,7 +89,9 @@ func runCommand(ctx context.Context, w io.Writer, root Root, args []string) erro
 		}
 		return finish(w, status.Truncated, err)
 	case "grep":
-		found, err := files.Grep(ctx, GrepArgs{Repository: o.Repository, Pattern: o.pattern, Revision: o.revision, Path: o.path, Limit: o.limit})
+		found, err := files.Grep(ctx, GrepArgs{
+			Repository: o.Repository, Pattern: o.pattern, Revision: o.revision, Path: o.path, Limit: o.limit,
+		})
 		for _, m := range found.Matches {
 			fmt.Fprintf(w, "%s:%d: %s\n", m.Path, m.Line, m.Text)
 		}

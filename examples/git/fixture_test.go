@@ -11,7 +11,8 @@ import (
 // git runs git in dir, as an author with no configuration of their own.
 func git(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=author-1", "-c", "user.email=author-1@example.com"}, args...)...)
+	author := []string{"-c", "user.name=author-1", "-c", "user.email=author-1@example.com"}
+	cmd := exec.CommandContext(t.Context(), "git", append(author, args...)...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_DATE=2026-01-02T03:04:05Z")
 	out, err := cmd.CombinedOutput()

@@ -48,7 +48,7 @@ func run() error {
 	return runtime.Run(ctx, opts, routers(root)...)
 }
 
-// routers returns all that the server offers: a router for each receiver type,
+// routers returns everything that the server offers: a router for each receiver type,
 // and the package's own, which holds the guide.
 func routers(root Root) []runtime.Router {
 	history, files := &History{root}, &Files{root}

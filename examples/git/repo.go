@@ -13,15 +13,15 @@ import (
 	"time"
 )
 
-// maxOutput is the most that one git command may print.
+// maxOutput is the most bytes that one git command may print.
 const maxOutput = 32 << 20
 
 // repo runs git in one repository. Git lets a repository's configuration name
-// programs to run; what applies to every command is turned off here, and the
-// rest by each command's own flags.
+// programs to run. Those that any command could run are turned off here, and
+// the others by each command's own flags.
 type repo struct {
 	dir     string
-	blanked []string // more configuration keys to set to nothing
+	blanked []string // more configuration keys to set to the empty string
 }
 
 func (r *repo) command(ctx context.Context, args []string) *exec.Cmd {
@@ -30,13 +30,13 @@ func (r *repo) command(ctx context.Context, args []string) *exec.Cmd {
 		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull,
 	}
 	for _, key := range r.blanked {
-		// Unlike -c, this takes a key that holds "=".
+		// Unlike -c, this accepts a key that contains "=".
 		global = append(global, "--config-env="+key+"=GIT_BLANK")
 	}
 	cmd := exec.CommandContext(ctx, "git", append(global, args...)...)
 	cmd.Dir = r.dir
 	cmd.WaitDelay = time.Second
-	// GIT_DIR and its like would choose another repository.
+	// Variables such as GIT_DIR would select another repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_BLANK=")
@@ -104,14 +104,17 @@ func (r *repo) output(ctx context.Context, args ...string) (string, error) {
 
 // list parses git's output into at most limit entries, and stops git as soon
 // as it is known that there are more.
-func list[T any](ctx context.Context, r *repo, limit Limit, parse func(*bufio.Reader) (T, error), args ...string) (entries []T, truncated bool, err error) {
+func list[T any](
+	ctx context.Context, r *repo, limit Limit, parse func(*bufio.Reader) (T, error), args ...string,
+) (entries []T, truncated bool, err error) {
 	err = r.stream(ctx, args, func(out *bufio.Reader) error {
 		for {
 			entry, err := parse(out)
 			if err != nil {
 				return err
 			}
-			if truncated = len(entries) == limit.orDefault(); truncated {
+			if len(entries) == limit.orDefault() {
+				truncated = true
 				return nil
 			}
 			entries = append(entries, entry)
@@ -120,7 +123,7 @@ func list[T any](ctx context.Context, r *repo, limit Limit, parse func(*bufio.Re
 	return entries, truncated, err
 }
 
-// fields reads one field for each byte of ends, which is the byte that ends it.
+// fields reads len(ends) fields. Field i is terminated by the byte ends[i].
 func fields(out *bufio.Reader, ends string) ([]string, error) {
 	values := make([]string, len(ends))
 	for i := range values {

@@ -28,7 +28,7 @@ func NewRoot(dir string) (Root, error) {
 // open finds the repository that holds the chosen folder.
 func (r Root) open(ctx context.Context, chosen Repository) (*repo, error) {
 	name := chosen.RepoPath.orTop()
-	// One message for both faults, so that it does not tell what exists outside.
+	// Both failures get the same message, so that a caller cannot learn what exists outside the root.
 	dir, ok := r.resolve(filepath.Join(r.dir, name))
 	if info, err := os.Stat(dir); !ok || err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("repo_path %q is not a folder under the root", name)
@@ -36,7 +36,7 @@ func (r Root) open(ctx context.Context, chosen Repository) (*repo, error) {
 
 	top, store, err := locate(ctx, dir)
 	if inside, ok := r.resolve(top); err == nil && ok && inside != dir {
-		// Commands run at the top, so what counts is what git finds from there.
+		// Commands run in the top folder, so check the repository that git finds from there.
 		dir = inside
 		top, store, err = locate(ctx, dir)
 	}

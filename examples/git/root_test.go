@@ -57,7 +57,8 @@ func TestNothingIsReadOutsideTheRoot(t *testing.T) {
 	root := rootAt(t, dir)
 
 	for _, repoPath := range []Path{"", "..", Path(above), "link", "plain", "pointer", "moved", "lifted", "good/link"} {
-		if read, failed := callEverything(t, root, Repository{repoPath}, "", "private.txt"); failed != 5 || strings.Contains(read, "OUTSIDE") {
+		read, failed := callEverything(t, root, Repository{repoPath}, "", "private.txt")
+		if failed != 5 || strings.Contains(read, "OUTSIDE") {
 			t.Errorf("repo_path %q: %d of 5 tools refused, and gave %q", repoPath, failed, read)
 		}
 	}
@@ -107,7 +108,10 @@ func TestValidators(t *testing.T) {
 			t.Errorf("revision %q: %v", revision, err)
 		}
 	}
-	for path, valid := range map[Path]bool{"": true, "a/../b": true, "-x": true, "..": false, "a/../../b": false, "/a": false, "a\x00": false} {
+	for path, valid := range map[Path]bool{
+		"": true, "a/../b": true, "-x": true,
+		"..": false, "a/../../b": false, "/a": false, "a\x00": false,
+	} {
 		if err := path.Validate(); (err == nil) != valid {
 			t.Errorf("path %q: %v", path, err)
 		}
@@ -127,7 +131,10 @@ func TestConfiguredProgramsDoNotRun(t *testing.T) {
 	program := filepath.Join(scratch, "post-index-change")
 	write(t, scratch, "post-index-change", "#!/bin/sh\necho \"$@\" >> '"+ran+"'\n")
 	// An old timestamp makes git read the file again, through its filter.
-	if err := errors.Join(os.Chmod(program, 0o700), os.Chtimes(filepath.Join(dir, "notes.txt"), time.Time{}, time.Unix(1, 0))); err != nil {
+	if err := errors.Join(
+		os.Chmod(program, 0o700),
+		os.Chtimes(filepath.Join(dir, "notes.txt"), time.Time{}, time.Unix(1, 0)),
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, key := range []string{

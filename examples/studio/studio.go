@@ -21,17 +21,20 @@ type Studio struct {
 type script struct {
 	id, path     string
 	file, editor string
-	synced       string // what both held when they last agreed
+	synced       string // the text when both copies were last equal
 	draft        string // unsaved text in the editor, if any
 }
 
-// NewStudio opens a project with one script of each kind: in step, changed in
+// NewStudio opens a project with one script of each kind: in sync, changed in
 // its file, and changed on both sides.
 func NewStudio() *Studio {
 	return &Studio{
 		mode: StudioEditing,
 		scripts: []*script{
-			{id: "s1", path: "src/main.script", synced: "print ready", file: "print ready", editor: "print ready", draft: "print almost ready"},
+			{
+				id: "s1", path: "src/main.script",
+				synced: "print ready", file: "print ready", editor: "print ready", draft: "print almost ready",
+			},
 			{id: "s2", path: "src/door.script", synced: "print closed", file: "print open", editor: "print closed"},
 			{id: "s3", path: "src/score.script", synced: "print 0", file: "print 10", editor: "print 20"},
 		},
@@ -48,7 +51,7 @@ type GetScriptArgs struct {
 	FromDraft bool `json:"fromDraft,omitempty"`
 }
 
-// Validate holds a rule that spans two fields. It runs after decoding.
+// Validate checks a rule that involves two fields. It runs after decoding.
 func (a GetScriptArgs) Validate() error {
 	if (a.ID == "") == (a.FSPath == "") {
 		return errors.New("give either id or fsPath")

@@ -113,7 +113,8 @@ func (s *Studio) overridden(overrides []Override) (map[*script]Direction, error)
 	return plan, nil
 }
 
-// direction leads away from the side that changed. It is empty if both did.
+// direction returns the direction that copies the changed side to the other.
+// It is empty if both sides changed.
 func (s *script) direction() Direction {
 	switch s.synced {
 	case s.editor:

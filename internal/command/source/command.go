@@ -37,13 +37,14 @@ func (s Spec) readCommand(ctx context.Context) (*contract.Contract, error) {
 	return c, nil
 }
 
-// runServer starts the command, reads its lists, and ends it with all that it started.
+// runServer starts the command, reads its lists, and stops it and its child processes.
+// answered is true if any request succeeded.
 func (s Spec) runServer(ctx context.Context, revision string) (c *contract.Contract, answered bool, err error) {
 	server, err := start(s.Dir, s.Command)
 	if err != nil {
 		return nil, false, err
 	}
-	// A server that never reads would hold a write, and so the client, past the deadline.
+	// If the server never reads its stdin, a write blocks past the deadline until the server is stopped.
 	defer context.AfterFunc(ctx, server.stop)()
 	t := &tap{transport: &mcp.IOTransport{Reader: server.stdout, Writer: server.stdin, MaxLineLength: maxBytes}}
 	c, err = s.readServer(ctx, t, revision)
@@ -61,7 +62,7 @@ type process struct {
 	stdin  io.WriteCloser
 	stdout *os.File
 	stderr tail
-	stop   func() // returns once the whole tree is ended
+	stop   func() // returns once the server and its child processes have exited
 	killed bool
 }
 
@@ -76,7 +77,8 @@ func start(dir string, command []string) (*process, error) {
 	p.stdout = stdout
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = dir, childStdout, &p.stderr, exitGrace
 	var killTree func()
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+	p.stdin, err = p.cmd.StdinPipe()
+	if err == nil {
 		killTree, err = startTree(p.cmd)
 	}
 	if err != nil {
@@ -102,7 +104,7 @@ func start(dir string, command []string) (*process, error) {
 	return p, nil
 }
 
-// explain adds what is known of a stopped server to the error that it caused.
+// explain adds a stopped server's exit status and last stderr output to err.
 func (p *process) explain(err error) error {
 	if state := p.cmd.ProcessState; !p.killed && state != nil && !state.Success() {
 		err = fmt.Errorf("%w (%s)", err, state)

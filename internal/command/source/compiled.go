@@ -12,7 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// readPackages reads the source itself, so generated files may be stale or absent.
+// readPackages reads the Go source and not the generated files, so those may be stale or missing.
 func (s Spec) readPackages(ctx context.Context, patterns []string) (*contract.Contract, error) {
 	results, diagnostics, err := generate.Compile(ctx, s.Dir, patterns...)
 	switch {
@@ -33,7 +33,8 @@ func (s Spec) readPackages(ctx context.Context, patterns []string) (*contract.Co
 func (s Spec) readConfig(_ context.Context, name string) (*contract.Contract, error) {
 	loaded, diagnostics := config.Load(s.path(name))
 	result, more := compile.Package(&model.Package{Config: loaded})
-	if diagnostics = append(diagnostics, more...); diagnostics.HasErrors() {
+	diagnostics = append(diagnostics, more...)
+	if diagnostics.HasErrors() {
 		return nil, Mistakes(diagnostics)
 	}
 	return result.Contract(), nil

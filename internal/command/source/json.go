@@ -12,7 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/text"
 )
 
-// maxBytes bounds a JSON file, and all that one server sends.
+// maxBytes is the size limit of a JSON file, and of all the lists of one server together.
 const maxBytes = 64 << 20
 
 var errTooLarge = fmt.Errorf("more than %d MiB of JSON, which is the limit for a source", maxBytes>>20)
@@ -38,7 +38,8 @@ func parsePage(name string, data []byte) (c *contract.Contract, more bool, err e
 		at := diag.Position{File: name, Line: syntax.Line, Column: syntax.Column}
 		return nil, false, Mistakes{{Position: at, Message: "invalid JSON: " + syntax.Cause + hint(syntax.Cause, decoded)}}
 	}
-	if root, err = unwrap(root); err == nil {
+	root, err = unwrap(root)
+	if err == nil {
 		c, err = fromResult(root)
 	}
 	if err != nil {
@@ -47,7 +48,7 @@ func parsePage(name string, data []byte) (c *contract.Contract, more bool, err e
 	return c, root.Get("nextCursor").Text() != "", nil
 }
 
-// hint names the usual reasons why text that was meant as JSON is not.
+// hint returns advice for the common causes of a JSON syntax error, or "".
 func hint(cause string, text []byte) string {
 	switch text = bytes.TrimSpace(text); {
 	case bytes.HasPrefix(text, []byte("event:")), bytes.HasPrefix(text, []byte("data:")):
@@ -91,7 +92,7 @@ func unwrap(root *jsontree.Value) (*jsontree.Value, error) {
 	case root.Has("result"):
 		return root.Get("result"), nil
 	case root.Has("error"):
-		return nil, fmt.Errorf("holds an error and no result: %s", root.Get("error"))
+		return nil, fmt.Errorf("contains an error and no result: %s", root.Get("error"))
 	}
 	return root, nil
 }

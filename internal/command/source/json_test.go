@@ -10,7 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-// oddTool has all that a typed client would lose: the order of keys, digits,
+// oddTool has everything that a typed client would lose: the order of keys, digits,
 // a key that MCP does not define, and a header annotation that is invalid.
 const oddTool = `{"name":"é","zeta":1,"inputSchema":{"type":"object","properties":{"z":{"maximum":20500000000000000007,"minimum":1.0},"a":{"type":"array","x-mcp-header":"no good"},"t":true}},"annotations":{"readOnlyHint":"yes"}}`
 

@@ -15,13 +15,15 @@ import (
 // handshakeRevision is the newest revision that starts with initialize.
 const handshakeRevision = "2025-11-25"
 
-// withTimeout bounds the whole exchange with one server.
+// withTimeout applies the timeout to the whole exchange with one server.
 func (s Spec) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	timeout := cmp.Or(s.Timeout, DefaultTimeout)
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s; --timeout gives a slow server longer", timeout))
+	cause := fmt.Errorf("timed out after %s; --timeout gives a slow server longer", timeout)
+	return context.WithTimeoutCause(ctx, timeout, cause)
 }
 
-// readServer connects through t and reads every list. An empty revision is the newest that both sides know.
+// readServer connects through t and reads every list. If revision is empty,
+// the newest revision that both sides support is used.
 func (s Spec) readServer(ctx context.Context, t *tap, revision string) (c *contract.Contract, err error) {
 	defer func() {
 		if err != nil && ctx.Err() != nil {
@@ -29,7 +31,7 @@ func (s Spec) readServer(ctx context.Context, t *tap, revision string) (c *contr
 		}
 	}()
 	client := mcp.NewClient(&mcp.Implementation{Name: "mcpgen", Version: "1"}, nil)
-	client.AddSendingMiddleware(s.boundDiscovery)
+	client.AddSendingMiddleware(s.limitDiscovery)
 	session, err := client.Connect(ctx, t, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		return nil, err
@@ -45,9 +47,9 @@ func (s Spec) readServer(ctx context.Context, t *tap, revision string) (c *contr
 	return c, nil
 }
 
-// boundDiscovery leaves time for the initialize handshake, which the client
-// falls back to, with an older server that ignores methods it does not know.
-func (s Spec) boundDiscovery(next mcp.MethodHandler) mcp.MethodHandler {
+// limitDiscovery gives server/discover half of the timeout. Some older servers never
+// answer an unknown method, and the client then needs time to fall back to initialize.
+func (s Spec) limitDiscovery(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if method == "server/discover" {
 			var cancel context.CancelFunc
@@ -93,7 +95,7 @@ func listCalls(ctx context.Context, session *mcp.ClientSession) []listCall {
 	return calls
 }
 
-// nilIfUnknown takes "method not found" for an empty list.
+// nilIfUnknown drops a "method not found" error, so that the list counts as empty.
 func nilIfUnknown(err error) error {
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
 		return nil
@@ -115,7 +117,8 @@ func (l listCall) readPages(c *contract.Contract, t *tap) error {
 		if err := l.collect(c, page); err != nil {
 			return err
 		}
-		if cursor = page.Get("nextCursor").Text(); cursor == "" {
+		cursor = page.Get("nextCursor").Text()
+		if cursor == "" {
 			return nil
 		}
 	}

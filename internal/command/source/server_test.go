@@ -30,13 +30,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func command(manner string, args ...string) []string {
+func command(behavior string, args ...string) []string {
 	self, _ := os.Executable()
-	return append([]string{self, "serve", manner}, args...)
+	return append([]string{self, "serve", behavior}, args...)
 }
 
-func serve(manner string, args []string) {
-	switch manner {
+func serve(behavior string, args []string) {
+	switch behavior {
 	case "crash":
 		fmt.Fprintln(os.Stderr, "no API key")
 		os.Exit(3)
@@ -55,24 +55,24 @@ func serve(manner string, args []string) {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		request := jsontree.MustParse(lines.Text())
 		switch discover := request.Get("method").Text() == "server/discover"; {
-		case discover && manner == "exits on discover":
+		case discover && behavior == "exits on discover":
 			os.Exit(1)
-		case discover && manner == "ignores discover":
+		case discover && behavior == "ignores discover":
 		case request.Has("id"):
-			fmt.Println(reply(request, manner))
+			fmt.Println(reply(request, behavior))
 		}
 	}
 }
 
-// reply answers as a server of 2025-06-18 that has no resources/templates/list.
-func reply(request *jsontree.Value, manner string) string {
+// reply answers like a server of revision 2025-06-18 that does not support resources/templates/list.
+func reply(request *jsontree.Value, behavior string) string {
 	outcome := `"error":{"code":-32601,"message":"method not found"}`
 	switch method := request.Get("method").Text(); {
 	case method == "initialize":
 		outcome = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{}},"serverInfo":{"name":"odd","version":"1"}}`
-	case method == "tools/list" && manner == "fails":
+	case method == "tools/list" && behavior == "fails":
 		outcome = `"error":{"code":-32603,"message":"out of order"}`
-	case method == "tools/list" && (manner == "loops" || !request.Get("params").Has("cursor")):
+	case method == "tools/list" && (behavior == "loops" || !request.Get("params").Has("cursor")):
 		outcome = `"result":{"tools":[` + oddTool + `],"nextCursor":"2"}`
 	case method == "tools/list":
 		outcome = `"result":{"tools":[{"name":"second"}]}`
@@ -115,10 +115,10 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 func TestCommand(t *testing.T) {
 	t.Parallel()
-	for _, manner := range []string{"plain", "exits on discover", "ignores discover"} {
-		t.Run(manner, func(t *testing.T) {
+	for _, behavior := range []string{"plain", "exits on discover", "ignores discover"} {
+		t.Run(behavior, func(t *testing.T) {
 			t.Parallel()
-			c, err := source.Read(t.Context(), source.Spec{Command: command(manner), Timeout: 10 * time.Second})
+			c, err := source.Read(t.Context(), source.Spec{Command: command(behavior), Timeout: 10 * time.Second})
 			wantOddServer(t, c, err)
 		})
 	}
@@ -126,13 +126,13 @@ func TestCommand(t *testing.T) {
 
 func TestCommandErrors(t *testing.T) {
 	t.Parallel()
-	for manner, parts := range map[string][]string{
+	for behavior, parts := range map[string][]string{
 		"crash":  {"exit status 3", "no API key"},
 		"chatty": {"only JSON-RPC to stdout"},
 		"loops":  {"the list of tools never ends"},
 		"fails":  {"tools/list", "out of order"},
 	} {
-		_, err := source.Read(t.Context(), source.Spec{Command: command(manner)})
+		_, err := source.Read(t.Context(), source.Spec{Command: command(behavior)})
 		wantError(t, err, parts...)
 	}
 	_, err := source.Read(t.Context(), source.Spec{Command: []string{"mcpgen-no-such-server"}})
@@ -232,7 +232,8 @@ func TestURLSaysWhyItWasRefused(t *testing.T) {
 			w.WriteHeader(http.StatusBadRequest)
 			fmt.Fprint(w, c.body)
 		}))
-		if _, err := source.Read(t.Context(), source.Spec{Args: []string{url}}); err == nil || !strings.HasSuffix(err.Error(), c.want) {
+		_, err := source.Read(t.Context(), source.Spec{Args: []string{url}})
+		if err == nil || !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want it to end in %q", c.kind, err, c.want)
 		}
 	}

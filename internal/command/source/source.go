@@ -1,4 +1,4 @@
-// Package source reads what a server lists from any kind of SOURCE: Go
+// Package source reads a server's tools, prompts and resources from Go
 // packages, a JSON file, a TOML config, a URL or a command.
 package source
 
@@ -21,20 +21,20 @@ import (
 // DefaultTimeout is how long a server has to start and send its lists.
 const DefaultTimeout = 60 * time.Second
 
-// Spec names a source. What its Args and its Command list is joined.
+// Spec names a source. The lists from all of its Args and from its Command are joined.
 type Spec struct {
 	Args    []string // package patterns, JSON files, TOML configs, URLs, or "-" for Stdin
 	Command []string // a stdio server and its arguments
 
-	Dir     string        // where paths start and the command runs; "" is the current folder
+	Dir     string        // the base of relative paths, and where Command runs; "" is the current folder
 	Stdin   io.Reader     // nil is os.Stdin
 	Timeout time.Duration // for each server; 0 is DefaultTimeout
 	Header  http.Header   // sent to URLs
-	// Warn, if set, is told when what was read may be incomplete.
+	// Warn, if set, is called when a list may be incomplete.
 	Warn func(message string)
 }
 
-// Mistakes is the error for a source whose files have mistakes at known places.
+// Mistakes is the error for a source whose files have errors with known positions.
 type Mistakes diag.List
 
 func (m Mistakes) Error() string { return strings.TrimSuffix(diag.List(m).String(), "\n") }
@@ -76,8 +76,8 @@ func (s Spec) readers() []reader {
 	return readers
 }
 
-// readerOf tells the kind of an argument. It is nil for a package pattern,
-// since those are loaded together.
+// readerOf returns the function that reads arg. It returns nil for a package
+// pattern, because all packages are loaded together.
 func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Contract, error) {
 	lower := strings.ToLower(arg)
 	info, err := os.Stat(s.path(arg))
@@ -98,7 +98,7 @@ func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Cont
 	return nil
 }
 
-// hostAndPort matches no package pattern, since an import path cannot hold a colon.
+// hostAndPort cannot match a package pattern, because an import path has no colon.
 var hostAndPort = regexp.MustCompile(`^([\w.-]+|\[[\w:]+\]):\d+(/|$)`)
 
 func refuseBareAddress(_ context.Context, arg string) (*contract.Contract, error) {
@@ -134,9 +134,10 @@ func (s Spec) readJSON(arg, name string, r io.Reader) (*contract.Contract, error
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	c, more, err := parsePage(name, data)
-	// The next argument is taken for the next page.
+	// Only the last argument gets the warning: any later one is assumed to be the next page.
 	if more && s.Warn != nil && arg == s.Args[len(s.Args)-1] {
-		s.Warn(name + " has a nextCursor, so it is one page of a longer list; save the other pages too, or give the server's URL or command")
+		s.Warn(name + " has a nextCursor, so it is one page of a longer list; " +
+			"save the other pages too, or give the server's URL or command")
 	}
 	return c, err
 }

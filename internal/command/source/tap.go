@@ -12,9 +12,9 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// tap stands between the client and its transport, and takes the results of
-// list requests as they were sent. The client is handed empty ones: its types
-// would reorder keys, round numbers and drop the very tools that lint should see.
+// tap wraps the client's transport, and keeps the results of list requests
+// exactly as they were sent. The client gets empty results instead, because its
+// types would reorder keys, round numbers and drop the invalid tools that lint must see.
 type tap struct {
 	transport mcp.Transport
 	mcp.Connection
@@ -56,7 +56,7 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 	t.answered = true
 	switch {
 	case t.request.Method == "initialize":
-		// The client reports a result that is not JSON.
+		// If the result is not JSON, the client reports that.
 		result, _ := jsontree.Parse(response.Result)
 		t.revision = result.Get("protocolVersion").Text()
 	case strings.HasSuffix(t.request.Method, "/list"):
@@ -85,7 +85,7 @@ func (t *tap) takePage() (*jsontree.Value, error) {
 	return page, nil
 }
 
-// state tells whether any request has succeeded, and the revision that initialize agreed on.
+// state reports whether any request has succeeded, and the revision that initialize agreed on.
 func (t *tap) state() (answered bool, revision string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

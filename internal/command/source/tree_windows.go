@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startTree starts cmd in a job object, and returns the function that ends the job.
+// startTree starts cmd in a job object, and returns a function that kills the job.
 func startTree(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -16,7 +16,7 @@ func startTree(cmd *exec.Cmd) (kill func(), err error) {
 		_ = windows.CloseHandle(job)
 		return nil, err
 	}
-	// If it cannot join the job, the server itself is still ended.
+	// If this fails, kill still stops the server, but not its child processes.
 	_ = cmd.Process.WithHandle(func(handle uintptr) {
 		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
 	})

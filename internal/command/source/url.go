@@ -34,7 +34,8 @@ func (s Spec) readURL(ctx context.Context, address string) (*contract.Contract, 
 
 	// A server with the HTTP+SSE transport of 2024-11-05 refuses a POST to its URL.
 	if answered, _ := t.state(); err != nil && !answered && strings.HasSuffix(endpoint.Path, "/sse") {
-		c, err = s.readServer(ctx, &tap{transport: &mcp.SSEClientTransport{Endpoint: address, HTTPClient: client}}, handshakeRevision)
+		sse := &mcp.SSEClientTransport{Endpoint: address, HTTPClient: client}
+		c, err = s.readServer(ctx, &tap{transport: sse}, handshakeRevision)
 	}
 	switch {
 	case err == nil:
@@ -66,7 +67,7 @@ func (h *headerSender) RoundTrip(request *http.Request) (*http.Response, error) 
 	if request.URL.Scheme == h.endpoint.Scheme && request.URL.Host == h.endpoint.Host {
 		maps.Copy(request.Header, h.header)
 	}
-	// Behind a tap, the transport is not told which revision was agreed.
+	// The SDK cannot tell a wrapped transport the negotiated revision, so the header is set here.
 	if _, revision := h.tap.state(); revision != "" {
 		request.Header.Set("Mcp-Protocol-Version", revision)
 	}
@@ -80,7 +81,8 @@ func (h *headerSender) RoundTrip(request *http.Request) (*http.Response, error) 
 	return response, err
 }
 
-// reasonOf returns the JSON-RPC error's message or the plain text in a refusal, or nil. The body can still be read.
+// reasonOf returns the JSON-RPC error message or the plain text of an error
+// response, and nil for any other response. It leaves the body readable.
 func reasonOf(response *http.Response) *string {
 	if response == nil || response.StatusCode < http.StatusBadRequest {
 		return nil

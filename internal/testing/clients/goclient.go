@@ -30,7 +30,8 @@ func OverPipes(t *testing.T, script Script, newServer func() (*runtime.Server, e
 			var recorded exchange
 			served := make(chan error, 1)
 			go func() {
-				served <- server.Serve(t.Context(), io.TeeReader(serverIn, &recorded.sent), io.MultiWriter(&recorded.received, serverOut))
+				in, out := io.TeeReader(serverIn, &recorded.sent), io.MultiWriter(&recorded.received, serverOut)
+				served <- server.Serve(t.Context(), in, out)
 				serverOut.Close()
 			}()
 			outcomes := runGoClient(t, &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, revision, script)
@@ -94,7 +95,8 @@ func invoke[P, R any](ctx context.Context, method func(context.Context, *P) (R, 
 	if err != nil {
 		return failure(err)
 	}
-	if encoded, err = json.Marshal(result); err != nil {
+	encoded, err = json.Marshal(result)
+	if err != nil {
 		return failure(err)
 	}
 	return outcome{Result: encoded}

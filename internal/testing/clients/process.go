@@ -18,7 +18,7 @@ type Process struct {
 var listening = regexp.MustCompile(`http://(127\.0\.0\.1:\d+)/`)
 
 // StartHTTP starts a program that has the runtime's flags on a free loopback
-// port, and waits until it listens. cmd must end with the test's context.
+// port, and waits until it listens. cmd must have been made with the test's context.
 func StartHTTP(t *testing.T, cmd *exec.Cmd) *Process {
 	t.Helper()
 	p := &Process{exited: make(chan struct{})}

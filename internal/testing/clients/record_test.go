@@ -21,8 +21,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-// teeArgument makes the test program stand between a client and a stdio
-// server, and copy what passes into a folder.
+// teeArgument makes the test program act as a proxy between a client and a
+// stdio server, and copy their messages into a folder.
 const teeArgument = "tee-stdio"
 
 func TestMain(m *testing.M) {
@@ -52,7 +52,7 @@ func tee(dir string, command []string) error {
 type endpoint struct {
 	Command []string `json:"command,omitempty"`
 	URL     string   `json:"url,omitempty"`
-	// recorded returns what passed. Call it once the client has closed.
+	// recorded returns the messages that were exchanged. Call it once the client has closed.
 	recorded func() []*exchange
 }
 

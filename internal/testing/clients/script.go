@@ -27,9 +27,10 @@ type step struct {
 	Method string          `json:"method"`
 	Params json.RawMessage `json:"params"`
 	ending ending
-	want   string // in the text of the result or the error
+	want   string // must appear in the text of the result or the error
 }
 
+// ending is how a step is expected to end.
 type ending int
 
 const (
@@ -37,7 +38,7 @@ const (
 	structured        // succeeds, with structuredContent where the revision has it
 	toolError
 	badArguments
-	refused // with invalidParams
+	refused // fails with the JSON-RPC error invalidParams
 )
 
 func request(method, params string, ending ending, want string) step {
@@ -62,7 +63,8 @@ func Studio() Script {
 		call("run_code", `{"command":"print héllo \"世界\""}`, succeeds, `héllo "世界"`),
 		call("insert_model", `{"query":"BRIDGE"}`, structured, `{"id":"m1","name":"Stone bridge"}`),
 		call("insert_model", `{"query":"castle"}`, toolError, `no model matches "castle"`),
-		call("run_script_in_play_mode", `{"code":"wait 1ms\nprint done","mode":"run_server"}`, structured, `{"output":["done"],"timedOut":false}`),
+		call("run_script_in_play_mode", `{"code":"wait 1ms\nprint done","mode":"run_server"}`,
+			structured, `{"output":["done"],"timedOut":false}`),
 		call("run_script_in_play_mode", `{"code":"","mode":"run_server","timeout":-1}`, badArguments, "timeout"),
 		call("start_stop_play", `{"mode":"start_play"}`, succeeds, "ok"),
 		call("get_studio_mode", `{}`, structured, `{"mode":"start_play"}`),
@@ -89,9 +91,11 @@ func Git() Script {
 		request("resources/read", `{"uri":"repo://files/main/docs/notes.txt"}`, succeeds, "alpha\nbeta\n"),
 		request("resources/read", `{"uri":"repo://files/--all/docs/notes.txt"}`, refused, `a revision cannot start with "-"`),
 		request("prompts/list", `{}`, succeeds, "review_commit"),
-		request("prompts/get", `{"name":"review_commit","arguments":{"focus":"security"}}`, succeeds, "Review this commit for security."),
+		request("prompts/get", `{"name":"review_commit","arguments":{"focus":"security"}}`,
+			succeeds, "Review this commit for security."),
 		request("prompts/get", `{"name":"review_commit","arguments":{"focus":"speed"}}`, refused, "readability"),
-		request("completion/complete", `{"ref":{"type":"ref/prompt","name":"review_commit"},"argument":{"name":"focus","value":"s"}}`, succeeds, "security"),
+		request("completion/complete", `{"ref":{"type":"ref/prompt","name":"review_commit"},"argument":{"name":"focus","value":"s"}}`,
+			succeeds, "security"),
 	}
 }
 
@@ -103,14 +107,17 @@ func Repository(t *testing.T) string {
 		settings := []string{"-c", "user.name=author-1", "-c", "user.email=author-1@example.com", "-c", "commit.gpgSign=false"}
 		testenv.Output(t, testenv.Command(t, dir, "git", append(settings, args...)...))
 	}
-	testenv.Write(t, dir, map[string]string{"docs/notes.txt": "alpha\nbeta\n", "long.txt": strings.Repeat(strings.Repeat("é", 499)+"\n", 110)})
+	testenv.Write(t, dir, map[string]string{
+		"docs/notes.txt": "alpha\nbeta\n",
+		"long.txt":       strings.Repeat(strings.Repeat("é", 499)+"\n", 110),
+	})
 	git("init", "--quiet", "--initial-branch=main")
 	git("add", "--all")
 	git("commit", "--quiet", "--message", "Add the notes")
 	return dir
 }
 
-// outcome is what a client handed to its caller for one step.
+// outcome is what a client returned for one step.
 type outcome struct {
 	Result  json.RawMessage `json:"result"`
 	Code    int64           `json:"code"`
@@ -153,12 +160,14 @@ func (s Script) check(t *testing.T, revision string, outcomes []outcome) {
 			refused:    got.Code == invalidParams,
 		}
 		if !ended[want] || !strings.Contains(text, step.want) {
-			t.Errorf("%s %s\n got: %.600s %d %s\nwant: ending %d, with %q", step.Method, step.Params, got.Result, got.Code, got.Message, want, step.want)
+			t.Errorf("%s %s\n got: %.600s %d %s\nwant: ending %d, with %q",
+				step.Method, step.Params, got.Result, got.Code, got.Message, want, step.want)
 		}
 	}
 	slices.Sort(listed)
 	slices.Sort(called)
-	if called = slices.Compact(called); !slices.Equal(listed, called) {
+	called = slices.Compact(called)
+	if !slices.Equal(listed, called) {
 		t.Errorf("the server lists %q, and the script calls %q", listed, called)
 	}
 }

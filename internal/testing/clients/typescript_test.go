@@ -29,7 +29,8 @@ func TestTypeScriptClients(t *testing.T) {
 
 	typeScript := func(name string, revisions []string) client {
 		return client{name, revisions, func(t *testing.T, server endpoint, revision string, script Script) []outcome {
-			if err := jobs.Encode(map[string]any{"client": name, "server": server, "revision": revision, "script": script}); err != nil {
+			job := map[string]any{"client": name, "server": server, "revision": revision, "script": script}
+			if err := jobs.Encode(job); err != nil {
 				t.Fatal(err)
 			}
 			var report struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-// exchange is the bytes that crossed one stdio connection, or one HTTP request.
+// exchange holds the bytes sent each way on one stdio connection, or one HTTP request.
 type exchange struct {
 	sent, received recording
 }
@@ -64,8 +64,8 @@ type message struct {
 	Result json.RawMessage
 }
 
-// validate checks all that the server sent in a session that ran script. It is
-// a subtest, so that only it is skipped where the schemas are missing.
+// validate checks every message that the server sent in a session that ran script. It is
+// a subtest, so that missing schema files skip only this check.
 func validate(t *testing.T, revision string, script Script, exchanges []*exchange) {
 	t.Helper()
 	t.Run("schema", func(t *testing.T) {
@@ -116,7 +116,7 @@ func schemaOf(t *testing.T, revision string) *protocolSchema {
 	return shared.(*protocolSchema)
 }
 
-// checkMessage checks a message from the server. If it is a reply, it answers method.
+// checkMessage checks a message from the server. For a reply, method is that of the request.
 func (p *protocolSchema) checkMessage(line []byte, m message, method string) error {
 	err := p.check("JSONRPCMessage", line)
 	switch {
