@@ -1,7 +1,7 @@
 package wire
 
-// This is the only file of the runtime that uses encoding/json: for
-// json.Number, and for a value of unforeseen type inside an any.
+// This is the only file of the runtime that uses encoding/json. It needs it for
+// json.Number, and for an any that holds a type with no generated encoder.
 
 import (
 	"bytes"
@@ -49,15 +49,19 @@ func (d *Decoder) dynamic() (any, Value) {
 
 func floatIfExact(number json.Number) any {
 	f, err := number.Float64()
+	if err != nil {
+		return number
+	}
 	var buffer [32]byte
-	if err != nil || compareDecimals(parseDecimal(string(number)), parseDecimal(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64))) != 0 {
+	rounded := strconv.AppendFloat(buffer[:0], f, 'e', -1, 64)
+	if compareDecimals(parseDecimal(string(number)), parseDecimal(rounded)) != 0 {
 		return number
 	}
 	return f
 }
 
-// EncodeAny writes a value of any dynamic type. Those that are not JSON's own
-// go through encoding/json.
+// EncodeAny writes a value of any dynamic type. The types that JSON decodes to
+// are written directly, and all others go through encoding/json.
 func EncodeAny[T any](e *Encoder, v *T) Value {
 	switch value := any(*v).(type) {
 	case nil:

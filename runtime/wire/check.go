@@ -11,13 +11,13 @@ import (
 )
 
 // Value is the JSON that a codec has just read or written. Its methods are JSON
-// Schema's keywords: each records a problem if the value breaks it, and passes
-// over a value of a kind that it does not speak of. A value that already has a
-// problem is the zero Value, which nothing checks further.
+// Schema's keywords. Each records a problem if the value breaks it, and ignores
+// values of other types: MinLength accepts any number. A value that already has
+// a problem is the zero Value, on which all checks do nothing.
 //
 // Numbers are given as JSON text, and compared exactly.
 type Value struct {
-	// Four words is the most that the compiler keeps in registers, so the tracker holds all else.
+	// The compiler keeps structs of up to four words in registers, so any other state belongs in the tracker.
 	t   *tracker
 	raw []byte
 }
@@ -26,12 +26,12 @@ func (v Value) kind() jsonscan.Kind { return jsonscan.KindOf(v.raw) }
 
 // items returns the length of an array.
 func (v Value) items() int {
-	if !v.t.length.isOf(v.raw) {
+	if !v.t.length.describes(v.raw) {
 		count := 0
 		for range elements(v.raw) {
 			count++
 		}
-		v.t.length = fact{&v.raw[0], count}
+		v.t.length = cachedInt{&v.raw[0], count}
 	}
 	return v.t.length.n
 }
@@ -43,9 +43,9 @@ func (v Value) compare(bound string) int {
 	return compareDecimals(parseDecimal(v.raw), parseDecimal(bound))
 }
 
-// roundsTo reports whether the handler would get bound itself, though the JSON differs from it.
+// roundsTo reports whether the number equals bound once it is rounded to the handler's float type.
 func (v Value) roundsTo(bound string) bool {
-	if !v.t.floatBits.isOf(v.raw) {
+	if !v.t.floatBits.describes(v.raw) {
 		return false
 	}
 	got, _ := strconv.ParseFloat(string(v.raw), v.t.floatBits.n)
@@ -159,7 +159,7 @@ func (v Value) Pattern(p *Pattern) Value {
 	return v
 }
 
-// Format checks a string's format. A format that is not enforced accepts all.
+// Format checks a string's format. A format that is not enforced accepts any string.
 func (v Value) Format(name string) Value {
 	if v.kind() == jsonscan.String && !format.Valid(name, v.text()) {
 		return v.t.expected(describeFormat(name), v.raw)

@@ -13,7 +13,7 @@ import (
 // Check is the generated check of a schema given with json=, or of a part of one.
 type Check func(Value) Value
 
-// Never is the Check of the schema false.
+// Never is the Check for the schema false, which refuses every value.
 func Never(v Value) Value {
 	if v.t == nil {
 		return v
@@ -21,7 +21,7 @@ func Never(v Value) Value {
 	return v.t.fail("is not allowed")
 }
 
-// rescan starts on JSON whose syntax and depth have been checked.
+// rescan returns a scanner for JSON whose syntax and depth have already been checked.
 func rescan(raw []byte) (s jsonscan.Scanner) {
 	s.Reset(raw, math.MaxInt)
 	return s
@@ -114,7 +114,8 @@ func (v Value) eachMember(visit func(key, value []byte)) Value {
 	v.t.pushObject(0)
 	for key, value := range v.members() {
 		v.t.top().key = shorten(key)
-		if visit(key, value); v.t.full() && v.t.trials == 0 {
+		visit(key, value)
+		if v.t.full() && v.t.trials == 0 {
 			break
 		}
 	}
@@ -195,7 +196,8 @@ func (v Value) matches(checks ...Check) (n int) {
 	before := v.t.failures
 	v.t.trials++
 	for _, check := range checks {
-		if check(v); v.t.failures == before {
+		check(v)
+		if v.t.failures == before {
 			n++
 		}
 		v.t.failures = before
@@ -218,7 +220,8 @@ func (v Value) OneOf(checks ...Check) Value {
 		return v
 	}
 	if n := v.matches(checks...); n != 1 {
-		return v.t.fail("expected a value that fits exactly one of its schema's alternatives, but it fits " + strconv.Itoa(n))
+		const problem = "expected a value that fits exactly one of its schema's alternatives, but it fits "
+		return v.t.fail(problem + strconv.Itoa(n))
 	}
 	return v
 }

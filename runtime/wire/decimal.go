@@ -7,9 +7,9 @@ import (
 	"strconv"
 )
 
-// decimal is a JSON number, exactly: 0.digits × 10^point. Its digits have no
-// zero at either end, and zero has none at all. They are not copied, so they
-// may hold the literal's own decimal point.
+// decimal is the exact value of a JSON number: 0.digits × 10^point. digits has no
+// leading or trailing zeros, and is empty for zero. It is a slice of the
+// literal, so it may contain the literal's decimal point, which count leaves out.
 type decimal[T string | []byte] struct {
 	negative bool
 	digits   T
@@ -17,7 +17,8 @@ type decimal[T string | []byte] struct {
 	point    int
 }
 
-// hugeExponent is past every limit, and leaves room to add a literal's length in 32 bits.
+// hugeExponent caps exponents. It is larger than every limit, but small enough
+// that adding a literal's length does not overflow 32 bits.
 const hugeExponent = 100_000_000
 
 // parseDecimal reads a valid JSON number in time linear in its text, whatever its exponent.
@@ -40,7 +41,8 @@ func parseDecimal[T string | []byte](literal T) decimal[T] {
 	if dot < 0 {
 		dot = end
 	}
-	d := decimal[T]{negative: literal[0] == '-', digits: literal[first : last+1], count: last + 1 - first, point: dot - first}
+	digits := literal[first : last+1]
+	d := decimal[T]{negative: literal[0] == '-', digits: digits, count: len(digits), point: dot - first}
 	if dot < first {
 		d.point++
 	} else if dot < last {
@@ -97,14 +99,15 @@ func compareDecimals[A, B string | []byte](a decimal[A], b decimal[B]) int {
 	return a.sign() * cmp.Compare(a.count, b.count)
 }
 
-// compareWholeParts orders two JSON numbers if it can without their fractions, as it can for most bounds.
+// compareWholeParts is a fast path that compares two JSON numbers by their
+// integer parts. That decides most bounds; ok is false when it does not.
 func compareWholeParts(a []byte, b string) (order int, ok bool) {
 	x, xIsWhole, xOK := wholePart(a)
 	y, yIsWhole, yOK := wholePart(b)
 	return cmp.Compare(x, y), xOK && yOK && (x != y || xIsWhole && yIsWhole)
 }
 
-// wholePart rounds towards zero a short number that has no exponent.
+// wholePart returns a number's integer part. ok is false if the number is long or has an exponent.
 func wholePart[T string | []byte](literal T) (n int64, isWhole, ok bool) {
 	const mostDigits = 18
 	sign, isWhole := int64(1), true
@@ -151,7 +154,7 @@ func (d decimal[T]) appendDigits(out []byte) []byte {
 	return out
 }
 
-// appendInteger appends the digits of an integer, with no sign. Zero has none.
+// appendInteger appends the digits of an integer, with no sign. For zero it appends nothing.
 func (d decimal[T]) appendInteger(out []byte) []byte {
 	out = d.appendDigits(out)
 	for range d.point - d.count {
@@ -160,7 +163,7 @@ func (d decimal[T]) appendInteger(out []byte) []byte {
 	return out
 }
 
-// appendCanonical appends a form that equal numbers share.
+// appendCanonical appends a text that is the same for equal numbers, such as 1.0 and 1.
 func (d decimal[T]) appendCanonical(out []byte) []byte {
 	if d.negative {
 		out = append(out, '-')
@@ -193,7 +196,7 @@ func isMultiple(d decimal[[]byte], step decimal[string]) bool {
 			shiftIn(c - '0')
 		}
 	}
-	// No 64-bit modulus has more factors of 2 or 5 than 64 zeros bring.
+	// Each zero adds a factor of 2 and of 5. A 64-bit modulus has fewer than 64 of either, so more change nothing.
 	for range min(zeros, 64) {
 		shiftIn(0)
 	}

@@ -29,11 +29,11 @@ func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Valu
 	return d.close(&f)
 }
 
-// listOfOne stands in for a lone value, in the checks of how many items there are and whether they differ.
+// listOfOne is what MinItems, MaxItems and UniqueItems see when a single value was sent for a list.
 var listOfOne = []byte("[0]")
 
-// atLoneValue reports whether the next value stands for a list of itself.
-// Inside a list it never does: [1,2] could be [[1],[2]] or [[1,2]].
+// atLoneValue reports whether to read the next value as a list of one element.
+// Inside another list that would be ambiguous: [1,2] could be [[1],[2]] or [[1,2]].
 func (d *Decoder) atLoneValue() bool {
 	kind := d.in.Kind()
 	if kind == jsonscan.Array || kind == jsonscan.Null || d.strict || len(d.path) > 0 && d.top().index != inObject {
@@ -61,7 +61,7 @@ func DecodeArray[E any](d *Decoder, v []E, decode func(*Decoder, *E) Value) Valu
 	return t.Value()
 }
 
-// Tuple steps through an array whose positions have types of their own.
+// Tuple steps through an array in which each position has its own type.
 type Tuple struct {
 	// Index is the position that the caller must decode next.
 	Index int
@@ -76,8 +76,8 @@ type Tuple struct {
 	end jsonscan.Mark
 }
 
-// Tuple starts on an array of least to most elements. A negative most is no
-// limit. Defaults are JSON, by position, and empty where there is none.
+// Tuple starts reading an array of least to most elements. A negative most means
+// no limit. Each default is the JSON for that position, or "" if it has none.
 func (d *Decoder) Tuple(least, most int, defaults ...string) Tuple {
 	t := Tuple{d: d, least: least, most: most, defaults: defaults}
 	if d.openArray(&t.frame) {
@@ -94,14 +94,16 @@ func (t *Tuple) Next() bool {
 			t.phase, t.length, t.end = fillingDefaults, d.top().index+1, d.in.Mark
 			break
 		}
-		if t.Index = d.top().index; t.most < 0 || t.Index < t.most {
+		t.Index = d.top().index
+		if t.most < 0 || t.Index < t.most {
 			return true
 		}
 		d.in.Raw()
 	}
 	for t.phase == fillingDefaults && d.top().index+1 < len(t.defaults) && d.running() {
 		d.top().index++
-		if t.Index = d.top().index; t.defaults[t.Index] != "" {
+		t.Index = d.top().index
+		if t.defaults[t.Index] != "" {
 			d.enterDefault(t.end, t.defaults[t.Index])
 			return true
 		}
@@ -133,7 +135,8 @@ func (t *Tuple) Value() Value {
 
 // DecodeNullable reads a value or null into the parts of a runtime.Nullable.
 func DecodeNullable[T any](d *Decoder, v *T, present, null *bool, decode func(*Decoder, *T) Value) Value {
-	if *present, *null = true, d.Null(); *null {
+	*present, *null = true, d.Null()
+	if *null {
 		return d.null()
 	}
 	return decode(d, v)

@@ -13,7 +13,7 @@ import (
 type Field struct {
 	Name     string
 	Required bool
-	// Null is set if null is one of the field's values, and so does not mean absent.
+	// Null is set if null is a valid value of the field. Otherwise null means that it is absent.
 	Null bool
 	// Default is the JSON that is decoded if the key is absent.
 	Default string
@@ -24,17 +24,17 @@ const (
 	duplicate = "appears twice; send it once"
 )
 
-// presence is what an object has shown of one declared key.
+// presence records what has been read so far for one declared key.
 type presence uint8
 
 const (
 	keySeen    presence = 1 << iota
-	valueGiven          // seen, and not as a null that means absent
-	misspelt            // a near miss has been noted
+	valueGiven          // the key was seen, with a value that does not mean absent
+	misspelled          // a near miss has been noted
 )
 
-// nearMiss is a key that differs from a declared one in _ and -, and so is an
-// error only if the declared key turns out to be absent.
+// nearMiss is a key that differs from a declared one only in _, - and letter case,
+// such as dryRun for dry_run. It is an error only if the declared key is absent.
 type nearMiss struct {
 	field int
 	key   string
@@ -53,7 +53,7 @@ type Object struct {
 	discriminator string
 	presenceBase  int
 	nearMissBase  int
-	// next is the field most likely to come next, then the next to check for absence.
+	// next is the field most likely to come next. While defaults are filled, it is the next field to check.
 	next   int
 	closed bool
 	phase  phase
@@ -69,7 +69,7 @@ const (
 	fillingDefaults
 )
 
-// Object starts on an object whose unknown keys are ignored, but for near misses.
+// Object starts reading an object. Unknown keys are ignored, unless they look like a misspelled field.
 func (d *Decoder) Object(fields []Field) Object {
 	o := Object{
 		d: d, fields: fields, discriminator: d.discriminator,
@@ -85,8 +85,8 @@ func (d *Decoder) Object(fields []Field) Object {
 	return o
 }
 
-// ClosedObject starts on an object whose unknown keys are refused, but for
-// those that start with an underscore, which hosts inject.
+// ClosedObject starts reading an object whose unknown keys are refused, except
+// for those that start with an underscore, which hosts add by themselves.
 func (d *Decoder) ClosedObject(fields []Field) Object {
 	o := d.Object(fields)
 	o.closed = true
@@ -172,7 +172,8 @@ func (o *Object) skipUnknown(rawKey []byte) {
 	d.in.Unique()
 }
 
-// knownKeys includes a variant's discriminator, which a caller would otherwise drop from its next try.
+// knownKeys lists the keys for an error message. It includes a variant's
+// discriminator, because a caller would otherwise leave that out when it retries.
 func (o *Object) knownKeys() string {
 	fields := o.fields
 	if o.discriminator != "" && o.find([]byte(o.discriminator)) < 0 {
@@ -201,14 +202,14 @@ func (o *Object) refuseNearMiss(key string) bool {
 	}
 	for i, field := range o.fields {
 		if strings.EqualFold(key, field.Name) || o.closed && sameLetters(key, field.Name) {
-			d.presence[o.presenceBase+i] |= misspelt
+			d.presence[o.presenceBase+i] |= misspelled
 			d.fail(didYouMean(field.Name))
 			return true
 		}
 	}
 	for i, field := range o.fields {
-		if state := &d.presence[o.presenceBase+i]; *state&misspelt == 0 && sameLetters(key, field.Name) {
-			*state |= misspelt
+		if state := &d.presence[o.presenceBase+i]; *state&misspelled == 0 && sameLetters(key, field.Name) {
+			*state |= misspelled
 			d.nearMisses = append(d.nearMisses, nearMiss{i, key})
 		}
 	}
@@ -217,7 +218,7 @@ func (o *Object) refuseNearMiss(key string) bool {
 
 func didYouMean(name string) string { return "is not a known key; did you mean " + quote(name) + "?" }
 
-// sameLetters compares two keys, leaving out letter case, _ and -.
+// sameLetters compares two keys, ignoring letter case, _ and -.
 func sameLetters(a, b string) bool {
 	for {
 		a, b = trimSeparators(a), trimSeparators(b)
@@ -240,15 +241,15 @@ func trimSeparators(key string) string {
 	return key
 }
 
-// nextDefault reports what is missing, up to the next absent field with a
-// default, and puts the scanner at that default.
+// nextDefault finds the next absent field that has a default, and puts the scanner
+// at that default. On the way, it records a problem for each missing required field.
 func (o *Object) nextDefault() bool {
 	d := o.d
 	for ; o.next < len(o.fields) && d.running(); o.next++ {
 		field, state := &o.fields[o.next], d.presence[o.presenceBase+o.next]
 		switch {
 		case state&valueGiven != 0:
-		case state&misspelt != 0:
+		case state&misspelled != 0:
 			o.reportNearMisses()
 		case field.Required:
 			d.top().key = field.Name
@@ -273,9 +274,9 @@ func (o *Object) reportNearMisses() {
 
 // DecodeMap reads an object. An empty one gives a map that is not nil.
 //
-// Hosts inject keys that start with an underscore among a call's arguments. If
-// the map is those arguments, a lenient decoder drops such an entry where it
-// does not fit.
+// Some hosts add keys that start with an underscore to a call's arguments. If
+// the map is the whole arguments object, a lenient decoder drops such an entry
+// when it is invalid for the map.
 func DecodeMap[M ~map[K]V, K comparable, V any](
 	d *Decoder, v *M, decodeKey func(*Decoder, *K) Value, decodeValue func(*Decoder, *V) Value,
 ) Value {
@@ -295,8 +296,8 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 
 		entry = empty
 		failures, droppable := d.failures, len(d.path) == 1 && !d.strict && isInjected(d.top().key)
-		keyIsSound := decodeKey(d, &entry.key).t != nil
-		if _, seen := (*v)[entry.key]; seen && keyIsSound {
+		keyIsValid := decodeKey(d, &entry.key).t != nil
+		if _, seen := (*v)[entry.key]; seen && keyIsValid {
 			d.fail(duplicate)
 			droppable = false
 		}
@@ -305,7 +306,7 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 		switch {
 		case droppable && d.failures > failures && d.in.Err() == nil:
 			d.failures, d.problems = failures, d.problems[:failures]
-		case keyIsSound:
+		case keyIsValid:
 			(*v)[entry.key] = entry.value
 		}
 	}

@@ -36,7 +36,7 @@ func DecodeJSON[T any, P jsonUnmarshaler[T]](d *Decoder, v P) Value {
 }
 
 // DecodeChecked decodes a value only if it passes check, so that a type's own
-// methods see nothing that its schema refuses.
+// unmarshal method never sees input that its schema refuses.
 func DecodeChecked[T any](d *Decoder, v *T, check Check, decode func(*Decoder, *T) Value) Value {
 	before := d.in.Mark
 	raw := d.in.Unique()

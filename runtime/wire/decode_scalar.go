@@ -18,12 +18,12 @@ type integer interface {
 
 type float interface{ ~float32 | ~float64 }
 
-// maxDigits bounds the numbers of no fixed size, before and after the decimal
-// point, since expanding one costs more than linear time.
+// maxDigits limits the digits of a big.Int or a json.Number on each side of the
+// decimal point, because converting such a number takes more than linear time.
 const maxDigits = 10_000
 
-// maxImpliedZeros bounds what an exponent adds to a big.Int, so that a short
-// request cannot stand for a great deal of memory.
+// maxImpliedZeros limits the zeros that an exponent may add to a big.Int, so
+// that a short request cannot expand into a lot of memory.
 const maxImpliedZeros = 100
 
 // DecodeBool reads a boolean.
@@ -58,7 +58,8 @@ func DecodeInt[T integer](d *Decoder, v *T) Value {
 	lowest, highest := integerRange[T]()
 	switch {
 	case !fits || negative && magnitude > lowest || !negative && magnitude > highest:
-		return d.expected("an integer from "+formatNegative(lowest)+" to "+strconv.FormatUint(highest, 10), value.raw)
+		want := "an integer from " + formatNegative(lowest) + " to " + strconv.FormatUint(highest, 10)
+		return d.expected(want, value.raw)
 	case negative:
 		*v = T(-magnitude)
 	default:
@@ -67,7 +68,7 @@ func DecodeInt[T integer](d *Decoder, v *T) Value {
 	return value
 }
 
-// plainInteger returns the magnitude of a number that is only digits, too few to overflow.
+// plainInteger returns the magnitude of a number that has no fraction or exponent, and is too short to overflow.
 func plainInteger(literal []byte) (n uint64, ok bool) {
 	if literal[0] == '-' {
 		literal = literal[1:]
@@ -120,11 +121,11 @@ func DecodeFloat[T float](d *Decoder, v *T) Value {
 	if err != nil {
 		return d.expected("a number that fits a "+strconv.Itoa(bits)+"-bit float", value.raw)
 	}
-	*v, d.floatBits = T(f), fact{&value.raw[0], bits}
+	*v, d.floatBits = T(f), cachedInt{&value.raw[0], bits}
 	return value
 }
 
-// bounded refuses a number that has, or whose exponent stands for, too many digits.
+// bounded refuses a number that would have too many digits when written without an exponent.
 func (v Value) bounded() Value {
 	if v.t == nil {
 		return v
@@ -152,7 +153,8 @@ func DecodeBigInt(d *Decoder, v *big.Int) Value {
 	if number.point > len(value.raw)+maxImpliedZeros {
 		return d.expected("an integer with its digits written out", value.raw)
 	}
-	if v.SetString(string(number.appendInteger([]byte("0"))), 10); number.negative {
+	v.SetString(string(number.appendInteger([]byte("0"))), 10)
+	if number.negative {
 		v.Neg(v)
 	}
 	return value
@@ -194,7 +196,7 @@ func DecodeEnum[T ~string](d *Decoder, v *T, values ...T) Value {
 }
 
 // DecodeConstant reads one of names as the value in the same position, for an
-// integer enum that travels by name.
+// integer enum that is encoded by name.
 func DecodeConstant[T integer](d *Decoder, v *T, names []string, values ...T) Value {
 	i, value := choose(d, names)
 	if value.t != nil {
@@ -218,7 +220,7 @@ func DecodeBytes[S ~[]E, E ~byte](d *Decoder, v *S) Value {
 	return value
 }
 
-// convertBytes copies only where one side is a named byte type.
+// convertBytes converts between slices of byte types. It copies only if the types differ.
 func convertBytes[To, From ~byte](from []From) []To {
 	if same, ok := any(from).([]To); ok {
 		return same
@@ -233,7 +235,8 @@ func convertBytes[To, From ~byte](from []From) []To {
 // DecodeTime reads an RFC 3339 date-time.
 func DecodeTime(d *Decoder, v *time.Time) Value {
 	text, value := d.text(describeFormat("date-time"))
-	if value = value.Format("date-time"); value.t == nil {
+	value = value.Format("date-time")
+	if value.t == nil {
 		return value
 	}
 	// RFC 3339 allows a lower-case T and Z, which package time does not.
@@ -260,8 +263,8 @@ func DecodeDuration(d *Decoder, v *time.Duration) Value {
 	return value
 }
 
-// isPlainDuration rules out the spellings that package time reads but the
-// schema's pattern leaves out: a plus sign, the Greek mu, and a bare decimal point.
+// isPlainDuration refuses the forms that package time accepts but the
+// schema's pattern does not: a plus sign, the Greek mu, and a bare decimal point.
 func isPlainDuration(text []byte) bool {
 	isDigit := func(i int) bool { return i >= 0 && i < len(text) && text[i]-'0' <= 9 }
 	for i, c := range text {
@@ -305,7 +308,7 @@ func DecodeQuoted[T any](d *Decoder, v *T, decode func(*Decoder, *T) Value) Valu
 	})
 }
 
-// DecodeQuotedInt reads an integer inside a string, as the ",string" option and a map's keys have it.
+// DecodeQuotedInt reads an integer inside a string, as the ",string" option and map keys write it.
 func DecodeQuotedInt[T integer](d *Decoder, v *T, decode func(*Decoder, *T) Value) Value {
 	return decodeQuoted(d, v, decode, `an integer in a string, such as "42"`, func(text []byte) bool {
 		if lowest, _ := integerRange[T](); lowest > 0 {
@@ -315,12 +318,14 @@ func DecodeQuotedInt[T integer](d *Decoder, v *T, decode func(*Decoder, *T) Valu
 	})
 }
 
-func decodeQuoted[T any](d *Decoder, v *T, decode func(*Decoder, *T) Value, want string, wellSpelt func([]byte) bool) Value {
+func decodeQuoted[T any](
+	d *Decoder, v *T, decode func(*Decoder, *T) Value, want string, wellFormed func([]byte) bool,
+) Value {
 	text, value := d.text(want)
 	if value.t == nil {
 		return value
 	}
-	if !wellSpelt(text) || !d.in.IsJSON(text) {
+	if !wellFormed(text) || !d.in.IsJSON(text) {
 		return d.expected(want, value.raw)
 	}
 	outer, strict := d.in.Enter(text), d.strict

@@ -7,8 +7,8 @@ import (
 )
 
 // Variant looks ahead for a union's discriminator, and returns which of names
-// it holds. The caller then decodes that variant's struct. If it holds none,
-// Variant reports that, skips the value and returns "".
+// is its value. The caller then decodes that variant's struct. If none matches,
+// Variant records a problem, skips the value and returns "".
 func (d *Decoder) Variant(discriminator string, names ...string) string {
 	before := d.in.Mark
 	var f frame
@@ -23,7 +23,8 @@ func (d *Decoder) Variant(discriminator string, names ...string) string {
 		d.fail(missing + "; it is " + oneOf(names))
 	}
 	d.pop()
-	if d.in.Rewind(before); name == "" {
+	d.in.Rewind(before)
+	if name == "" {
 		d.in.Raw()
 		return ""
 	}
@@ -31,24 +32,24 @@ func (d *Decoder) Variant(discriminator string, names ...string) string {
 	return name
 }
 
-// seek reads on in the open object, up to the value of key.
+// seek skips members of the open object until it reaches the value of key.
 func (d *Decoder) seek(key string) bool {
 	for found, ok := d.in.Key(); ok; found, ok = d.in.Key() {
 		if string(found) == key {
 			return true
 		}
-		d.passOver()
+		d.skipValue()
 	}
 	return false
 }
 
-// worthRemembering is the size from which looking a value up is cheaper than reading it again.
-const worthRemembering = 256
+// minCachedSize is the size in bytes from which a cache lookup is cheaper than scanning a value again.
+const minCachedSize = 256
 
-// passOver skips a value, and remembers the sizes of the large ones in it.
+// skipValue skips a value, and remembers the sizes of the large ones in it.
 // Without that, unions nested n deep whose discriminators come last would
 // have their innermost value scanned n times.
-func (d *Decoder) passOver() {
+func (d *Decoder) skipValue() {
 	kind := d.in.Kind()
 	if kind == jsonscan.Invalid {
 		d.in.Raw()
@@ -63,16 +64,16 @@ func (d *Decoder) passOver() {
 	case jsonscan.Object:
 		d.in.Object()
 		for _, ok := d.in.Key(); ok; _, ok = d.in.Key() {
-			d.passOver()
+			d.skipValue()
 		}
 	case jsonscan.Array:
 		for d.in.Array(); d.in.Item(); {
-			d.passOver()
+			d.skipValue()
 		}
 	default:
 		d.in.Raw()
 	}
-	if size := d.in.Offset() - start; size >= worthRemembering && d.in.Err() == nil {
+	if size := d.in.Offset() - start; size >= minCachedSize && d.in.Err() == nil {
 		if d.sizes == nil {
 			d.sizes = map[*byte]int{}
 		}
@@ -82,7 +83,7 @@ func (d *Decoder) passOver() {
 
 // Kind returns which of kinds the next value has, for a union with no
 // discriminator. They are "boolean", "number", "string", "array" and "object".
-// If it has none, Kind reports that, skips the value and returns "".
+// If none matches, Kind records a problem, skips the value and returns "".
 func (d *Decoder) Kind(kinds ...string) string {
 	if kind := typeNames[d.in.Kind()]; slices.Contains(kinds, kind) {
 		return kind

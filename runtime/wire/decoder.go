@@ -10,34 +10,34 @@ import (
 
 // Decoder reads a call's arguments and checks them, in one pass.
 //
-// Unless it is strict, it accepts what sloppy hosts send where nothing is lost:
-// a number or a boolean in quotes, an array or an object as JSON text, a lone
-// value for a list, an enum value in another letter case, and null for an
-// optional field.
+// Unless it is strict, it accepts common mistakes whose meaning is clear:
+// a number or a boolean in quotes, an array or an object inside a string, a
+// single value for a list, an enum value in another letter case, and null for
+// an optional field.
 type Decoder struct {
 	tracker
 	in     jsonscan.Scanner
 	strict bool
 
-	// strings backs the short strings that it decodes, so that they share allocations.
+	// strings stores the short decoded strings, so that many share one allocation.
 	strings   strings.Builder
 	inputSize int
 
-	// presence and nearMisses are stacks, with a part for each open struct.
+	// presence and nearMisses are stacks. Each struct being decoded adds its own entries.
 	presence   []presence
 	nearMisses []nearMiss
 	defaults   []byte
 
-	// discriminator is the key by which a union chose the struct that is read next.
+	// discriminator is set when the next struct is a union's variant. It is the key that named the variant.
 	discriminator string
-	// sizes remembers large values that a search for a discriminator passed over.
+	// sizes caches the lengths of large values that were skipped while looking for a discriminator.
 	sizes map[*byte]int
 }
 
-// errReported stops the scanner once the cause is among the problems.
+// errReported stops the scanner after the real error has been recorded as a problem.
 var errReported = errors.New("reported")
 
-// Reset starts on data, which may nest maxDepth arrays and objects.
+// Reset prepares to read data, in which arrays and objects may nest maxDepth deep.
 func (d *Decoder) Reset(data []byte, maxDepth int) {
 	d.reset()
 	d.in.Reset(data, maxDepth)
@@ -53,7 +53,7 @@ func (d *Decoder) Strict() *Decoder {
 	return d
 }
 
-// Err returns nil if the arguments were sound. Otherwise its text has a line
+// Err returns nil if the arguments were valid. Otherwise its text has a line
 // for each problem, up to ten: the JSON path, and what was expected there.
 func (d *Decoder) Err() error {
 	if err := d.in.End(); err != nil {
@@ -62,8 +62,8 @@ func (d *Decoder) Err() error {
 	return d.err("")
 }
 
-// running reports whether to read on. It turns a scanner's error into a
-// problem, so it is called while the path still leads to the place.
+// running reports whether decoding should continue. It records a scanner's error
+// as a problem, so call it while the path still points to the value that failed.
 func (d *Decoder) running() bool {
 	if d.in.Err() == nil && !d.full() {
 		return true
@@ -79,7 +79,7 @@ func (d *Decoder) halt() {
 	d.in.Abandon(errReported)
 }
 
-// mismatch skips the next value, which is not what the schema wants.
+// mismatch skips the next value, and reports that it has the wrong type.
 func (d *Decoder) mismatch(want string) Value {
 	raw := d.in.Raw()
 	if !d.running() {
@@ -97,7 +97,7 @@ func (d *Decoder) Null() bool {
 	return true
 }
 
-// text reads a string. If the next value is none, it gives the zero Value.
+// text reads a string. If the next value is not a string, it reports that and returns the zero Value.
 func (d *Decoder) text(want string) ([]byte, Value) {
 	if d.in.Kind() != jsonscan.String {
 		return nil, d.mismatch(want)
@@ -114,7 +114,8 @@ func (d *Decoder) text(want string) ([]byte, Value) {
 func (d *Decoder) literal(kind jsonscan.Kind, want string) Value {
 	switch d.in.Kind() {
 	case kind:
-		if raw := d.in.Raw(); d.running() {
+		raw := d.in.Raw()
+		if d.running() {
 			return d.scalar(raw)
 		}
 		return Value{}
@@ -128,7 +129,7 @@ func (d *Decoder) literal(kind jsonscan.Kind, want string) Value {
 }
 
 // wrapped reads a string whose content is JSON of the given kind, and returns
-// that JSON. If the next value is no such string, it reads nothing.
+// that JSON. If the next value is anything else, it reads nothing.
 func (d *Decoder) wrapped(kind jsonscan.Kind) (inner []byte, ok bool) {
 	if d.strict || d.in.Kind() != jsonscan.String {
 		return nil, false
@@ -144,13 +145,13 @@ func (d *Decoder) wrapped(kind jsonscan.Kind) (inner []byte, ok bool) {
 
 // frame is an array or an object being read.
 type frame struct {
-	// outer is where to read on afterwards, if the value came as JSON text.
+	// outer is where to continue afterwards, if the value was JSON inside a string.
 	outer     jsonscan.Mark
 	unwrapped bool
 }
 
 // find puts the scanner at the opening bracket of the next value, if that is
-// of the given kind or is JSON text that holds one.
+// of the given kind or is a string that contains JSON of that kind.
 func (d *Decoder) find(kind jsonscan.Kind, f *frame) bool {
 	if d.in.Kind() == kind {
 		return true
@@ -209,7 +210,8 @@ func (d *Decoder) close(f *frame) Value {
 	return d.container(closed, raw)
 }
 
-// enterDefault reads a default next, as if it stood in the value that closed at end.
+// enterDefault makes a default's JSON the next input, as if it were inside the
+// array or object that closed at end.
 func (d *Decoder) enterDefault(end jsonscan.Mark, text string) {
 	d.in.Rewind(end)
 	if cap(d.defaults)-len(d.defaults) < len(text) {
@@ -220,7 +222,7 @@ func (d *Decoder) enterDefault(end jsonscan.Mark, text string) {
 	d.in.EnterInside(d.defaults[start:])
 }
 
-// blockSize is the size of the blocks that short texts share.
+// blockSize is the size of the allocations that short strings and defaults share.
 const blockSize = 1024
 
 // newString copies text out of the input, whose buffer is reused. A handler

@@ -1,7 +1,7 @@
 // Package wire reads, writes and checks JSON for the code that mcpgen generates.
 //
-// A codec is a function of a [Decoder] or an [Encoder] and a pointer. It
-// returns the [Value] that it read or wrote, on which checks are chained:
+// A codec is a function that takes a [Decoder] or an [Encoder], and a pointer.
+// It returns the [Value] that it read or wrote, so that checks can be chained:
 //
 //	wire.DecodeString(d, &v.Name).MinLength(1).MaxLength(80)
 //

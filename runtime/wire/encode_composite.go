@@ -73,7 +73,8 @@ func EncodeMap[M ~map[K]V, K comparable, V any](
 	return e.EndObject()
 }
 
-// sortedEntries writes each key to learn its text, and takes it back out.
+// sortedEntries sorts a map by its keys' JSON text. To get that text, it
+// encodes each key and then removes it from the output again.
 func sortedEntries[K comparable, V any](e *Encoder, v map[K]V, encodeKey func(*Encoder, *K) Value) []mapEntry[V] {
 	entries := make([]mapEntry[V], 0, len(v))
 	start := len(e.out)

@@ -144,7 +144,8 @@ func (e *Encoder) raw(text []byte) Value {
 		return e.fail(err.Error())
 	}
 	start := len(e.out)
-	if e.out = jsonscan.AppendCompact(e.out, text); !e.fits(0) {
+	e.out = jsonscan.AppendCompact(e.out, text)
+	if !e.fits(0) {
 		return Value{}
 	}
 	return e.scalar(e.out[start:])

@@ -13,17 +13,17 @@ type Encoder struct {
 	out      []byte
 	maxDepth int
 	maxBytes int
-	// stopped is set once nothing more is worth writing, which also ends a cycle.
+	// stopped is set when the result is too large or too deep. That also ends the encoding of a cyclic value.
 	stopped  bool
 	tooLarge bool
-	// discriminator and variant open the struct that is written next.
+	// discriminator and variant are the first key and value of the next struct, if it is a union's variant.
 	discriminator, variant string
 }
 
 // keptBytes is the largest buffer that an encoder holds on to between results.
 const keptBytes = 1 << 20
 
-// Reset starts a result that may nest maxDepth arrays and objects, and take maxBytes.
+// Reset starts a result of at most maxBytes, in which arrays and objects may nest maxDepth deep.
 func (e *Encoder) Reset(maxDepth, maxBytes int) {
 	e.reset()
 	if e.out = e.out[:0]; cap(e.out) > keptBytes {
@@ -32,14 +32,15 @@ func (e *Encoder) Reset(maxDepth, maxBytes int) {
 	e.maxDepth, e.maxBytes, e.stopped, e.tooLarge, e.discriminator = maxDepth, maxBytes, false, false, ""
 }
 
-// Bytes returns the JSON, which is whole only if Err is nil. It is valid until Reset.
+// Bytes returns the JSON, which is complete only if Err is nil. It is valid until Reset.
 func (e *Encoder) Bytes() []byte { return e.out }
 
-// Err returns nil if the result is sound. Otherwise it says that the result is
+// Err returns nil if the result is valid. Otherwise it says that the result is
 // too large, or gives the JSON path of each value that breaks the schema.
 func (e *Encoder) Err() error {
 	if !e.fits(0) {
-		return errors.New("the result is larger than the reply limit of " + strconv.Itoa(e.maxBytes) + " bytes; ask for less")
+		limit := strconv.Itoa(e.maxBytes)
+		return errors.New("the result is larger than the reply limit of " + limit + " bytes; ask for less")
 	}
 	return e.err("the tool's result breaks its own schema:\n")
 }
@@ -111,7 +112,8 @@ func (e *Encoder) Array() bool {
 // Item starts an element of the open array, and returns e for its value.
 func (e *Encoder) Item() *Encoder {
 	top := e.top()
-	if top.index++; top.index > 0 {
+	top.index++
+	if top.index > 0 {
 		e.out = append(e.out, ',')
 	}
 	return e
@@ -122,13 +124,14 @@ func (e *Encoder) EndArray() Value { return e.close(']') }
 
 func (e *Encoder) close(bracket byte) Value {
 	closed := e.pop()
-	if e.out = append(e.out, bracket); !e.running() {
+	e.out = append(e.out, bracket)
+	if !e.running() {
 		return Value{}
 	}
 	return e.container(closed, e.out[closed.start:])
 }
 
-// wrote takes out, the output with one more scalar.
+// wrote stores out, which is the output with one scalar appended, and returns that scalar's Value.
 func (e *Encoder) wrote(out []byte) Value {
 	raw := out[len(e.out):]
 	e.out = out
@@ -138,7 +141,7 @@ func (e *Encoder) wrote(out []byte) Value {
 // Null writes null.
 func (e *Encoder) Null() Value { return e.wrote(append(e.out, "null"...)) }
 
-// Refuse reports a value that has no form under the schema, such as a nil union.
+// Refuse records a problem for a value that the schema cannot represent, such as a nil union.
 func (e *Encoder) Refuse(problem string) Value { return e.fail(problem) }
 
 // IsZero reports whether *v is the zero value, for omitempty and omitzero.

@@ -27,7 +27,7 @@ func (v Value) UniqueItems() Value {
 		s.Kind()
 		start := s.Offset()
 		hash := v.t.hash(&s)
-		// Probing keeps two different values that share a hash apart.
+		// Different values may share a hash, so try the following keys until one is free.
 		for first, taken := byHash[hash]; taken; first, taken = byHash[hash] {
 			if canonical(first.raw) == canonical(s.Since(start)) {
 				return v.repeated(first.index, i)
@@ -40,7 +40,8 @@ func (v Value) UniqueItems() Value {
 }
 
 func (v Value) repeated(first, second int) Value {
-	return v.t.fail("expected unique items, but items " + strconv.Itoa(first) + " and " + strconv.Itoa(second) + " are equal")
+	pair := strconv.Itoa(first) + " and " + strconv.Itoa(second)
+	return v.t.fail("expected unique items, but items " + pair + " are equal")
 }
 
 // hashSeed is random, so that a caller cannot choose values that collide.
@@ -54,8 +55,8 @@ type hashed struct {
 	hash uint64
 }
 
-// hash reads a value, and returns a number that equal values share. It
-// remembers large values, or sets nested in sets would be read once a level.
+// hash reads a value, and returns a hash that is the same for equal values. It caches
+// the hashes of large values. Otherwise nested sets would be read again at each level.
 func (t *tracker) hash(s *jsonscan.Scanner) uint64 {
 	hashSeed.Do(func() { hashSeed.Seed = maphash.MakeSeed() })
 	seed, kind := hashSeed.Seed, s.Kind()
@@ -79,7 +80,7 @@ func (t *tracker) hash(s *jsonscan.Scanner) uint64 {
 		var buffer [64]byte
 		return maphash.Bytes(seed, appendCanonicalScalar(buffer[:0], s))
 	}
-	if size := s.Offset() - start; size >= worthRemembering {
+	if size := s.Offset() - start; size >= minCachedSize {
 		if t.hashes == nil {
 			t.hashes = map[*byte]hashed{}
 		}

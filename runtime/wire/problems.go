@@ -14,7 +14,7 @@ const (
 	maxProblems = 10
 	// maxQuoted is how many bytes of a caller's value or key a message repeats.
 	maxQuoted = 60
-	// maxShownSteps is how much of a path is printed at each end.
+	// maxShownSteps is how many steps a message shows at each end of a long path.
 	maxShownSteps = 12
 )
 
@@ -22,37 +22,37 @@ const (
 type tracker struct {
 	path     []step
 	problems []string
-	// failures counts problems, those past maxProblems and those on trial too.
+	// failures counts all problems, including those past maxProblems and those in alternatives being tried.
 	failures int
-	// trials counts the alternatives being tried, whose problems are not reported.
+	// trials counts the anyOf, oneOf and not checks in progress. Problems inside them are not reported.
 	trials int
-	// hashes remembers the large values that uniqueItems has read.
+	// hashes caches the hashes of the large values that UniqueItems has read.
 	hashes map[*byte]hashed
-	// length is that of the last array, and floatBits the size that the last float was rounded to.
-	length, floatBits fact
+	// length is the last array's length. floatBits is the precision of the last float: 32 or 64.
+	length, floatBits cachedInt
 }
 
-// fact is a number that is known of the value that starts at an address.
-type fact struct {
+// cachedInt is a number that describes one JSON value, which is identified by the address of its first byte.
+type cachedInt struct {
 	start *byte
 	n     int
 }
 
-func (f fact) isOf(raw []byte) bool { return f.start == &raw[0] }
+func (c cachedInt) describes(raw []byte) bool { return c.start == &raw[0] }
 
-// step is an open array or object, and the place in it.
+// step is an open array or object, and the current position in it.
 type step struct {
 	key      string
 	index    int // of the current element; inObject for a member
 	start    int // offset of the opening bracket
-	failures int // before it was opened
+	failures int // the tracker's count when it was opened
 }
 
 const inObject = -2
 
 func (t *tracker) reset() {
 	t.path, t.problems, t.failures, t.trials, t.hashes = t.path[:0], nil, 0, 0, nil
-	t.length, t.floatBits = fact{}, fact{}
+	t.length, t.floatBits = cachedInt{}, cachedInt{}
 }
 
 func (t *tracker) pushObject(start int) {
@@ -72,13 +72,13 @@ func (t *tracker) pop() step {
 	return closed
 }
 
-// container returns the Value of a closed array or object, if all in it was sound.
+// container returns the Value of a closed array or object, or the zero Value if anything in it was invalid.
 func (t *tracker) container(closed step, raw []byte) Value {
 	if t.failures > closed.failures {
 		return Value{}
 	}
 	if closed.index != inObject {
-		t.length = fact{&raw[0], closed.index + 1}
+		t.length = cachedInt{&raw[0], closed.index + 1}
 	}
 	return Value{t, raw}
 }
@@ -89,7 +89,8 @@ func (t *tracker) scalar(raw []byte) Value { return Value{t, raw} }
 func (t *tracker) full() bool { return t.failures > maxProblems }
 
 func (t *tracker) fail(message string) Value {
-	if t.failures++; t.trials == 0 && len(t.problems) < maxProblems {
+	t.failures++
+	if t.trials == 0 && len(t.problems) < maxProblems {
 		t.problems = append(t.problems, t.where()+": "+message)
 	}
 	return Value{}
@@ -166,7 +167,7 @@ func shorten[T string | []byte](text T) string {
 	return string(text[:end]) + "…"
 }
 
-// quotedList gives "a", "b", "c". The names are the server's own, so none is cut.
+// quotedList gives "a", "b", "c". The names come from the server, not the caller, so they are not shortened.
 func quotedList[T any](items []T, name func(T) string) string {
 	var list []byte
 	for i, item := range items {

@@ -29,7 +29,12 @@ type client struct {
 	requests io.Writer
 	replies  *bufio.Reader
 	buffer   []byte
+	// giveUp makes a blocked send or receive fail.
+	giveUp func()
 }
+
+// stuckAfter is how long a test waits for the server before it fails.
+const stuckAfter = 2 * time.Minute
 
 func connect(tb testing.TB) client {
 	tb.Helper()
@@ -39,16 +44,25 @@ func connect(tb testing.TB) client {
 	}
 	serverIn, requests := io.Pipe()
 	replies, serverOut := io.Pipe()
-	done := make(chan error)
+	done := make(chan error, 1)
 	go func() { done <- server.Serve(context.Background(), serverIn, serverOut) }()
 	tb.Cleanup(func() {
 		requests.Close()
 		replies.Close()
-		if err := <-done; err != nil {
-			tb.Error(err)
+		select {
+		case err := <-done:
+			if err != nil {
+				tb.Error(err)
+			}
+		case <-time.After(stuckAfter):
+			tb.Error("the server did not stop")
 		}
 	})
-	c := client{requests, bufio.NewReader(replies), make([]byte, 64*kib)}
+	c := client{requests, bufio.NewReader(replies), make([]byte, 64*kib), func() {
+		stuck := fmt.Errorf("the server neither read nor replied for %v", stuckAfter)
+		serverIn.CloseWithError(stuck)
+		serverOut.CloseWithError(stuck)
+	}}
 	c.send(tb, strings.NewReader(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":`+rig.Initialize+"}\n"))
 	c.receive(tb)
 	return c
@@ -61,6 +75,7 @@ func request(id int, tool string, arguments io.Reader) io.Reader {
 
 func (c client) send(tb testing.TB, message io.Reader) {
 	tb.Helper()
+	defer time.AfterFunc(stuckAfter, c.giveUp).Stop()
 	// Hiding WriteTo keeps the client's buffers out of the measurements.
 	if _, err := io.CopyBuffer(c.requests, struct{ io.Reader }{message}, c.buffer); err != nil {
 		tb.Fatal(err)
@@ -69,6 +84,7 @@ func (c client) send(tb testing.TB, message io.Reader) {
 
 func (c client) receive(tb testing.TB) rig.Reply {
 	tb.Helper()
+	defer time.AfterFunc(stuckAfter, c.giveUp).Stop()
 	line, err := c.replies.ReadBytes('\n')
 	if err != nil {
 		tb.Fatal(err)

@@ -6,5 +6,5 @@ import "time"
 
 var started = time.Now()
 
-// cpuTime makes do with the clock where there is no getrusage.
+// cpuTime falls back to wall time on systems that have no getrusage.
 func cpuTime() time.Duration { return time.Since(started) }

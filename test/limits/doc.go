@@ -1,5 +1,5 @@
-// Package limits checks that each stated limit refuses under a cap on memory,
-// and that below it ten times the input costs about ten times as much. It also
+// Package limits checks that input past each documented limit is refused without
+// using much memory, and that below the limit cost grows linearly with input. It also
 // fuzzes generated decoders. The long form has larger inputs, and checks CPU
 // time as well:
 //

@@ -19,11 +19,11 @@ var seeds = []string{
 	`{"set":{"members":[{"label":"a"},{"members":[{}]}]},"extra":{"a":[9007199254740995,0.5,null]},"raw":[1,{"id":[]}],"other":{}}`,
 }
 
-// vastNumber matches what the validator would take too long to expand.
+// vastNumber matches numbers with exponents so large that the validator would take too long.
 var vastNumber = regexp.MustCompile(`[eE][-+]?\d{5}`)
 
-// sameSets matches the refusal of a result whose sets were distinct only as they
-// were sent. The schema accepts such arguments, so the decoder must.
+// sameSets matches the error for a result with two equal sets. Sets that differ only in
+// unknown keys are valid arguments, so the decoder accepts them, but they are equal once decoded.
 var sameSets = regexp.MustCompile(`^[^\n]*breaks its own schema:(\n\$\.set\S*: expected unique items[^\n]*)+$`)
 
 func TestObjectsAreUniqueAsTheyAreSent(t *testing.T) {
@@ -36,7 +36,7 @@ func TestObjectsAreUniqueAsTheyAreSent(t *testing.T) {
 }
 
 // FuzzGeneratedCodecs sends any JSON as the arguments of a tool that returns
-// them. What is accepted must come back valid, and then be read as itself.
+// them. Accepted arguments must give a valid result, which must not change when it is sent again.
 func FuzzGeneratedCodecs(f *testing.F) {
 	c := connect(f)
 	for _, seed := range seeds {
@@ -48,7 +48,8 @@ func FuzzGeneratedCodecs(f *testing.F) {
 	var input, output func(*jsontree.Value) error
 	for _, tool := range rich.MCPRouter().Tools {
 		if tool.Name == "echo" {
-			input, output = rig.Validator(f, jsontree.MustParse(tool.InputSchema)), rig.Validator(f, jsontree.MustParse(tool.OutputSchema))
+			input = rig.Validator(f, jsontree.MustParse(tool.InputSchema))
+			output = rig.Validator(f, jsontree.MustParse(tool.OutputSchema))
 		}
 	}
 	f.Fuzz(func(t *testing.T, arguments string) {
@@ -60,7 +61,8 @@ func FuzzGeneratedCodecs(f *testing.F) {
 		if taken.Outcome == rig.Success && sameSets.MatchString(echoed.Text) {
 			return
 		}
-		if taken.Outcome != echoed.Outcome || strings.Contains(echoed.Text, "panic") && !strings.Contains(arguments, "panic") {
+		panicked := strings.Contains(echoed.Text, "panic") && !strings.Contains(arguments, "panic")
+		if taken.Outcome != echoed.Outcome || panicked {
 			t.Fatalf("decoding gave %s %s, and encoding %s %s", taken.Outcome, taken.Text, echoed.Outcome, echoed.Text)
 		}
 		if echoed.Outcome != rig.Success || vastNumber.MatchString(arguments) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcpgen/mcpgen/test/internal/rig"
 )
@@ -111,9 +112,13 @@ func TestCallsInFlight(t *testing.T) {
 		}
 	})
 	c.send(t, strings.NewReader(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`+"\n"))
+	// The slot is free only once the cancelled handler has returned.
+	deadline := time.Now().Add(time.Minute)
 	for c.call(t, "take", "{}").Outcome != rig.Success {
-		// The place is free once the cancelled handler has returned.
-		continue
+		if time.Now().After(deadline) {
+			t.Fatal("cancelling a call did not free its slot")
+		}
+		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -127,7 +132,7 @@ func TestHugeNumbers(t *testing.T) {
 	}
 }
 
-// A short request must not stand for a vast one, whether it is then served or refused.
+// A short request must not expand into a lot of memory, whether it is served or refused.
 func TestExponentsDoNotAmplify(t *testing.T) {
 	c := connect(t)
 	arguments := `{"bigs":[` + strings.Repeat("1e9999,", 20_000) + "0]}"

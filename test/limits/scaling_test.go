@@ -57,7 +57,7 @@ func TestLongInputs(t *testing.T) {
 	}
 }
 
-// Ten times the depth around ten times the content must not mean reading the content again at each level.
+// Deeply nested input must not be scanned again at each level.
 func TestDeepInputs(t *testing.T) {
 	perLevel := 100
 	if *long {
@@ -71,7 +71,8 @@ func TestDeepInputs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			checkLinear(t, 12, func(depth int) func() {
 				middle := fmt.Sprintf(c.middle, series(c.item, depth*perLevel))
-				client, arguments := connect(t), fmt.Sprintf(`{%q:%s}`, c.field, nested(c.opening, middle, c.closing, depth))
+				arguments := fmt.Sprintf(`{%q:%s}`, c.field, nested(c.opening, middle, c.closing, depth))
+				client := connect(t)
 				return func() { wantSuccess(t, client.call(t, "take", arguments)) }
 			})
 		})

@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// The head shares the script's first line, so that line numbers are the script's own.
+// head has no line break, so that line numbers in errors match the script's.
 const (
 	head = "(async function (args, api) {"
 	tail = "\n})"

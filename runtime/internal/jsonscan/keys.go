@@ -54,7 +54,8 @@ func (s *Scanner) skipUnique() {
 		set := s.NewKeys()
 		for key, ok := s.Key(); ok; key, ok = s.Key() {
 			if !s.AddKey(&set, key) {
-				s.Stop(errors.New("the key " + strconv.Quote(string(key[:min(len(key), 64)])) + " appears twice in one object"))
+				quoted := strconv.Quote(string(key[:min(len(key), 64)]))
+				s.Stop(errors.New("the key " + quoted + " appears twice in one object"))
 			}
 			s.skipUnique()
 		}

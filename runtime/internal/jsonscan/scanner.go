@@ -54,7 +54,7 @@ type Scanner struct {
 	Mark
 	maxDepth int
 	err      error
-	// unescaped only grows between resets, so that earlier texts stay whole.
+	// unescaped only grows between resets, so that the slices returned earlier stay valid.
 	unescaped []byte
 	keys      [][]byte
 }
@@ -67,10 +67,10 @@ type Mark struct {
 	opened bool // nothing has been read since { or [
 }
 
-// keptBytes is the most that a scanner holds on to from one text to the next.
+// keptBytes is the largest buffer that a scanner keeps across a Reset.
 const keptBytes = 64 << 10
 
-// Reset starts on data, which may nest maxDepth arrays and objects.
+// Reset prepares to read data, in which arrays and objects may nest maxDepth deep.
 func (s *Scanner) Reset(data []byte, maxDepth int) {
 	s.Mark, s.maxDepth, s.err = Mark{data: data}, maxDepth, nil
 	if s.unescaped = s.unescaped[:0]; cap(s.unescaped) > keptBytes {
@@ -120,13 +120,14 @@ func (s *Scanner) Since(offset int) []byte { return s.data[offset:s.pos] }
 // Advance skips to an offset at which the next value is known to end.
 func (s *Scanner) Advance(offset int) { s.pos = offset }
 
-// Next returns the address of the next byte, which tells the place from every
-// other in every text entered since Reset. There must be a next byte.
+// Next returns the address of the next byte, which must exist. Unlike an offset,
+// it identifies a position across all the texts entered since Reset.
 func (s *Scanner) Next() *byte { return &s.data[s.pos] }
 
-// Rewind goes back to a mark. An error stays.
+// Rewind goes back to a mark. It does not clear an error.
 func (s *Scanner) Rewind(m Mark) {
-	if s.Mark = m; s.err != nil {
+	s.Mark = m
+	if s.err != nil {
 		s.pos = len(s.data)
 	}
 }
@@ -242,8 +243,8 @@ func (s *Scanner) Key() (key []byte, ok bool) {
 	return key, s.Colon()
 }
 
-// plainKey is a short cut for Key, where the key is ASCII with no escape and no
-// space around it, as nearly all are. Otherwise it reads nothing.
+// plainKey is the fast path of Key, for an ASCII key with no escape and no
+// space around it, which is nearly every key. Otherwise it reads nothing.
 func (s *Scanner) plainKey() (key []byte, ok bool) {
 	rest := s.data[s.pos:]
 	if !s.opened {
@@ -354,7 +355,8 @@ func NumberLength(text []byte) int {
 		}
 	}
 	if i < len(text) && text[i]|0x20 == 'e' {
-		if i++; i < len(text) && (text[i] == '+' || text[i] == '-') {
+		i++
+		if i < len(text) && (text[i] == '+' || text[i] == '-') {
 			i++
 		}
 		return skipDigits(text, i)

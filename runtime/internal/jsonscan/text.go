@@ -45,7 +45,7 @@ func plainLength[T string | []byte](text T) int {
 		b := text[i : i+8]
 		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// A borrow can mark a plain byte, but only one after a byte that is not.
+		// A borrow can wrongly flag a plain byte, but only after a special one, so the first flag is right.
 		special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs
 		if special != 0 {
 			return i + bits.TrailingZeros64(special)/8
@@ -104,7 +104,8 @@ func readEscape(text []byte) (r rune, size int) {
 		return r, 6
 	}
 	low, ok := readHexEscape(text[6:])
-	if r = utf16.DecodeRune(r, low); !ok || r == utf8.RuneError {
+	r = utf16.DecodeRune(r, low)
+	if !ok || r == utf8.RuneError {
 		return 0, 0
 	}
 	return r, 12

@@ -14,7 +14,8 @@ func AppendString[T string | []byte](out []byte, text T) []byte {
 	out = append(out, '"')
 	start, i := 0, 0
 	for {
-		if i += plainLength(text[i:]); i == len(text) {
+		i += plainLength(text[i:])
+		if i == len(text) {
 			return append(append(out, text[start:]...), '"')
 		}
 		c := text[i]
@@ -47,7 +48,7 @@ func AppendJSONString(out, compact []byte) []byte {
 	quoted[0] = '"'
 	n := 1
 	for _, c := range compact {
-		// Written always and kept only when needed, which spares a branch that is hard to predict.
+		// Always write a backslash, and overwrite it if it is not needed. That avoids an unpredictable branch.
 		quoted[n] = '\\'
 		n += int(needsBackslash[c])
 		quoted[n] = c
@@ -69,7 +70,8 @@ func AppendCompact[T string | []byte](out []byte, valid T) []byte {
 			start = i + 1
 		case '"':
 			for i++; i < len(valid); i++ {
-				if i += plainLength(valid[i:]); i == len(valid) || valid[i] == '"' {
+				i += plainLength(valid[i:])
+				if i == len(valid) || valid[i] == '"' {
 					break
 				}
 				if valid[i] == '\\' {
