@@ -60,7 +60,9 @@ func mcpToolFindParts() runtime.Tool {
 const mcpFindPartsInput = `{"type":"object","properties":{` +
 	`"name":{"type":"string","description":"Some of the part's name."},` +
 	`"category":{"type":"string","description":"The kind of part.","enum":["bearing","fastener","seal"]},` +
-	`"limit":{"type":"integer","description":"The most parts to return.","minimum":1,"maximum":100,"default":20}}}`
+	`"limit":{"type":"integer","description":"The most parts to ` +
+	`return.","minimum":1,"maximum":100,"default":20}` +
+	"}}"
 
 func mcpToolGetStock() runtime.Tool {
 	return runtime.Tool{
@@ -72,8 +74,8 @@ func mcpToolGetStock() runtime.Tool {
 }
 
 const mcpGetStockInput = `{"type":"object","properties":{` +
-	`"ids":{"type":"array","description":"The parts' IDs.","items":{"type":"integer"},"maxItems":100}},` +
-	`"required":["ids"]}`
+	`"ids":{"type":"array","description":"The parts' IDs.","items":{"type":"integer"},"maxItems":100}` +
+	`},"required":["ids"]}`
 
 func mcpToolRestock() runtime.Tool {
 	return runtime.Tool{
@@ -86,8 +88,8 @@ func mcpToolRestock() runtime.Tool {
 
 const mcpRestockInput = `{"type":"object","properties":{` +
 	`"id":{"type":"integer","description":"The part's ID."},` +
-	`"count":{"type":"integer","description":"How many were delivered.","minimum":1}},` +
-	`"required":["id","count"]}`
+	`"count":{"type":"integer","description":"How many were delivered.","minimum":1}` +
+	`},"required":["id","count"]}`
 
 func mcpConfigSpec() *spec.Config {
 	return &spec.Config{

@@ -84,7 +84,7 @@ func mcpToolChangePrompts() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_trigger_prompt_change",
 		Description: "Adds a prompt, or replaces it, so that listening clients are told.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpChangePromptsInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := ChangePrompts(ctx); err != nil {
 				return err
@@ -94,6 +94,8 @@ func mcpToolChangePrompts() runtime.Tool {
 		},
 	}
 }
+
+const mcpChangePromptsInput = `{"type":"object","properties":{}}`
 
 func mcpToolAskModel() runtime.Tool {
 	return runtime.Tool{
@@ -118,29 +120,8 @@ func mcpToolAskModel() runtime.Tool {
 }
 
 const mcpAskModelInput = `{"type":"object","properties":{` +
-	`"prompt":{"type":"string","description":"What to ask the model."}},` +
-	`"required":["prompt"]}`
-
-func mcpDecodeSamplingArgs(d *wire.Decoder, v *SamplingArgs) wire.Value {
-	o := d.Object(mcpFieldsOfSamplingArgs)
-	for o.Next() {
-		switch o.Key {
-		case "prompt":
-			wire.DecodeString(d, &v.Prompt)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForSamplingArgs[_ ~struct {
-	Prompt string `json:"prompt"`
-}] struct{}
-
-var _ mcpRegenerateForSamplingArgs[SamplingArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfSamplingArgs = []wire.Field{
-	{Name: "prompt", Required: true},
-}
+	`"prompt":{"type":"string","description":"What to ask the model."}` +
+	`},"required":["prompt"]}`
 
 func mcpToolAskAccount() runtime.Tool {
 	return runtime.Tool{
@@ -165,35 +146,14 @@ func mcpToolAskAccount() runtime.Tool {
 }
 
 const mcpAskAccountInput = `{"type":"object","properties":{` +
-	`"message":{"type":"string","description":"What to show the user."}},` +
-	`"required":["message"]}`
-
-func mcpDecodeElicitationArgs(d *wire.Decoder, v *ElicitationArgs) wire.Value {
-	o := d.Object(mcpFieldsOfElicitationArgs)
-	for o.Next() {
-		switch o.Key {
-		case "message":
-			wire.DecodeString(d, &v.Message)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForElicitationArgs[_ ~struct {
-	Message string `json:"message"`
-}] struct{}
-
-var _ mcpRegenerateForElicitationArgs[ElicitationArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfElicitationArgs = []wire.Field{
-	{Name: "message", Required: true},
-}
+	`"message":{"type":"string","description":"What to show the user."}` +
+	`},"required":["message"]}`
 
 func mcpToolAskProfile() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_elicitation_sep1034_defaults",
 		Description: "Shows a form in which every field has a default.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskProfileInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskProfile(ctx)
 			if err != nil {
@@ -205,11 +165,13 @@ func mcpToolAskProfile() runtime.Tool {
 	}
 }
 
+const mcpAskProfileInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskChoices() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_elicitation_sep1330_enums",
 		Description: "Shows a form with every kind of choice.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskChoicesInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskChoices(ctx)
 			if err != nil {
@@ -221,11 +183,13 @@ func mcpToolAskChoices() runtime.Tool {
 	}
 }
 
+const mcpAskChoicesInput = `{"type":"object","properties":{}}`
+
 func mcpToolGreetUser() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_elicitation",
 		Description: "Asks for the user's name, and greets them.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpGreetUserInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := GreetUser(ctx)
 			if err != nil {
@@ -237,11 +201,13 @@ func mcpToolGreetUser() runtime.Tool {
 	}
 }
 
+const mcpGreetUserInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskAfterProgress() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_streaming_elicitation",
 		Description: "Reports progress and then asks, so that its question travels on a stream.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskAfterProgressInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskAfterProgress(ctx)
 			if err != nil {
@@ -253,11 +219,13 @@ func mcpToolAskAfterProgress() runtime.Tool {
 	}
 }
 
+const mcpAskAfterProgressInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskCapital() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_sampling",
 		Description: "Asks the client's model a fixed question.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskCapitalInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskCapital(ctx)
 			if err != nil {
@@ -269,11 +237,13 @@ func mcpToolAskCapital() runtime.Tool {
 	}
 }
 
+const mcpAskCapitalInput = `{"type":"object","properties":{}}`
+
 func mcpToolNeedSampling() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_missing_capability",
 		Description: "Fails for a client that cannot sample.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpNeedSamplingInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := NeedSampling(ctx)
 			if err != nil {
@@ -285,11 +255,13 @@ func mcpToolNeedSampling() runtime.Tool {
 	}
 }
 
+const mcpNeedSamplingInput = `{"type":"object","properties":{}}`
+
 func mcpToolListRoots() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_list_roots",
 		Description: "Returns the client's roots.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpListRootsInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := ListRoots(ctx)
 			if err != nil {
@@ -301,11 +273,13 @@ func mcpToolListRoots() runtime.Tool {
 	}
 }
 
+const mcpListRootsInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskConfirmation() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_request_state",
 		Description: "Asks for a confirmation. The server checks the request state before it runs again.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskConfirmationInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskConfirmation(ctx)
 			if err != nil {
@@ -317,11 +291,13 @@ func mcpToolAskConfirmation() runtime.Tool {
 	}
 }
 
+const mcpAskConfirmationInput = `{"type":"object","properties":{}}`
+
 func mcpToolGuardState() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_tampered_state",
 		Description: "Asks for a confirmation, and never runs with request state that was changed.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpGuardStateInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := GuardState(ctx)
 			if err != nil {
@@ -333,11 +309,13 @@ func mcpToolGuardState() runtime.Tool {
 	}
 }
 
+const mcpGuardStateInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskTogether() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_multiple_inputs",
 		Description: "Asks three things in one round.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskTogetherInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskTogether(ctx)
 			if err != nil {
@@ -349,11 +327,13 @@ func mcpToolAskTogether() runtime.Tool {
 	}
 }
 
+const mcpAskTogetherInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskInTurn() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_multi_round",
 		Description: "Asks a second question once the first is answered.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskInTurnInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskInTurn(ctx)
 			if err != nil {
@@ -365,11 +345,13 @@ func mcpToolAskInTurn() runtime.Tool {
 	}
 }
 
+const mcpAskInTurnInput = `{"type":"object","properties":{}}`
+
 func mcpToolAskWhoCan() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_input_required_result_capabilities",
 		Description: "Asks the client's model if it has one, and else the user.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAskWhoCanInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := AskWhoCan(ctx)
 			if err != nil {
@@ -381,11 +363,13 @@ func mcpToolAskWhoCan() runtime.Tool {
 	}
 }
 
+const mcpAskWhoCanInput = `{"type":"object","properties":{}}`
+
 func mcpToolTouchResource() runtime.Tool {
 	return runtime.Tool{
 		Name:        "touch_resource",
 		Description: "Changes the watched resource, and tells its subscribers.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpTouchResourceInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := TouchResource(ctx); err != nil {
 				return err
@@ -396,11 +380,13 @@ func mcpToolTouchResource() runtime.Tool {
 	}
 }
 
+const mcpTouchResourceInput = `{"type":"object","properties":{}}`
+
 func mcpToolSimpleText() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_simple_text",
 		Description: "Returns one block of text.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpSimpleTextInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := SimpleText()
@@ -410,11 +396,13 @@ func mcpToolSimpleText() runtime.Tool {
 	}
 }
 
+const mcpSimpleTextInput = `{"type":"object","properties":{}}`
+
 func mcpToolImageContent() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_image_content",
 		Description: "Returns a picture of one red pixel.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpImageContentInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := ImageContent()
@@ -424,11 +412,13 @@ func mcpToolImageContent() runtime.Tool {
 	}
 }
 
+const mcpImageContentInput = `{"type":"object","properties":{}}`
+
 func mcpToolAudioContent() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_audio_content",
 		Description: "Returns a millisecond of silence.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAudioContentInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := AudioContent()
@@ -438,11 +428,13 @@ func mcpToolAudioContent() runtime.Tool {
 	}
 }
 
+const mcpAudioContentInput = `{"type":"object","properties":{}}`
+
 func mcpToolEmbeddedContent() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_embedded_resource",
 		Description: "Returns a resource with its text.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpEmbeddedContentInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := EmbeddedContent()
@@ -452,11 +444,13 @@ func mcpToolEmbeddedContent() runtime.Tool {
 	}
 }
 
+const mcpEmbeddedContentInput = `{"type":"object","properties":{}}`
+
 func mcpToolMixedContent() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_multiple_content_types",
 		Description: "Returns a text, a picture and a resource.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpMixedContentInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := MixedContent()
@@ -466,11 +460,13 @@ func mcpToolMixedContent() runtime.Tool {
 	}
 }
 
+const mcpMixedContentInput = `{"type":"object","properties":{}}`
+
 func mcpToolAlwaysFail() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_error_handling",
 		Description: "Returns an error, which the model gets as a result.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpAlwaysFailInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := AlwaysFail(); err != nil {
@@ -482,11 +478,13 @@ func mcpToolAlwaysFail() runtime.Tool {
 	}
 }
 
+const mcpAlwaysFailInput = `{"type":"object","properties":{}}`
+
 func mcpToolLogSteps() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_tool_with_logging",
 		Description: "Sends three messages to the client's log.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpLogStepsInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := LogSteps(ctx); err != nil {
@@ -498,11 +496,13 @@ func mcpToolLogSteps() runtime.Tool {
 	}
 }
 
+const mcpLogStepsInput = `{"type":"object","properties":{}}`
+
 func mcpToolLogOnce() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_logging_tool",
 		Description: "Sends a message that only a client that asked for logs gets.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpLogOnceInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := LogOnce(ctx); err != nil {
@@ -514,11 +514,13 @@ func mcpToolLogOnce() runtime.Tool {
 	}
 }
 
+const mcpLogOnceInput = `{"type":"object","properties":{}}`
+
 func mcpToolReportProgress() runtime.Tool {
 	return runtime.Tool{
 		Name:        "test_tool_with_progress",
 		Description: "Reports three steps of progress.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpReportProgressInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := ReportProgress(ctx); err != nil {
@@ -529,6 +531,8 @@ func mcpToolReportProgress() runtime.Tool {
 		},
 	}
 }
+
+const mcpReportProgressInput = `{"type":"object","properties":{}}`
 
 func mcpToolEchoRegion() runtime.Tool {
 	return runtime.Tool{
@@ -555,41 +559,13 @@ func mcpToolEchoRegion() runtime.Tool {
 }
 
 const mcpEchoRegionInput = `{"type":"object","properties":{` +
-	`"region":{"type":"string","description":"The region, which a gateway can read from a header.","x-mcp-header":"Region"}},` +
-	`"required":["region"]}`
+	`"region":{"type":"string","description":"The region, which a gateway can read from a ` +
+	`header.","x-mcp-header":"Region"}` +
+	`},"required":["region"]}`
 
 const mcpEchoRegionOutput = `{"type":"object","description":"Where a call goes.","properties":{` +
-	`"region":{"type":"string","description":"The region, which a gateway can read from a header."}},` +
-	`"required":["region"]}`
-
-func mcpDecodeRoute(d *wire.Decoder, v *Route) wire.Value {
-	o := d.Object(mcpFieldsOfRoute)
-	for o.Next() {
-		switch o.Key {
-		case "region":
-			wire.DecodeString(d, &v.Region)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForRoute[_ ~struct {
-	Region string `json:"region"`
-}] struct{}
-
-var _ mcpRegenerateForRoute[Route] // If this does not compile, run go generate.
-
-var mcpFieldsOfRoute = []wire.Field{
-	{Name: "region", Required: true},
-}
-
-func mcpEncodeRoute(e *wire.Encoder, v *Route) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("region"), &v.Region)
-	return e.EndObject()
-}
+	`"region":{"type":"string","description":"The region, which a gateway can read from a header."}` +
+	`},"required":["region"]}`
 
 func mcpPromptSimplePrompt() runtime.Prompt {
 	return runtime.Prompt{
@@ -625,31 +601,6 @@ func mcpPromptPairPrompt() runtime.Prompt {
 	}
 }
 
-func mcpDecodePair(d *wire.Decoder, v *Pair) wire.Value {
-	o := d.Object(mcpFieldsOfPair)
-	for o.Next() {
-		switch o.Key {
-		case "arg1":
-			wire.DecodeString(d, &v.Arg1)
-		case "arg2":
-			wire.DecodeString(d, &v.Arg2)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForPair[_ ~struct {
-	Arg1 string `json:"arg1"`
-	Arg2 string `json:"arg2"`
-}] struct{}
-
-var _ mcpRegenerateForPair[Pair] // If this does not compile, run go generate.
-
-var mcpFieldsOfPair = []wire.Field{
-	{Name: "arg1", Required: true},
-	{Name: "arg2", Required: true},
-}
-
 func mcpPromptResourcePrompt() runtime.Prompt {
 	return runtime.Prompt{
 		Name:        "test_prompt_with_embedded_resource",
@@ -669,27 +620,6 @@ func mcpPromptResourcePrompt() runtime.Prompt {
 			return nil
 		},
 	}
-}
-
-func mcpDecodeEmbedding(d *wire.Decoder, v *Embedding) wire.Value {
-	o := d.Object(mcpFieldsOfEmbedding)
-	for o.Next() {
-		switch o.Key {
-		case "resourceUri":
-			wire.DecodeString(d, &v.ResourceURI)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForEmbedding[_ ~struct {
-	ResourceURI string `json:"resourceUri"`
-}] struct{}
-
-var _ mcpRegenerateForEmbedding[Embedding] // If this does not compile, run go generate.
-
-var mcpFieldsOfEmbedding = []wire.Field{
-	{Name: "resourceUri", Required: true},
 }
 
 func mcpPromptImagePrompt() runtime.Prompt {
@@ -774,45 +704,6 @@ func mcpResourceReadRecord() runtime.Resource {
 	}
 }
 
-func mcpDecodeKey(d *wire.Decoder, v *Key) wire.Value {
-	o := d.Object(mcpFieldsOfKey)
-	for o.Next() {
-		switch o.Key {
-		case "id":
-			wire.DecodeString(d, &v.ID)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForKey[_ ~struct {
-	ID string `json:"id"`
-}] struct{}
-
-var _ mcpRegenerateForKey[Key] // If this does not compile, run go generate.
-
-var mcpFieldsOfKey = []wire.Field{
-	{Name: "id", Required: true},
-}
-
-func mcpEncodeRecord(e *wire.Encoder, v *Record) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("id"), &v.ID)
-	wire.EncodeBool(e.Key("templateTest"), &v.TemplateTest)
-	wire.EncodeString(e.Key("data"), &v.Data)
-	return e.EndObject()
-}
-
-type mcpRegenerateForRecord[_ ~struct {
-	ID           string `json:"id"`
-	TemplateTest bool   `json:"templateTest"`
-	Data         string `json:"data"`
-}] struct{}
-
-var _ mcpRegenerateForRecord[Record] // If this does not compile, run go generate.
-
 func mcpResourceWatchedResource() runtime.Resource {
 	return runtime.Resource{
 		URI:         "test://watched-resource",
@@ -833,25 +724,25 @@ func (r *Editor) MCPRouter() runtime.Router {
 		Name:     "github.com/mcpgen/mcpgen/examples/everything.Editor",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolScreenshot(r),
-			mcpToolCheckFiles(r),
-			mcpToolDeleteProject(r),
-			mcpToolNameProject(r),
+			mcpToolEditorScreenshot(r),
+			mcpToolEditorCheckFiles(r),
+			mcpToolEditorDeleteProject(r),
+			mcpToolEditorNameProject(r),
 		},
 		Prompts: []runtime.Prompt{
-			mcpPromptReview(r),
+			mcpPromptEditorReview(r),
 		},
 		Resources: []runtime.Resource{
-			mcpResourceReadFile(r),
+			mcpResourceEditorReadFile(r),
 		},
 	}
 }
 
-func mcpToolScreenshot(r *Editor) runtime.Tool {
+func mcpToolEditorScreenshot(r *Editor) runtime.Tool {
 	return runtime.Tool{
 		Name:        "screenshot",
 		Description: "Screenshot shows the editor.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpEditorScreenshotInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := r.Screenshot()
@@ -861,11 +752,13 @@ func mcpToolScreenshot(r *Editor) runtime.Tool {
 	}
 }
 
-func mcpToolCheckFiles(r *Editor) runtime.Tool {
+const mcpEditorScreenshotInput = `{"type":"object","properties":{}}`
+
+func mcpToolEditorCheckFiles(r *Editor) runtime.Tool {
 	return runtime.Tool{
 		Name:        "check_files",
 		Description: "Reads every file of the project.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpEditorCheckFilesInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := r.CheckFiles(ctx); err != nil {
@@ -877,11 +770,13 @@ func mcpToolCheckFiles(r *Editor) runtime.Tool {
 	}
 }
 
-func mcpToolDeleteProject(r *Editor) runtime.Tool {
+const mcpEditorCheckFilesInput = `{"type":"object","properties":{}}`
+
+func mcpToolEditorDeleteProject(r *Editor) runtime.Tool {
 	return runtime.Tool{
 		Name:        "delete_project",
 		Description: "Deletes the open project.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpEditorDeleteProjectInput,
 		Annotations: runtime.Annotations{Destructive: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := r.DeleteProject(ctx)
@@ -894,11 +789,13 @@ func mcpToolDeleteProject(r *Editor) runtime.Tool {
 	}
 }
 
-func mcpToolNameProject(r *Editor) runtime.Tool {
+const mcpEditorDeleteProjectInput = `{"type":"object","properties":{}}`
+
+func mcpToolEditorNameProject(r *Editor) runtime.Tool {
 	return runtime.Tool{
 		Name:        "name_project",
 		Description: "Has the client's model suggest a name, and counts the client's roots.",
-		InputSchema: mcpChangeToolsInput,
+		InputSchema: mcpEditorNameProjectInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result, err := r.NameProject(ctx)
@@ -911,7 +808,9 @@ func mcpToolNameProject(r *Editor) runtime.Tool {
 	}
 }
 
-func mcpPromptReview(r *Editor) runtime.Prompt {
+const mcpEditorNameProjectInput = `{"type":"object","properties":{}}`
+
+func mcpPromptEditorReview(r *Editor) runtime.Prompt {
 	return runtime.Prompt{
 		Name:        "review",
 		Description: "Review asks for a review of a file.",
@@ -933,32 +832,7 @@ func mcpPromptReview(r *Editor) runtime.Prompt {
 	}
 }
 
-func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
-	o := d.Object(mcpFieldsOfReviewArgs)
-	for o.Next() {
-		switch o.Key {
-		case "path":
-			wire.DecodeString(d, &v.Path)
-		case "depth":
-			wire.DecodeEnum(d, &v.Depth, "quick", "thorough")
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForReviewArgs[_ ~struct {
-	Path  string `json:"path"`
-	Depth string `json:"depth"`
-}] struct{}
-
-var _ mcpRegenerateForReviewArgs[ReviewArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfReviewArgs = []wire.Field{
-	{Name: "path", Required: true},
-	{Name: "depth", Default: `"quick"`},
-}
-
-func mcpResourceReadFile(r *Editor) runtime.Resource {
+func mcpResourceEditorReadFile(r *Editor) runtime.Resource {
 	return runtime.Resource{
 		URI:         "project://files/{+path}",
 		Name:        "read_file",
@@ -984,32 +858,11 @@ func mcpResourceReadFile(r *Editor) runtime.Resource {
 	}
 }
 
-func mcpDecodeFileKey(d *wire.Decoder, v *FileKey) wire.Value {
-	o := d.Object(mcpFieldsOfFileKey)
-	for o.Next() {
-		switch o.Key {
-		case "path":
-			wire.DecodeString(d, &v.Path)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForFileKey[_ ~struct {
-	Path string `json:"path"`
-}] struct{}
-
-var _ mcpRegenerateForFileKey[FileKey] // If this does not compile, run go generate.
-
-var mcpFieldsOfFileKey = []wire.Field{
-	{Name: "path", Required: true},
-}
-
 // MCPFormSchema returns the schema of the form, as elicitation sends it.
 func (v *Deletion) MCPFormSchema() string {
 	return `{"type":"object","properties":{` +
-		`"backups":{"type":"boolean","description":"Delete the backups too."}},` +
-		`"required":["backups"]}`
+		`"backups":{"type":"boolean","description":"Delete the backups too."}` +
+		`},"required":["backups"]}`
 }
 
 // MCPFormDecode fills the form in from the user's answer.
@@ -1017,38 +870,102 @@ func (v *Deletion) MCPFormDecode(d *wire.Decoder) {
 	mcpDecodeDeletion(d, v)
 }
 
-func mcpDecodeDeletion(d *wire.Decoder, v *Deletion) wire.Value {
-	o := d.Object(mcpFieldsOfDeletion)
-	for o.Next() {
-		switch o.Key {
-		case "backups":
-			wire.DecodeBool(d, &v.Backups)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForDeletion[_ ~struct {
-	Backups bool `json:"backups"`
-}] struct{}
-
-var _ mcpRegenerateForDeletion[Deletion] // If this does not compile, run go generate.
-
-var mcpFieldsOfDeletion = []wire.Field{
-	{Name: "backups", Required: true},
-}
-
 // MCPFormSchema returns the schema of the form, as elicitation sends it.
 func (v *Account) MCPFormSchema() string {
 	return `{"type":"object","properties":{` +
 		`"username":{"type":"string","description":"User's response"},` +
-		`"email":{"type":"string","description":"User's email address"}},` +
-		`"required":["username","email"]}`
+		`"email":{"type":"string","description":"User's email address"}` +
+		`},"required":["username","email"]}`
 }
 
 // MCPFormDecode fills the form in from the user's answer.
 func (v *Account) MCPFormDecode(d *wire.Decoder) {
 	mcpDecodeAccount(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Name) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"name":{"type":"string"}` +
+		`},"required":["name"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Name) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeName(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Color) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"color":{"type":"string"}` +
+		`},"required":["color"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Color) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeColor(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Confirmation) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"ok":{"type":"boolean"}` +
+		`},"required":["ok"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Confirmation) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeConfirmation(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Background) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"context":{"type":"string"}` +
+		`},"required":["context"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Background) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeBackground(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Profile) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"name":{"type":"string","default":"John Doe"},` +
+		`"age":{"type":"integer","default":30},` +
+		`"score":{"type":"number","default":95.5},` +
+		`"status":{"type":"string","enum":["active","inactive","pending"],"default":"active"},` +
+		`"verified":{"type":"boolean","default":true}` +
+		"}}"
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Profile) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeProfile(d, v)
+}
+
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Choices) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"untitledSingle":{"type":"string","description":"A choice that is shown by its ` +
+		`values.","enum":["option1","option2","option3"]},` +
+		`"titledSingle":{"type":"string","description":"A choice that is shown by its ` +
+		`titles.","oneOf":[{"const":"value1","title":"First Option"},{"const":"value2","title":"Second ` +
+		`Option"},{"const":"value3","title":"Third Option"}]},` +
+		`"legacyEnum":{"type":"string","description":"A choice whose titles are sent in the older ` +
+		`way.","enum":["opt1","opt2","opt3"],"enumNames":["Option One","Option Two","Option Three"]},` +
+		`"untitledMulti":{"type":"array","items":{"type":"string","enum":["option1","option2","option3"]}},` +
+		`"titledMulti":{"type":"array","items":{"anyOf":[{"const":"value1","title":"First ` +
+		`Option"},{"const":"value2","title":"Second Option"},{"const":"value3","title":"Third Option"}]}}` +
+		`},"required":["untitledSingle","titledSingle","legacyEnum","untitledMulti","titledMulti"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Choices) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeChoices(d, v)
 }
 
 func mcpDecodeAccount(d *wire.Decoder, v *Account) wire.Value {
@@ -1064,127 +981,9 @@ func mcpDecodeAccount(d *wire.Decoder, v *Account) wire.Value {
 	return o.Value()
 }
 
-type mcpRegenerateForAccount[_ ~struct {
-	Username string `json:"username"`
-	Email    string `json:"email"`
-}] struct{}
-
-var _ mcpRegenerateForAccount[Account] // If this does not compile, run go generate.
-
 var mcpFieldsOfAccount = []wire.Field{
 	{Name: "username", Required: true},
 	{Name: "email", Required: true},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Name) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"name":{"type":"string"}},` +
-		`"required":["name"]}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Name) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeName(d, v)
-}
-
-func mcpDecodeName(d *wire.Decoder, v *Name) wire.Value {
-	o := d.Object(mcpFieldsOfName)
-	for o.Next() {
-		switch o.Key {
-		case "name":
-			wire.DecodeString(d, &v.Name)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForName[_ ~struct {
-	Name string `json:"name"`
-}] struct{}
-
-var _ mcpRegenerateForName[Name] // If this does not compile, run go generate.
-
-var mcpFieldsOfName = []wire.Field{
-	{Name: "name", Required: true},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Color) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"color":{"type":"string"}},` +
-		`"required":["color"]}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Color) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeColor(d, v)
-}
-
-func mcpDecodeColor(d *wire.Decoder, v *Color) wire.Value {
-	o := d.Object(mcpFieldsOfColor)
-	for o.Next() {
-		switch o.Key {
-		case "color":
-			wire.DecodeString(d, &v.Color)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForColor[_ ~struct {
-	Color string `json:"color"`
-}] struct{}
-
-var _ mcpRegenerateForColor[Color] // If this does not compile, run go generate.
-
-var mcpFieldsOfColor = []wire.Field{
-	{Name: "color", Required: true},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Confirmation) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"ok":{"type":"boolean"}},` +
-		`"required":["ok"]}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Confirmation) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeConfirmation(d, v)
-}
-
-func mcpDecodeConfirmation(d *wire.Decoder, v *Confirmation) wire.Value {
-	o := d.Object(mcpFieldsOfConfirmation)
-	for o.Next() {
-		switch o.Key {
-		case "ok":
-			wire.DecodeBool(d, &v.OK)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForConfirmation[_ ~struct {
-	OK bool `json:"ok"`
-}] struct{}
-
-var _ mcpRegenerateForConfirmation[Confirmation] // If this does not compile, run go generate.
-
-var mcpFieldsOfConfirmation = []wire.Field{
-	{Name: "ok", Required: true},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Background) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"context":{"type":"string"}},` +
-		`"required":["context"]}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Background) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeBackground(d, v)
 }
 
 func mcpDecodeBackground(d *wire.Decoder, v *Background) wire.Value {
@@ -1198,82 +997,8 @@ func mcpDecodeBackground(d *wire.Decoder, v *Background) wire.Value {
 	return o.Value()
 }
 
-type mcpRegenerateForBackground[_ ~struct {
-	Context string `json:"context"`
-}] struct{}
-
-var _ mcpRegenerateForBackground[Background] // If this does not compile, run go generate.
-
 var mcpFieldsOfBackground = []wire.Field{
 	{Name: "context", Required: true},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Profile) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"name":{"type":"string","default":"John Doe"},` +
-		`"age":{"type":"integer","default":30},` +
-		`"score":{"type":"number","default":95.5},` +
-		`"status":{"type":"string","enum":["active","inactive","pending"],"default":"active"},` +
-		`"verified":{"type":"boolean","default":true}}}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Profile) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeProfile(d, v)
-}
-
-func mcpDecodeProfile(d *wire.Decoder, v *Profile) wire.Value {
-	o := d.Object(mcpFieldsOfProfile)
-	for o.Next() {
-		switch o.Key {
-		case "name":
-			wire.DecodeString(d, &v.Name)
-		case "age":
-			wire.DecodeInt(d, &v.Age)
-		case "score":
-			wire.DecodeFloat(d, &v.Score)
-		case "status":
-			wire.DecodeEnum(d, &v.Status, "active", "inactive", "pending")
-		case "verified":
-			wire.DecodeBool(d, &v.Verified)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForProfile[_ ~struct {
-	Name     string  `json:"name"`
-	Age      int     `json:"age"`
-	Score    float64 `json:"score"`
-	Status   string  `json:"status"`
-	Verified bool    `json:"verified"`
-}] struct{}
-
-var _ mcpRegenerateForProfile[Profile] // If this does not compile, run go generate.
-
-var mcpFieldsOfProfile = []wire.Field{
-	{Name: "name", Default: `"John Doe"`},
-	{Name: "age", Default: "30"},
-	{Name: "score", Default: "95.5"},
-	{Name: "status", Default: `"active"`},
-	{Name: "verified", Default: "true"},
-}
-
-// MCPFormSchema returns the schema of the form, as elicitation sends it.
-func (v *Choices) MCPFormSchema() string {
-	return `{"type":"object","properties":{` +
-		`"untitledSingle":{"type":"string","description":"A choice that is shown by its values.","enum":["option1","option2","option3"]},` +
-		`"titledSingle":{"type":"string","description":"A choice that is shown by its titles.","oneOf":[{"const":"value1","title":"First Option"},{"const":"value2","title":"Second Option"},{"const":"value3","title":"Third Option"}]},` +
-		`"legacyEnum":{"type":"string","description":"A choice whose titles are sent in the older way.","enum":["opt1","opt2","opt3"],"enumNames":["Option One","Option Two","Option Three"]},` +
-		`"untitledMulti":{"type":"array","items":{"type":"string","enum":["option1","option2","option3"]}},` +
-		`"titledMulti":{"type":"array","items":{"anyOf":[{"const":"value1","title":"First Option"},{"const":"value2","title":"Second Option"},{"const":"value3","title":"Third Option"}]}}},` +
-		`"required":["untitledSingle","titledSingle","legacyEnum","untitledMulti","titledMulti"]}`
-}
-
-// MCPFormDecode fills the form in from the user's answer.
-func (v *Choices) MCPFormDecode(d *wire.Decoder) {
-	mcpDecodeChoices(d, v)
 }
 
 func mcpDecodeChoices(d *wire.Decoder, v *Choices) wire.Value {
@@ -1295,6 +1020,270 @@ func mcpDecodeChoices(d *wire.Decoder, v *Choices) wire.Value {
 	return o.Value()
 }
 
+var mcpFieldsOfChoices = []wire.Field{
+	{Name: "untitledSingle", Required: true},
+	{Name: "titledSingle", Required: true},
+	{Name: "legacyEnum", Required: true},
+	{Name: "untitledMulti", Required: true},
+	{Name: "titledMulti", Required: true},
+}
+
+func mcpDecodeColor(d *wire.Decoder, v *Color) wire.Value {
+	o := d.Object(mcpFieldsOfColor)
+	for o.Next() {
+		switch o.Key {
+		case "color":
+			wire.DecodeString(d, &v.Color)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfColor = []wire.Field{
+	{Name: "color", Required: true},
+}
+
+func mcpDecodeConfirmation(d *wire.Decoder, v *Confirmation) wire.Value {
+	o := d.Object(mcpFieldsOfConfirmation)
+	for o.Next() {
+		switch o.Key {
+		case "ok":
+			wire.DecodeBool(d, &v.OK)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfConfirmation = []wire.Field{
+	{Name: "ok", Required: true},
+}
+
+func mcpDecodeDeletion(d *wire.Decoder, v *Deletion) wire.Value {
+	o := d.Object(mcpFieldsOfDeletion)
+	for o.Next() {
+		switch o.Key {
+		case "backups":
+			wire.DecodeBool(d, &v.Backups)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfDeletion = []wire.Field{
+	{Name: "backups", Required: true},
+}
+
+func mcpDecodeElicitationArgs(d *wire.Decoder, v *ElicitationArgs) wire.Value {
+	o := d.Object(mcpFieldsOfElicitationArgs)
+	for o.Next() {
+		switch o.Key {
+		case "message":
+			wire.DecodeString(d, &v.Message)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfElicitationArgs = []wire.Field{
+	{Name: "message", Required: true},
+}
+
+func mcpDecodeEmbedding(d *wire.Decoder, v *Embedding) wire.Value {
+	o := d.Object(mcpFieldsOfEmbedding)
+	for o.Next() {
+		switch o.Key {
+		case "resourceUri":
+			wire.DecodeString(d, &v.ResourceURI)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfEmbedding = []wire.Field{
+	{Name: "resourceUri", Required: true},
+}
+
+func mcpDecodeFileKey(d *wire.Decoder, v *FileKey) wire.Value {
+	o := d.Object(mcpFieldsOfFileKey)
+	for o.Next() {
+		switch o.Key {
+		case "path":
+			wire.DecodeString(d, &v.Path)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfFileKey = []wire.Field{
+	{Name: "path", Required: true},
+}
+
+func mcpDecodeKey(d *wire.Decoder, v *Key) wire.Value {
+	o := d.Object(mcpFieldsOfKey)
+	for o.Next() {
+		switch o.Key {
+		case "id":
+			wire.DecodeString(d, &v.ID)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfKey = []wire.Field{
+	{Name: "id", Required: true},
+}
+
+func mcpDecodeLegacy(d *wire.Decoder, v *Legacy) wire.Value {
+	return wire.DecodeEnum(d, v, "opt1", "opt2", "opt3")
+}
+
+func mcpDecodeName(d *wire.Decoder, v *Name) wire.Value {
+	o := d.Object(mcpFieldsOfName)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			wire.DecodeString(d, &v.Name)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfName = []wire.Field{
+	{Name: "name", Required: true},
+}
+
+func mcpDecodePair(d *wire.Decoder, v *Pair) wire.Value {
+	o := d.Object(mcpFieldsOfPair)
+	for o.Next() {
+		switch o.Key {
+		case "arg1":
+			wire.DecodeString(d, &v.Arg1)
+		case "arg2":
+			wire.DecodeString(d, &v.Arg2)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfPair = []wire.Field{
+	{Name: "arg1", Required: true},
+	{Name: "arg2", Required: true},
+}
+
+func mcpDecodePlain(d *wire.Decoder, v *Plain) wire.Value {
+	return wire.DecodeEnum(d, v, "option1", "option2", "option3")
+}
+
+func mcpDecodeProfile(d *wire.Decoder, v *Profile) wire.Value {
+	o := d.Object(mcpFieldsOfProfile)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			wire.DecodeString(d, &v.Name)
+		case "age":
+			wire.DecodeInt(d, &v.Age)
+		case "score":
+			wire.DecodeFloat(d, &v.Score)
+		case "status":
+			wire.DecodeEnum(d, &v.Status, "active", "inactive", "pending")
+		case "verified":
+			wire.DecodeBool(d, &v.Verified)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfProfile = []wire.Field{
+	{Name: "name", Default: `"John Doe"`},
+	{Name: "age", Default: "30"},
+	{Name: "score", Default: "95.5"},
+	{Name: "status", Default: `"active"`},
+	{Name: "verified", Default: "true"},
+}
+
+func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
+	o := d.Object(mcpFieldsOfReviewArgs)
+	for o.Next() {
+		switch o.Key {
+		case "path":
+			wire.DecodeString(d, &v.Path)
+		case "depth":
+			wire.DecodeEnum(d, &v.Depth, "quick", "thorough")
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfReviewArgs = []wire.Field{
+	{Name: "path", Required: true},
+	{Name: "depth", Default: `"quick"`},
+}
+
+func mcpDecodeRoute(d *wire.Decoder, v *Route) wire.Value {
+	o := d.Object(mcpFieldsOfRoute)
+	for o.Next() {
+		switch o.Key {
+		case "region":
+			wire.DecodeString(d, &v.Region)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfRoute = []wire.Field{
+	{Name: "region", Required: true},
+}
+
+func mcpDecodeSamplingArgs(d *wire.Decoder, v *SamplingArgs) wire.Value {
+	o := d.Object(mcpFieldsOfSamplingArgs)
+	for o.Next() {
+		switch o.Key {
+		case "prompt":
+			wire.DecodeString(d, &v.Prompt)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfSamplingArgs = []wire.Field{
+	{Name: "prompt", Required: true},
+}
+
+func mcpDecodeTitled(d *wire.Decoder, v *Titled) wire.Value {
+	return wire.DecodeEnum(d, v, "value1", "value2", "value3")
+}
+
+func mcpEncodeRecord(e *wire.Encoder, v *Record) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("id"), &v.ID)
+	wire.EncodeBool(e.Key("templateTest"), &v.TemplateTest)
+	wire.EncodeString(e.Key("data"), &v.Data)
+	return e.EndObject()
+}
+
+func mcpEncodeRoute(e *wire.Encoder, v *Route) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("region"), &v.Region)
+	return e.EndObject()
+}
+
+type mcpRegenerateForAccount[_ ~struct {
+	Username string `json:"username"`
+	Email    string `json:"email"`
+}] struct{}
+
+var _ mcpRegenerateForAccount[Account] // If this does not compile, run go generate.
+
+type mcpRegenerateForBackground[_ ~struct {
+	Context string `json:"context"`
+}] struct{}
+
+var _ mcpRegenerateForBackground[Background] // If this does not compile, run go generate.
+
 type mcpRegenerateForChoices[_ ~struct {
 	UntitledSingle Plain    `json:"untitledSingle"`
 	TitledSingle   Titled   `json:"titledSingle"`
@@ -1305,22 +1294,94 @@ type mcpRegenerateForChoices[_ ~struct {
 
 var _ mcpRegenerateForChoices[Choices] // If this does not compile, run go generate.
 
-var mcpFieldsOfChoices = []wire.Field{
-	{Name: "untitledSingle", Required: true},
-	{Name: "titledSingle", Required: true},
-	{Name: "legacyEnum", Required: true},
-	{Name: "untitledMulti", Required: true},
-	{Name: "titledMulti", Required: true},
-}
+type mcpRegenerateForColor[_ ~struct {
+	Color string `json:"color"`
+}] struct{}
 
-func mcpDecodePlain(d *wire.Decoder, v *Plain) wire.Value {
-	return wire.DecodeEnum(d, v, "option1", "option2", "option3")
-}
+var _ mcpRegenerateForColor[Color] // If this does not compile, run go generate.
 
-func mcpDecodeTitled(d *wire.Decoder, v *Titled) wire.Value {
-	return wire.DecodeEnum(d, v, "value1", "value2", "value3")
-}
+type mcpRegenerateForConfirmation[_ ~struct {
+	OK bool `json:"ok"`
+}] struct{}
 
-func mcpDecodeLegacy(d *wire.Decoder, v *Legacy) wire.Value {
-	return wire.DecodeEnum(d, v, "opt1", "opt2", "opt3")
-}
+var _ mcpRegenerateForConfirmation[Confirmation] // If this does not compile, run go generate.
+
+type mcpRegenerateForDeletion[_ ~struct {
+	Backups bool `json:"backups"`
+}] struct{}
+
+var _ mcpRegenerateForDeletion[Deletion] // If this does not compile, run go generate.
+
+type mcpRegenerateForElicitationArgs[_ ~struct {
+	Message string `json:"message"`
+}] struct{}
+
+var _ mcpRegenerateForElicitationArgs[ElicitationArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForEmbedding[_ ~struct {
+	ResourceURI string `json:"resourceUri"`
+}] struct{}
+
+var _ mcpRegenerateForEmbedding[Embedding] // If this does not compile, run go generate.
+
+type mcpRegenerateForFileKey[_ ~struct {
+	Path string `json:"path"`
+}] struct{}
+
+var _ mcpRegenerateForFileKey[FileKey] // If this does not compile, run go generate.
+
+type mcpRegenerateForKey[_ ~struct {
+	ID string `json:"id"`
+}] struct{}
+
+var _ mcpRegenerateForKey[Key] // If this does not compile, run go generate.
+
+type mcpRegenerateForName[_ ~struct {
+	Name string `json:"name"`
+}] struct{}
+
+var _ mcpRegenerateForName[Name] // If this does not compile, run go generate.
+
+type mcpRegenerateForPair[_ ~struct {
+	Arg1 string `json:"arg1"`
+	Arg2 string `json:"arg2"`
+}] struct{}
+
+var _ mcpRegenerateForPair[Pair] // If this does not compile, run go generate.
+
+type mcpRegenerateForProfile[_ ~struct {
+	Name     string  `json:"name"`
+	Age      int     `json:"age"`
+	Score    float64 `json:"score"`
+	Status   string  `json:"status"`
+	Verified bool    `json:"verified"`
+}] struct{}
+
+var _ mcpRegenerateForProfile[Profile] // If this does not compile, run go generate.
+
+type mcpRegenerateForRecord[_ ~struct {
+	ID           string `json:"id"`
+	TemplateTest bool   `json:"templateTest"`
+	Data         string `json:"data"`
+}] struct{}
+
+var _ mcpRegenerateForRecord[Record] // If this does not compile, run go generate.
+
+type mcpRegenerateForReviewArgs[_ ~struct {
+	Path  string `json:"path"`
+	Depth string `json:"depth"`
+}] struct{}
+
+var _ mcpRegenerateForReviewArgs[ReviewArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForRoute[_ ~struct {
+	Region string `json:"region"`
+}] struct{}
+
+var _ mcpRegenerateForRoute[Route] // If this does not compile, run go generate.
+
+type mcpRegenerateForSamplingArgs[_ ~struct {
+	Prompt string `json:"prompt"`
+}] struct{}
+
+var _ mcpRegenerateForSamplingArgs[SamplingArgs] // If this does not compile, run go generate.

@@ -49,22 +49,22 @@ func (r *Files) MCPRouter() runtime.Router {
 		Name:     "github.com/mcpgen/mcpgen/examples/git.Files",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolStatus(r),
-			mcpToolGrep(r),
+			mcpToolFilesStatus(r),
+			mcpToolFilesGrep(r),
 		},
 		Resources: []runtime.Resource{
-			mcpResourceFile(r),
+			mcpResourceFilesFile(r),
 		},
 	}
 }
 
-func mcpToolStatus(r *Files) runtime.Tool {
+func mcpToolFilesStatus(r *Files) runtime.Tool {
 	return runtime.Tool{
 		Name:         "status",
 		Title:        "List uncommitted changes",
 		Description:  "Status lists the files with uncommitted changes.",
-		InputSchema:  mcpStatusInput,
-		OutputSchema: mcpStatusOutput,
+		InputSchema:  mcpFilesStatusInput,
+		OutputSchema: mcpFilesStatusOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -84,108 +84,34 @@ func mcpToolStatus(r *Files) runtime.Tool {
 	}
 }
 
-const mcpStatusInput = `{"type":"object","properties":{` +
-	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's root. The root itself if left out.","maxLength":4096},` +
-	`"limit":{"type":"integer","description":"The most entries to return. 50 if left out.","minimum":1,"maximum":1000}}}`
+const mcpFilesStatusInput = `{"type":"object","properties":{` +
+	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's ` +
+	"root. " +
+	`The root itself if left out.","maxLength":4096},` +
+	`"limit":{"type":"integer","description":"The most entries to return. ` +
+	`50 if left out.","minimum":1,"maximum":1000}` +
+	"}}"
 
-const mcpStatusOutput = `{"type":"object","description":"How the working tree differs from the last commit.","properties":{` +
+const mcpFilesStatusOutput = `{"type":"object","description":"How the working tree differs from the last commit.","properties":{` +
 	`"branch":{"type":"string","description":"The current branch. Absent when HEAD is detached."},` +
-	`"changes":{"type":"array","items":{"type":"object","description":"A file with uncommitted changes.","properties":{` +
+	`"changes":{"type":"array","items":{"type":"object","description":"A file with uncommitted ` +
+	`changes.","properties":{` +
 	`"path":{"type":"string"},` +
-	`"staged":{"type":"string","description":"What happened to a file.","enum":["unchanged","added","modified","deleted","untracked","conflicted"]},` +
-	`"unstaged":{"type":"string","description":"What happened to a file.","enum":["unchanged","added","modified","deleted","untracked","conflicted"]}},` +
-	`"required":["path","staged","unstaged"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}},` +
-	`"required":["changes","truncated"]}`
+	`"staged":{"type":"string","description":"What happened to a ` +
+	`file.","enum":["unchanged","added","modified","deleted","untracked","conflicted"]},` +
+	`"unstaged":{"type":"string","description":"What happened to a ` +
+	`file.","enum":["unchanged","added","modified","deleted","untracked","conflicted"]}` +
+	`},"required":["path","staged","unstaged"]}},` +
+	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}` +
+	`},"required":["changes","truncated"]}`
 
-func mcpDecodeStatusArgs(d *wire.Decoder, v *StatusArgs) wire.Value {
-	o := d.Object(mcpFieldsOfStatusArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForStatusArgs[_ ~struct {
-	Repository
-	Limit Limit `json:"limit,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForStatusArgs[StatusArgs] // If this does not compile, run go generate.
-
-type mcpRegenerateForRepository[_ ~struct {
-	RepoPath Path `json:"repo_path,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForRepository[Repository] // If this does not compile, run go generate.
-
-var mcpFieldsOfStatusArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "limit"},
-}
-
-func mcpDecodePath(d *wire.Decoder, v *Path) wire.Value {
-	return wire.DecodeString(d, v).MaxLength(4096).Validate(v)
-}
-
-func mcpDecodeLimit(d *wire.Decoder, v *Limit) wire.Value {
-	return wire.DecodeInt(d, v).Minimum("1").Maximum("1000")
-}
-
-func mcpEncodeStatus(e *wire.Encoder, v *Status) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	if v.Branch != "" {
-		wire.EncodeString(e.Key("branch"), &v.Branch)
-	}
-	wire.EncodeSlice(e.Key("changes"), &v.Changes, mcpEncodeChange)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
-	return e.EndObject()
-}
-
-type mcpRegenerateForStatus[_ ~struct {
-	Branch    string   `json:"branch,omitempty"`
-	Changes   []Change `json:"changes"`
-	Truncated bool     `json:"truncated"`
-}] struct{}
-
-var _ mcpRegenerateForStatus[Status] // If this does not compile, run go generate.
-
-func mcpEncodeChange(e *wire.Encoder, v *Change) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("path"), &v.Path)
-	mcpEncodeState(e.Key("staged"), &v.Staged)
-	mcpEncodeState(e.Key("unstaged"), &v.Unstaged)
-	return e.EndObject()
-}
-
-type mcpRegenerateForChange[_ ~struct {
-	Path     string `json:"path"`
-	Staged   State  `json:"staged"`
-	Unstaged State  `json:"unstaged"`
-}] struct{}
-
-var _ mcpRegenerateForChange[Change] // If this does not compile, run go generate.
-
-func mcpEncodeState(e *wire.Encoder, v *State) wire.Value {
-	return wire.EncodeEnum(e, v, "unchanged", "added", "modified", "deleted", "untracked", "conflicted")
-}
-
-func mcpToolGrep(r *Files) runtime.Tool {
+func mcpToolFilesGrep(r *Files) runtime.Tool {
 	return runtime.Tool{
 		Name:         "grep",
 		Title:        "Search files",
 		Description:  "Grep searches the text files of a commit. It does not see uncommitted changes.",
-		InputSchema:  mcpGrepInput,
-		OutputSchema: mcpGrepOutput,
+		InputSchema:  mcpFilesGrepInput,
+		OutputSchema: mcpFilesGrepOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -205,104 +131,32 @@ func mcpToolGrep(r *Files) runtime.Tool {
 	}
 }
 
-const mcpGrepInput = `{"type":"object","properties":{` +
-	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's root. The root itself if left out.","maxLength":4096},` +
-	`"pattern":{"type":"string","description":"A POSIX extended regular expression.","minLength":1,"maxLength":1000},` +
+const mcpFilesGrepInput = `{"type":"object","properties":{` +
+	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's ` +
+	"root. " +
+	`The root itself if left out.","maxLength":4096},` +
+	`"pattern":{"type":"string","description":"A POSIX extended regular ` +
+	`expression.","minLength":1,"maxLength":1000},` +
 	`"ignore_case":{"type":"boolean"},` +
-	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as HEAD~2. HEAD if left out.","maxLength":256},` +
+	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as ` +
+	"HEAD~2. " +
+	`HEAD if left out.","maxLength":256},` +
 	`"path":{"type":"string","description":"Only this file or folder.","maxLength":4096},` +
-	`"limit":{"type":"integer","description":"The most entries to return. 50 if left out.","minimum":1,"maximum":1000}},` +
-	`"required":["pattern"]}`
+	`"limit":{"type":"integer","description":"The most entries to return. ` +
+	`50 if left out.","minimum":1,"maximum":1000}` +
+	`},"required":["pattern"]}`
 
-const mcpGrepOutput = `{"type":"object","description":"The lines that a search found.","properties":{` +
-	`"matches":{"type":"array","items":{"type":"object","description":"A line that matches.","properties":{` +
+const mcpFilesGrepOutput = `{"type":"object","description":"The lines that a search found.","properties":{` +
+	`"matches":{"type":"array","items":{"type":"object","description":"A line that ` +
+	`matches.","properties":{` +
 	`"path":{"type":"string"},` +
 	`"line":{"type":"integer"},` +
-	`"text":{"type":"string"}},` +
-	`"required":["path","line","text"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}},` +
-	`"required":["matches","truncated"]}`
+	`"text":{"type":"string"}` +
+	`},"required":["path","line","text"]}},` +
+	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}` +
+	`},"required":["matches","truncated"]}`
 
-func mcpDecodeGrepArgs(d *wire.Decoder, v *GrepArgs) wire.Value {
-	o := d.Object(mcpFieldsOfGrepArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "pattern":
-			wire.DecodeString(d, &v.Pattern).MinLength(1).MaxLength(1000)
-		case "ignore_case":
-			wire.DecodeBool(d, &v.IgnoreCase)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForGrepArgs[_ ~struct {
-	Repository
-	Pattern    string   `json:"pattern"`
-	IgnoreCase bool     `json:"ignore_case,omitempty"`
-	Revision   Revision `json:"revision,omitempty"`
-	Path       Path     `json:"path,omitempty"`
-	Limit      Limit    `json:"limit,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForGrepArgs[GrepArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfGrepArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "pattern", Required: true},
-	{Name: "ignore_case"},
-	{Name: "revision"},
-	{Name: "path"},
-	{Name: "limit"},
-}
-
-func mcpDecodeRevision(d *wire.Decoder, v *Revision) wire.Value {
-	return wire.DecodeString(d, v).MaxLength(256).Validate(v)
-}
-
-func mcpEncodeMatches(e *wire.Encoder, v *Matches) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeSlice(e.Key("matches"), &v.Matches, mcpEncodeMatch)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
-	return e.EndObject()
-}
-
-type mcpRegenerateForMatches[_ ~struct {
-	Matches   []Match `json:"matches"`
-	Truncated bool    `json:"truncated"`
-}] struct{}
-
-var _ mcpRegenerateForMatches[Matches] // If this does not compile, run go generate.
-
-func mcpEncodeMatch(e *wire.Encoder, v *Match) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("path"), &v.Path)
-	wire.EncodeInt(e.Key("line"), &v.Line)
-	wire.EncodeString(e.Key("text"), &v.Text)
-	return e.EndObject()
-}
-
-type mcpRegenerateForMatch[_ ~struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
-}] struct{}
-
-var _ mcpRegenerateForMatch[Match] // If this does not compile, run go generate.
-
-func mcpResourceFile(r *Files) runtime.Resource {
+func mcpResourceFilesFile(r *Files) runtime.Resource {
 	return runtime.Resource{
 		URI:         "repo://files/{revision}/{+path}",
 		Name:        "file",
@@ -330,54 +184,29 @@ func mcpResourceFile(r *Files) runtime.Resource {
 	}
 }
 
-func mcpDecodeFileArgs(d *wire.Decoder, v *FileArgs) wire.Value {
-	o := d.Object(mcpFieldsOfFileArgs)
-	for o.Next() {
-		switch o.Key {
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForFileArgs[_ ~struct {
-	Revision Revision `json:"revision"`
-	Path     Path     `json:"path"`
-}] struct{}
-
-var _ mcpRegenerateForFileArgs[FileArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfFileArgs = []wire.Field{
-	{Name: "revision", Required: true},
-	{Name: "path", Required: true},
-}
-
 // MCPRouter returns what the methods of History offer over MCP.
 func (r *History) MCPRouter() runtime.Router {
 	return runtime.Router{
 		Name:     "github.com/mcpgen/mcpgen/examples/git.History",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolLog(r),
-			mcpToolShow(r),
-			mcpToolBlame(r),
+			mcpToolHistoryLog(r),
+			mcpToolHistoryShow(r),
+			mcpToolHistoryBlame(r),
 		},
 		Prompts: []runtime.Prompt{
-			mcpPromptReviewCommit(r),
+			mcpPromptHistoryReviewCommit(r),
 		},
 	}
 }
 
-func mcpToolLog(r *History) runtime.Tool {
+func mcpToolHistoryLog(r *History) runtime.Tool {
 	return runtime.Tool{
 		Name:         "log",
 		Title:        "List commits",
 		Description:  "Log lists the commits that lead to a revision, newest first.",
-		InputSchema:  mcpLogInput,
-		OutputSchema: mcpLogOutput,
+		InputSchema:  mcpHistoryLogInput,
+		OutputSchema: mcpHistoryLogOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -397,97 +226,37 @@ func mcpToolLog(r *History) runtime.Tool {
 	}
 }
 
-const mcpLogInput = `{"type":"object","properties":{` +
-	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's root. The root itself if left out.","maxLength":4096},` +
-	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as HEAD~2. HEAD if left out.","maxLength":256},` +
-	`"path":{"type":"string","description":"Only commits that touch this file or folder.","maxLength":4096},` +
-	`"limit":{"type":"integer","description":"The most entries to return. 50 if left out.","minimum":1,"maximum":1000}}}`
+const mcpHistoryLogInput = `{"type":"object","properties":{` +
+	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's ` +
+	"root. " +
+	`The root itself if left out.","maxLength":4096},` +
+	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as ` +
+	"HEAD~2. " +
+	`HEAD if left out.","maxLength":256},` +
+	`"path":{"type":"string","description":"Only commits that touch this file or ` +
+	`folder.","maxLength":4096},` +
+	`"limit":{"type":"integer","description":"The most entries to return. ` +
+	`50 if left out.","minimum":1,"maximum":1000}` +
+	"}}"
 
-const mcpLogOutput = `{"type":"object","description":"A list of commits, newest first.","properties":{` +
-	`"commits":{"type":"array","items":{"type":"object","description":"A commit's summary.","properties":{` +
+const mcpHistoryLogOutput = `{"type":"object","description":"A list of commits, newest first.","properties":{` +
+	`"commits":{"type":"array","items":{"type":"object","description":"A commit's ` +
+	`summary.","properties":{` +
 	`"hash":{"type":"string"},` +
 	`"author":{"type":"string"},` +
 	`"date":{"type":"string","format":"date-time"},` +
-	`"subject":{"type":"string"}},` +
-	`"required":["hash","author","date","subject"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}},` +
-	`"required":["commits","truncated"]}`
+	`"subject":{"type":"string"}` +
+	`},"required":["hash","author","date","subject"]}},` +
+	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}` +
+	`},"required":["commits","truncated"]}`
 
-func mcpDecodeLogArgs(d *wire.Decoder, v *LogArgs) wire.Value {
-	o := d.Object(mcpFieldsOfLogArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForLogArgs[_ ~struct {
-	Repository
-	Revision Revision `json:"revision,omitempty"`
-	Path     Path     `json:"path,omitempty"`
-	Limit    Limit    `json:"limit,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForLogArgs[LogArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfLogArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "revision"},
-	{Name: "path"},
-	{Name: "limit"},
-}
-
-func mcpEncodeLog(e *wire.Encoder, v *Log) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeSlice(e.Key("commits"), &v.Commits, mcpEncodeCommit)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
-	return e.EndObject()
-}
-
-type mcpRegenerateForLog[_ ~struct {
-	Commits   []Commit `json:"commits"`
-	Truncated bool     `json:"truncated"`
-}] struct{}
-
-var _ mcpRegenerateForLog[Log] // If this does not compile, run go generate.
-
-func mcpEncodeCommit(e *wire.Encoder, v *Commit) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("hash"), &v.Hash)
-	wire.EncodeString(e.Key("author"), &v.Author)
-	wire.EncodeTime(e.Key("date"), &v.Date)
-	wire.EncodeString(e.Key("subject"), &v.Subject)
-	return e.EndObject()
-}
-
-type mcpRegenerateForCommit[_ ~struct {
-	Hash    string    `json:"hash"`
-	Author  string    `json:"author"`
-	Date    time.Time `json:"date"`
-	Subject string    `json:"subject"`
-}] struct{}
-
-var _ mcpRegenerateForCommit[Commit] // If this does not compile, run go generate.
-
-func mcpToolShow(r *History) runtime.Tool {
+func mcpToolHistoryShow(r *History) runtime.Tool {
 	return runtime.Tool{
-		Name:        "show",
-		Title:       "Show a commit",
-		Description: "Show prints a commit's message and patch. A long patch is cut short: ask again with a path to see the rest.",
-		InputSchema: mcpShowInput,
+		Name:  "show",
+		Title: "Show a commit",
+		Description: "Show prints a commit's message and patch. " +
+			"A long patch is cut short: ask again with a path to see the rest.",
+		InputSchema: mcpHistoryShowInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
 		Timeout:     30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -507,47 +276,23 @@ func mcpToolShow(r *History) runtime.Tool {
 	}
 }
 
-const mcpShowInput = `{"type":"object","properties":{` +
-	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's root. The root itself if left out.","maxLength":4096},` +
-	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as HEAD~2. HEAD if left out.","maxLength":256},` +
-	`"path":{"type":"string","description":"Only the changes to this file or folder.","maxLength":4096}}}`
+const mcpHistoryShowInput = `{"type":"object","properties":{` +
+	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's ` +
+	"root. " +
+	`The root itself if left out.","maxLength":4096},` +
+	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as ` +
+	"HEAD~2. " +
+	`HEAD if left out.","maxLength":256},` +
+	`"path":{"type":"string","description":"Only the changes to this file or folder.","maxLength":4096}` +
+	"}}"
 
-func mcpDecodeShowArgs(d *wire.Decoder, v *ShowArgs) wire.Value {
-	o := d.Object(mcpFieldsOfShowArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForShowArgs[_ ~struct {
-	Repository
-	Revision Revision `json:"revision,omitempty"`
-	Path     Path     `json:"path,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForShowArgs[ShowArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfShowArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "revision"},
-	{Name: "path"},
-}
-
-func mcpToolBlame(r *History) runtime.Tool {
+func mcpToolHistoryBlame(r *History) runtime.Tool {
 	return runtime.Tool{
 		Name:         "blame",
 		Title:        "Blame a file",
 		Description:  "Blame tells which commit last changed each line of a file.",
-		InputSchema:  mcpBlameInput,
-		OutputSchema: mcpBlameOutput,
+		InputSchema:  mcpHistoryBlameInput,
+		OutputSchema: mcpHistoryBlameOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -567,98 +312,33 @@ func mcpToolBlame(r *History) runtime.Tool {
 	}
 }
 
-const mcpBlameInput = `{"type":"object","properties":{` +
-	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's root. The root itself if left out.","maxLength":4096},` +
-	`"path":{"type":"string","description":"The file, relative to the top of the repository.","maxLength":4096},` +
-	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as HEAD~2. HEAD if left out.","maxLength":256},` +
-	`"line":{"type":"integer","description":"The line to start from. The first if left out.","minimum":1},` +
-	`"limit":{"type":"integer","description":"The most entries to return. 50 if left out.","minimum":1,"maximum":1000}},` +
-	`"required":["path"]}`
+const mcpHistoryBlameInput = `{"type":"object","properties":{` +
+	`"repo_path":{"type":"string","description":"A folder of the repository, relative to the server's ` +
+	"root. " +
+	`The root itself if left out.","maxLength":4096},` +
+	`"path":{"type":"string","description":"The file, relative to the top of the ` +
+	`repository.","maxLength":4096},` +
+	`"revision":{"type":"string","description":"One commit: a hash, a branch, a tag, or a form such as ` +
+	"HEAD~2. " +
+	`HEAD if left out.","maxLength":256},` +
+	`"line":{"type":"integer","description":"The line to start from. ` +
+	`The first if left out.","minimum":1},` +
+	`"limit":{"type":"integer","description":"The most entries to return. ` +
+	`50 if left out.","minimum":1,"maximum":1000}` +
+	`},"required":["path"]}`
 
-const mcpBlameOutput = `{"type":"object","description":"The origin of a run of lines.","properties":{` +
-	`"lines":{"type":"array","items":{"type":"object","description":"A line, and the commit that last changed it.","properties":{` +
+const mcpHistoryBlameOutput = `{"type":"object","description":"The origin of a run of lines.","properties":{` +
+	`"lines":{"type":"array","items":{"type":"object","description":"A line, and the commit that last ` +
+	`changed it.","properties":{` +
 	`"line":{"type":"integer"},` +
 	`"commit":{"type":"string"},` +
 	`"author":{"type":"string"},` +
-	`"text":{"type":"string"}},` +
-	`"required":["line","commit","author","text"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether the file goes on."}},` +
-	`"required":["lines","truncated"]}`
+	`"text":{"type":"string"}` +
+	`},"required":["line","commit","author","text"]}},` +
+	`"truncated":{"type":"boolean","description":"Whether the file goes on."}` +
+	`},"required":["lines","truncated"]}`
 
-func mcpDecodeBlameArgs(d *wire.Decoder, v *BlameArgs) wire.Value {
-	o := d.Object(mcpFieldsOfBlameArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "line":
-			wire.DecodeInt(d, &v.Line).Minimum("1")
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForBlameArgs[_ ~struct {
-	Repository
-	Path     Path     `json:"path"`
-	Revision Revision `json:"revision,omitempty"`
-	Line     uint32   `json:"line,omitempty"`
-	Limit    Limit    `json:"limit,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForBlameArgs[BlameArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfBlameArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "path", Required: true},
-	{Name: "revision"},
-	{Name: "line"},
-	{Name: "limit"},
-}
-
-func mcpEncodeBlame(e *wire.Encoder, v *Blame) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeSlice(e.Key("lines"), &v.Lines, mcpEncodeBlamedLine)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
-	return e.EndObject()
-}
-
-type mcpRegenerateForBlame[_ ~struct {
-	Lines     []BlamedLine `json:"lines"`
-	Truncated bool         `json:"truncated"`
-}] struct{}
-
-var _ mcpRegenerateForBlame[Blame] // If this does not compile, run go generate.
-
-func mcpEncodeBlamedLine(e *wire.Encoder, v *BlamedLine) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeInt(e.Key("line"), &v.Line)
-	wire.EncodeString(e.Key("commit"), &v.Commit)
-	wire.EncodeString(e.Key("author"), &v.Author)
-	wire.EncodeString(e.Key("text"), &v.Text)
-	return e.EndObject()
-}
-
-type mcpRegenerateForBlamedLine[_ ~struct {
-	Line   int    `json:"line"`
-	Commit string `json:"commit"`
-	Author string `json:"author"`
-	Text   string `json:"text"`
-}] struct{}
-
-var _ mcpRegenerateForBlamedLine[BlamedLine] // If this does not compile, run go generate.
-
-func mcpPromptReviewCommit(r *History) runtime.Prompt {
+func mcpPromptHistoryReviewCommit(r *History) runtime.Prompt {
 	return runtime.Prompt{
 		Name:        "review_commit",
 		Title:       "Review a commit",
@@ -685,6 +365,117 @@ func mcpPromptReviewCommit(r *History) runtime.Prompt {
 	}
 }
 
+func mcpDecodeBlameArgs(d *wire.Decoder, v *BlameArgs) wire.Value {
+	o := d.Object(mcpFieldsOfBlameArgs)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.Repository.RepoPath)
+		case "path":
+			mcpDecodePath(d, &v.Path)
+		case "revision":
+			mcpDecodeRevision(d, &v.Revision)
+		case "line":
+			wire.DecodeInt(d, &v.Line).Minimum("1")
+		case "limit":
+			mcpDecodeLimit(d, &v.Limit)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfBlameArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "path", Required: true},
+	{Name: "revision"},
+	{Name: "line"},
+	{Name: "limit"},
+}
+
+func mcpDecodeFileArgs(d *wire.Decoder, v *FileArgs) wire.Value {
+	o := d.Object(mcpFieldsOfFileArgs)
+	for o.Next() {
+		switch o.Key {
+		case "revision":
+			mcpDecodeRevision(d, &v.Revision)
+		case "path":
+			mcpDecodePath(d, &v.Path)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfFileArgs = []wire.Field{
+	{Name: "revision", Required: true},
+	{Name: "path", Required: true},
+}
+
+func mcpDecodeFocus(d *wire.Decoder, v *Focus) wire.Value {
+	return wire.DecodeEnum(d, v, "correctness", "security", "readability")
+}
+
+func mcpDecodeGrepArgs(d *wire.Decoder, v *GrepArgs) wire.Value {
+	o := d.Object(mcpFieldsOfGrepArgs)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.Repository.RepoPath)
+		case "pattern":
+			wire.DecodeString(d, &v.Pattern).MinLength(1).MaxLength(1000)
+		case "ignore_case":
+			wire.DecodeBool(d, &v.IgnoreCase)
+		case "revision":
+			mcpDecodeRevision(d, &v.Revision)
+		case "path":
+			mcpDecodePath(d, &v.Path)
+		case "limit":
+			mcpDecodeLimit(d, &v.Limit)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfGrepArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "pattern", Required: true},
+	{Name: "ignore_case"},
+	{Name: "revision"},
+	{Name: "path"},
+	{Name: "limit"},
+}
+
+func mcpDecodeLimit(d *wire.Decoder, v *Limit) wire.Value {
+	return wire.DecodeInt(d, v).Minimum("1").Maximum("1000")
+}
+
+func mcpDecodeLogArgs(d *wire.Decoder, v *LogArgs) wire.Value {
+	o := d.Object(mcpFieldsOfLogArgs)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.Repository.RepoPath)
+		case "revision":
+			mcpDecodeRevision(d, &v.Revision)
+		case "path":
+			mcpDecodePath(d, &v.Path)
+		case "limit":
+			mcpDecodeLimit(d, &v.Limit)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfLogArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "revision"},
+	{Name: "path"},
+	{Name: "limit"},
+}
+
+func mcpDecodePath(d *wire.Decoder, v *Path) wire.Value {
+	return wire.DecodeString(d, v).MaxLength(4096).Validate(v)
+}
+
 func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
 	o := d.Object(mcpFieldsOfReviewArgs)
 	for o.Next() {
@@ -700,6 +491,238 @@ func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
 	return o.Value()
 }
 
+var mcpFieldsOfReviewArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "revision"},
+	{Name: "focus", Required: true},
+}
+
+func mcpDecodeRevision(d *wire.Decoder, v *Revision) wire.Value {
+	return wire.DecodeString(d, v).MaxLength(256).Validate(v)
+}
+
+func mcpDecodeShowArgs(d *wire.Decoder, v *ShowArgs) wire.Value {
+	o := d.Object(mcpFieldsOfShowArgs)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.Repository.RepoPath)
+		case "revision":
+			mcpDecodeRevision(d, &v.Revision)
+		case "path":
+			mcpDecodePath(d, &v.Path)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfShowArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "revision"},
+	{Name: "path"},
+}
+
+func mcpDecodeStatusArgs(d *wire.Decoder, v *StatusArgs) wire.Value {
+	o := d.Object(mcpFieldsOfStatusArgs)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.Repository.RepoPath)
+		case "limit":
+			mcpDecodeLimit(d, &v.Limit)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfStatusArgs = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "limit"},
+}
+
+func mcpEncodeBlame(e *wire.Encoder, v *Blame) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSlice(e.Key("lines"), &v.Lines, mcpEncodeBlamedLine)
+	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	return e.EndObject()
+}
+
+func mcpEncodeBlamedLine(e *wire.Encoder, v *BlamedLine) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeInt(e.Key("line"), &v.Line)
+	wire.EncodeString(e.Key("commit"), &v.Commit)
+	wire.EncodeString(e.Key("author"), &v.Author)
+	wire.EncodeString(e.Key("text"), &v.Text)
+	return e.EndObject()
+}
+
+func mcpEncodeChange(e *wire.Encoder, v *Change) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("path"), &v.Path)
+	mcpEncodeState(e.Key("staged"), &v.Staged)
+	mcpEncodeState(e.Key("unstaged"), &v.Unstaged)
+	return e.EndObject()
+}
+
+func mcpEncodeCommit(e *wire.Encoder, v *Commit) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("hash"), &v.Hash)
+	wire.EncodeString(e.Key("author"), &v.Author)
+	wire.EncodeTime(e.Key("date"), &v.Date)
+	wire.EncodeString(e.Key("subject"), &v.Subject)
+	return e.EndObject()
+}
+
+func mcpEncodeLog(e *wire.Encoder, v *Log) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSlice(e.Key("commits"), &v.Commits, mcpEncodeCommit)
+	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	return e.EndObject()
+}
+
+func mcpEncodeMatch(e *wire.Encoder, v *Match) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("path"), &v.Path)
+	wire.EncodeInt(e.Key("line"), &v.Line)
+	wire.EncodeString(e.Key("text"), &v.Text)
+	return e.EndObject()
+}
+
+func mcpEncodeMatches(e *wire.Encoder, v *Matches) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSlice(e.Key("matches"), &v.Matches, mcpEncodeMatch)
+	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	return e.EndObject()
+}
+
+func mcpEncodeState(e *wire.Encoder, v *State) wire.Value {
+	return wire.EncodeEnum(e, v, "unchanged", "added", "modified", "deleted", "untracked", "conflicted")
+}
+
+func mcpEncodeStatus(e *wire.Encoder, v *Status) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	if v.Branch != "" {
+		wire.EncodeString(e.Key("branch"), &v.Branch)
+	}
+	wire.EncodeSlice(e.Key("changes"), &v.Changes, mcpEncodeChange)
+	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	return e.EndObject()
+}
+
+type mcpRegenerateForBlame[_ ~struct {
+	Lines     []BlamedLine `json:"lines"`
+	Truncated bool         `json:"truncated"`
+}] struct{}
+
+var _ mcpRegenerateForBlame[Blame] // If this does not compile, run go generate.
+
+type mcpRegenerateForBlameArgs[_ ~struct {
+	Repository
+	Path     Path     `json:"path"`
+	Revision Revision `json:"revision,omitempty"`
+	Line     uint32   `json:"line,omitempty"`
+	Limit    Limit    `json:"limit,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForBlameArgs[BlameArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForBlamedLine[_ ~struct {
+	Line   int    `json:"line"`
+	Commit string `json:"commit"`
+	Author string `json:"author"`
+	Text   string `json:"text"`
+}] struct{}
+
+var _ mcpRegenerateForBlamedLine[BlamedLine] // If this does not compile, run go generate.
+
+type mcpRegenerateForChange[_ ~struct {
+	Path     string `json:"path"`
+	Staged   State  `json:"staged"`
+	Unstaged State  `json:"unstaged"`
+}] struct{}
+
+var _ mcpRegenerateForChange[Change] // If this does not compile, run go generate.
+
+type mcpRegenerateForCommit[_ ~struct {
+	Hash    string    `json:"hash"`
+	Author  string    `json:"author"`
+	Date    time.Time `json:"date"`
+	Subject string    `json:"subject"`
+}] struct{}
+
+var _ mcpRegenerateForCommit[Commit] // If this does not compile, run go generate.
+
+type mcpRegenerateForFileArgs[_ ~struct {
+	Revision Revision `json:"revision"`
+	Path     Path     `json:"path"`
+}] struct{}
+
+var _ mcpRegenerateForFileArgs[FileArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForGrepArgs[_ ~struct {
+	Repository
+	Pattern    string   `json:"pattern"`
+	IgnoreCase bool     `json:"ignore_case,omitempty"`
+	Revision   Revision `json:"revision,omitempty"`
+	Path       Path     `json:"path,omitempty"`
+	Limit      Limit    `json:"limit,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForGrepArgs[GrepArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForLog[_ ~struct {
+	Commits   []Commit `json:"commits"`
+	Truncated bool     `json:"truncated"`
+}] struct{}
+
+var _ mcpRegenerateForLog[Log] // If this does not compile, run go generate.
+
+type mcpRegenerateForLogArgs[_ ~struct {
+	Repository
+	Revision Revision `json:"revision,omitempty"`
+	Path     Path     `json:"path,omitempty"`
+	Limit    Limit    `json:"limit,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForLogArgs[LogArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForMatch[_ ~struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}] struct{}
+
+var _ mcpRegenerateForMatch[Match] // If this does not compile, run go generate.
+
+type mcpRegenerateForMatches[_ ~struct {
+	Matches   []Match `json:"matches"`
+	Truncated bool    `json:"truncated"`
+}] struct{}
+
+var _ mcpRegenerateForMatches[Matches] // If this does not compile, run go generate.
+
+type mcpRegenerateForRepository[_ ~struct {
+	RepoPath Path `json:"repo_path,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForRepository[Repository] // If this does not compile, run go generate.
+
 type mcpRegenerateForReviewArgs[_ ~struct {
 	Repository
 	Revision Revision `json:"revision,omitempty"`
@@ -708,12 +731,25 @@ type mcpRegenerateForReviewArgs[_ ~struct {
 
 var _ mcpRegenerateForReviewArgs[ReviewArgs] // If this does not compile, run go generate.
 
-var mcpFieldsOfReviewArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "revision"},
-	{Name: "focus", Required: true},
-}
+type mcpRegenerateForShowArgs[_ ~struct {
+	Repository
+	Revision Revision `json:"revision,omitempty"`
+	Path     Path     `json:"path,omitempty"`
+}] struct{}
 
-func mcpDecodeFocus(d *wire.Decoder, v *Focus) wire.Value {
-	return wire.DecodeEnum(d, v, "correctness", "security", "readability")
-}
+var _ mcpRegenerateForShowArgs[ShowArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForStatus[_ ~struct {
+	Branch    string   `json:"branch,omitempty"`
+	Changes   []Change `json:"changes"`
+	Truncated bool     `json:"truncated"`
+}] struct{}
+
+var _ mcpRegenerateForStatus[Status] // If this does not compile, run go generate.
+
+type mcpRegenerateForStatusArgs[_ ~struct {
+	Repository
+	Limit Limit `json:"limit,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForStatusArgs[StatusArgs] // If this does not compile, run go generate.

@@ -19,23 +19,29 @@ func (r *Studio) MCPRouter() runtime.Router {
 		Name:     "github.com/mcpgen/mcpgen/examples/studio.Studio",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolRunCode(r),
-			mcpToolGetStudioMode(r),
-			mcpToolStartStopPlay(r),
-			mcpToolRunScriptInPlayMode(r),
-			mcpToolGetScript(r),
-			mcpToolInsertModel(r),
-			mcpToolGetConsoleOutput(r),
-			mcpToolAtlasSync(r),
+			mcpToolStudioRunCode(r),
+			mcpToolStudioGetStudioMode(r),
+			mcpToolStudioStartStopPlay(r),
+			mcpToolStudioRunScriptInPlayMode(r),
+			mcpToolStudioGetScript(r),
+			mcpToolStudioInsertModel(r),
+			mcpToolStudioGetConsoleOutput(r),
+			mcpToolStudioAtlasSync(r),
 		},
 	}
 }
 
-func mcpToolRunCode(r *Studio) runtime.Tool {
+func mcpToolStudioRunCode(r *Studio) runtime.Tool {
 	return runtime.Tool{
-		Name:        "run_code",
-		Description: "Runs commands in the editor, one to a line, and returns what they print. It stops at the first that fails.\n\n| Command | Does |\n|---|---|\n| `print TEXT` | Writes a line to the console |\n| `edit ID SOURCE` | Replaces the editor's copy of a script |\n| `wait DURATION` | Pauses, for instance for `1.5s` |",
-		InputSchema: mcpRunCodeInput,
+		Name: "run_code",
+		Description: "Runs commands in the editor, one to a line, and returns what they print. " +
+			"It stops at the first that fails.\n\n" +
+			"| Command | Does |\n" +
+			"|---|---|\n" +
+			"| `print TEXT` | Writes a line to the console |\n" +
+			"| `edit ID SOURCE` | Replaces the editor's copy of a script |\n" +
+			"| `wait DURATION` | Pauses, for instance for `1.5s` |",
+		InputSchema: mcpStudioRunCodeInput,
 		Timeout:     60 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args RunCodeArgs
@@ -54,37 +60,16 @@ func mcpToolRunCode(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpRunCodeInput = `{"type":"object","properties":{` +
-	`"command":{"type":"string","description":"The commands to run, one to a line."}},` +
-	`"required":["command"]}`
+const mcpStudioRunCodeInput = `{"type":"object","properties":{` +
+	`"command":{"type":"string","description":"The commands to run, one to a line."}` +
+	`},"required":["command"]}`
 
-func mcpDecodeRunCodeArgs(d *wire.Decoder, v *RunCodeArgs) wire.Value {
-	o := d.Object(mcpFieldsOfRunCodeArgs)
-	for o.Next() {
-		switch o.Key {
-		case "command":
-			wire.DecodeString(d, &v.Command)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForRunCodeArgs[_ ~struct {
-	Command string `json:"command"`
-}] struct{}
-
-var _ mcpRegenerateForRunCodeArgs[RunCodeArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfRunCodeArgs = []wire.Field{
-	{Name: "command", Required: true},
-}
-
-func mcpToolGetStudioMode(r *Studio) runtime.Tool {
+func mcpToolStudioGetStudioMode(r *Studio) runtime.Tool {
 	return runtime.Tool{
 		Name:         "get_studio_mode",
 		Description:  "Tells whether the game is running. The mode is `stop` while the project is being edited.",
-		InputSchema:  mcpGetStudioModeInput,
-		OutputSchema: mcpGetStudioModeOutput,
+		InputSchema:  mcpStudioGetStudioModeInput,
+		OutputSchema: mcpStudioGetStudioModeOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := r.GetStudioMode()
@@ -94,35 +79,20 @@ func mcpToolGetStudioMode(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpGetStudioModeInput = `{"type":"object","properties":{}}`
+const mcpStudioGetStudioModeInput = `{"type":"object","properties":{}}`
 
-const mcpGetStudioModeOutput = `{"type":"object","description":"The editor's mode.","properties":{` +
-	`"mode":{"type":"string","description":"What the editor is doing.\n\n- start_play: Play, with a player.\n- run_server: Run the server alone.\n- stop: Edit.","enum":["start_play","run_server","stop"]}},` +
-	`"required":["mode"]}`
+const mcpStudioGetStudioModeOutput = `{"type":"object","description":"The editor's mode.","properties":{` +
+	`"mode":{"type":"string","description":"What the editor is doing.\n\n` +
+	`- start_play: Play, with a player.\n` +
+	`- run_server: Run the server alone.\n` +
+	`- stop: Edit.","enum":["start_play","run_server","stop"]}` +
+	`},"required":["mode"]}`
 
-func mcpEncodeModeReport(e *wire.Encoder, v *ModeReport) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	mcpEncodeStudioMode(e.Key("mode"), &v.Mode)
-	return e.EndObject()
-}
-
-type mcpRegenerateForModeReport[_ ~struct {
-	Mode StudioMode `json:"mode"`
-}] struct{}
-
-var _ mcpRegenerateForModeReport[ModeReport] // If this does not compile, run go generate.
-
-func mcpEncodeStudioMode(e *wire.Encoder, v *StudioMode) wire.Value {
-	return wire.EncodeEnum(e, v, "start_play", "run_server", "stop")
-}
-
-func mcpToolStartStopPlay(r *Studio) runtime.Tool {
+func mcpToolStudioStartStopPlay(r *Studio) runtime.Tool {
 	return runtime.Tool{
 		Name:        "start_stop_play",
 		Description: "Starts or stops the game. A running game must be stopped before it starts in another mode.",
-		InputSchema: mcpStartStopPlayInput,
+		InputSchema: mcpStudioStartStopPlayInput,
 		Annotations: runtime.Annotations{Destructive: runtime.HintFalse},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args StartStopPlayArgs
@@ -140,41 +110,21 @@ func mcpToolStartStopPlay(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpStartStopPlayInput = `{"type":"object","properties":{` +
-	`"mode":{"type":"string","description":"What the editor is doing.\n\n- start_play: Play, with a player.\n- run_server: Run the server alone.\n- stop: Edit.","enum":["start_play","run_server","stop"]}},` +
-	`"required":["mode"]}`
+const mcpStudioStartStopPlayInput = `{"type":"object","properties":{` +
+	`"mode":{"type":"string","description":"What the editor is doing.\n\n` +
+	`- start_play: Play, with a player.\n` +
+	`- run_server: Run the server alone.\n` +
+	`- stop: Edit.","enum":["start_play","run_server","stop"]}` +
+	`},"required":["mode"]}`
 
-func mcpDecodeStartStopPlayArgs(d *wire.Decoder, v *StartStopPlayArgs) wire.Value {
-	o := d.Object(mcpFieldsOfStartStopPlayArgs)
-	for o.Next() {
-		switch o.Key {
-		case "mode":
-			mcpDecodeStudioMode(d, &v.Mode)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForStartStopPlayArgs[_ ~struct {
-	Mode StudioMode `json:"mode"`
-}] struct{}
-
-var _ mcpRegenerateForStartStopPlayArgs[StartStopPlayArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfStartStopPlayArgs = []wire.Field{
-	{Name: "mode", Required: true},
-}
-
-func mcpDecodeStudioMode(d *wire.Decoder, v *StudioMode) wire.Value {
-	return wire.DecodeEnum(d, v, "start_play", "run_server", "stop")
-}
-
-func mcpToolRunScriptInPlayMode(r *Studio) runtime.Tool {
+func mcpToolStudioRunScriptInPlayMode(r *Studio) runtime.Tool {
 	return runtime.Tool{
-		Name:         "run_script_in_play_mode",
-		Description:  "Starts the game, runs `code` in it, and stops the game again. The commands are those of `run_code`.\n\nIf the time runs out, the result has `timedOut` set and holds what was printed until then.",
-		InputSchema:  mcpRunScriptInPlayModeInput,
-		OutputSchema: mcpRunScriptInPlayModeOutput,
+		Name: "run_script_in_play_mode",
+		Description: "Starts the game, runs `code` in it, and stops the game again. " +
+			"The commands are those of `run_code`.\n\n" +
+			"If the time runs out, the result has `timedOut` set and holds what was printed until then.",
+		InputSchema:  mcpStudioRunScriptInPlayModeInput,
+		OutputSchema: mcpStudioRunScriptInPlayModeOutput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args RunScriptArgs
 			d := call.Decoder()
@@ -192,72 +142,26 @@ func mcpToolRunScriptInPlayMode(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpRunScriptInPlayModeInput = `{"type":"object","properties":{` +
+const mcpStudioRunScriptInPlayModeInput = `{"type":"object","properties":{` +
 	`"code":{"type":"string","description":"The commands to run, one to a line."},` +
 	`"timeout":{"type":"integer","description":"Seconds to let the code run.","minimum":0,"default":100},` +
-	`"mode":{"type":"string","description":"A mode in which the game runs.\n\n- start_play: Play, with a player.\n- run_server: Run the server alone.","enum":["start_play","run_server"]}},` +
-	`"required":["code","mode"]}`
+	`"mode":{"type":"string","description":"A mode in which the game runs.\n\n` +
+	`- start_play: Play, with a player.\n` +
+	`- run_server: Run the server alone.","enum":["start_play","run_server"]}` +
+	`},"required":["code","mode"]}`
 
-const mcpRunScriptInPlayModeOutput = `{"type":"object","description":"What a run of the game gave.","properties":{` +
-	`"output":{"type":"array","description":"The lines that the code printed.","items":{"type":"string"}},` +
-	`"timedOut":{"type":"boolean"}},` +
-	`"required":["output","timedOut"]}`
+const mcpStudioRunScriptInPlayModeOutput = `{"type":"object","description":"What a run of the game gave.","properties":{` +
+	`"output":{"type":"array","description":"The lines that the code ` +
+	`printed.","items":{"type":"string"}},` +
+	`"timedOut":{"type":"boolean"}` +
+	`},"required":["output","timedOut"]}`
 
-func mcpDecodeRunScriptArgs(d *wire.Decoder, v *RunScriptArgs) wire.Value {
-	o := d.Object(mcpFieldsOfRunScriptArgs)
-	for o.Next() {
-		switch o.Key {
-		case "code":
-			wire.DecodeString(d, &v.Code)
-		case "timeout":
-			wire.DecodeInt(d, &v.Timeout)
-		case "mode":
-			mcpDecodePlayMode(d, &v.Mode)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForRunScriptArgs[_ ~struct {
-	Code    string   `json:"code"`
-	Timeout uint32   `json:"timeout"`
-	Mode    PlayMode `json:"mode"`
-}] struct{}
-
-var _ mcpRegenerateForRunScriptArgs[RunScriptArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfRunScriptArgs = []wire.Field{
-	{Name: "code", Required: true},
-	{Name: "timeout", Default: "100"},
-	{Name: "mode", Required: true},
-}
-
-func mcpDecodePlayMode(d *wire.Decoder, v *PlayMode) wire.Value {
-	return wire.DecodeEnum(d, v, "start_play", "run_server")
-}
-
-func mcpEncodeRunReport(e *wire.Encoder, v *RunReport) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeSlice(e.Key("output"), &v.Output, wire.EncodeString)
-	wire.EncodeBool(e.Key("timedOut"), &v.TimedOut)
-	return e.EndObject()
-}
-
-type mcpRegenerateForRunReport[_ ~struct {
-	Output   []string `json:"output"`
-	TimedOut bool     `json:"timedOut"`
-}] struct{}
-
-var _ mcpRegenerateForRunReport[RunReport] // If this does not compile, run go generate.
-
-func mcpToolGetScript(r *Studio) runtime.Tool {
+func mcpToolStudioGetScript(r *Studio) runtime.Tool {
 	return runtime.Tool{
 		Name:         "get_script",
 		Description:  "Reads a script as the editor has it. Give either `id` or `fsPath`.",
-		InputSchema:  mcpGetScriptInput,
-		OutputSchema: mcpGetScriptOutput,
+		InputSchema:  mcpStudioGetScriptInput,
+		OutputSchema: mcpStudioGetScriptOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args GetScriptArgs
@@ -276,76 +180,26 @@ func mcpToolGetScript(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpGetScriptInput = `{"type":"object","properties":{` +
+const mcpStudioGetScriptInput = `{"type":"object","properties":{` +
 	`"id":{"type":"string","description":"The script's id."},` +
 	`"fsPath":{"type":"string","description":"The path of the script's file in the project."},` +
-	`"fromDraft":{"type":"boolean","description":"Return unsaved text, if there is any."}}}`
+	`"fromDraft":{"type":"boolean","description":"Return unsaved text, if there is any."}` +
+	"}}"
 
-const mcpGetScriptOutput = `{"type":"object","description":"A script as the editor has it.","properties":{` +
+const mcpStudioGetScriptOutput = `{"type":"object","description":"A script as the editor has it.","properties":{` +
 	`"id":{"type":"string"},` +
 	`"fsPath":{"type":"string"},` +
 	`"source":{"type":"string"},` +
 	`"isDraft":{"type":"boolean","description":"Whether source is unsaved text."},` +
-	`"hash":{"type":"string","description":"The hash of the saved text, for an override of atlas_sync."}},` +
-	`"required":["id","fsPath","source","isDraft","hash"]}`
+	`"hash":{"type":"string","description":"The hash of the saved text, for an override of atlas_sync."}` +
+	`},"required":["id","fsPath","source","isDraft","hash"]}`
 
-func mcpDecodeGetScriptArgs(d *wire.Decoder, v *GetScriptArgs) wire.Value {
-	o := d.Object(mcpFieldsOfGetScriptArgs)
-	for o.Next() {
-		switch o.Key {
-		case "id":
-			wire.DecodeString(d, &v.ID)
-		case "fsPath":
-			wire.DecodeString(d, &v.FSPath)
-		case "fromDraft":
-			wire.DecodeBool(d, &v.FromDraft)
-		}
-	}
-	return o.Value().Validate(v)
-}
-
-type mcpRegenerateForGetScriptArgs[_ ~struct {
-	ID        string `json:"id,omitempty"`
-	FSPath    string `json:"fsPath,omitempty"`
-	FromDraft bool   `json:"fromDraft,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForGetScriptArgs[GetScriptArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfGetScriptArgs = []wire.Field{
-	{Name: "id"},
-	{Name: "fsPath"},
-	{Name: "fromDraft"},
-}
-
-func mcpEncodeScript(e *wire.Encoder, v *Script) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("id"), &v.ID)
-	wire.EncodeString(e.Key("fsPath"), &v.FSPath)
-	wire.EncodeString(e.Key("source"), &v.Source)
-	wire.EncodeBool(e.Key("isDraft"), &v.IsDraft)
-	wire.EncodeString(e.Key("hash"), &v.Hash)
-	return e.EndObject()
-}
-
-type mcpRegenerateForScript[_ ~struct {
-	ID      string `json:"id"`
-	FSPath  string `json:"fsPath"`
-	Source  string `json:"source"`
-	IsDraft bool   `json:"isDraft"`
-	Hash    string `json:"hash"`
-}] struct{}
-
-var _ mcpRegenerateForScript[Script] // If this does not compile, run go generate.
-
-func mcpToolInsertModel(r *Studio) runtime.Tool {
+func mcpToolStudioInsertModel(r *Studio) runtime.Tool {
 	return runtime.Tool{
 		Name:         "insert_model",
 		Description:  "Adds to the scene the first model of the catalogue whose name holds the query.",
-		InputSchema:  mcpInsertModelInput,
-		OutputSchema: mcpInsertModelOutput,
+		InputSchema:  mcpStudioInsertModelInput,
+		OutputSchema: mcpStudioInsertModelOutput,
 		Annotations:  runtime.Annotations{Destructive: runtime.HintFalse},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args InsertModelArgs
@@ -364,58 +218,22 @@ func mcpToolInsertModel(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpInsertModelInput = `{"type":"object","properties":{` +
-	`"query":{"type":"string","description":"Part of the model's name, in any letter case.","minLength":1}},` +
-	`"required":["query"]}`
+const mcpStudioInsertModelInput = `{"type":"object","properties":{` +
+	`"query":{"type":"string","description":"Part of the model's name, in any letter ` +
+	`case.","minLength":1}` +
+	`},"required":["query"]}`
 
-const mcpInsertModelOutput = `{"type":"object","description":"A model in the scene.","properties":{` +
+const mcpStudioInsertModelOutput = `{"type":"object","description":"A model in the scene.","properties":{` +
 	`"id":{"type":"string"},` +
-	`"name":{"type":"string"}},` +
-	`"required":["id","name"]}`
+	`"name":{"type":"string"}` +
+	`},"required":["id","name"]}`
 
-func mcpDecodeInsertModelArgs(d *wire.Decoder, v *InsertModelArgs) wire.Value {
-	o := d.Object(mcpFieldsOfInsertModelArgs)
-	for o.Next() {
-		switch o.Key {
-		case "query":
-			wire.DecodeString(d, &v.Query).MinLength(1)
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForInsertModelArgs[_ ~struct {
-	Query string `json:"query"`
-}] struct{}
-
-var _ mcpRegenerateForInsertModelArgs[InsertModelArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfInsertModelArgs = []wire.Field{
-	{Name: "query", Required: true},
-}
-
-func mcpEncodeModel(e *wire.Encoder, v *Model) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("id"), &v.ID)
-	wire.EncodeString(e.Key("name"), &v.Name)
-	return e.EndObject()
-}
-
-type mcpRegenerateForModel[_ ~struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-}] struct{}
-
-var _ mcpRegenerateForModel[Model] // If this does not compile, run go generate.
-
-func mcpToolGetConsoleOutput(r *Studio) runtime.Tool {
+func mcpToolStudioGetConsoleOutput(r *Studio) runtime.Tool {
 	return runtime.Tool{
 		Name:         "get_console_output",
 		Description:  "Returns the last 1,000 lines of the console, oldest first.",
-		InputSchema:  mcpGetStudioModeInput,
-		OutputSchema: mcpGetConsoleOutputOutput,
+		InputSchema:  mcpStudioGetConsoleOutputInput,
+		OutputSchema: mcpStudioGetConsoleOutputOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := r.GetConsoleOutput()
@@ -428,16 +246,26 @@ func mcpToolGetConsoleOutput(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpGetConsoleOutputOutput = `{"type":"object","properties":{` +
-	`"result":{"type":"array","items":{"type":"string"}}},` +
-	`"required":["result"]}`
+const mcpStudioGetConsoleOutputInput = `{"type":"object","properties":{}}`
 
-func mcpToolAtlasSync(r *Studio) runtime.Tool {
+const mcpStudioGetConsoleOutputOutput = `{"type":"object","properties":{` +
+	`"result":{"type":"array","items":{"type":"string"}}` +
+	`},"required":["result"]}`
+
+func mcpToolStudioAtlasSync(r *Studio) runtime.Tool {
 	return runtime.Tool{
-		Name:         "atlas_sync",
-		Description:  "Brings the project's files and the editor's scripts into step.\n\nA script that changed on one side is copied to the other. One that changed on both is listed as `unresolved`. To settle it:\n\n1. Read the editor's copy with `get_script`.\n2. Sync again with an override that gives its `id`, a `direction`, and the `hash` that you saw, so that a newer edit is not lost.",
-		InputSchema:  mcpAtlasSyncInput,
-		OutputSchema: mcpAtlasSyncOutput,
+		Name: "atlas_sync",
+		Description: "Brings the project's files and the editor's scripts into step.\n\n" +
+			"A script that changed on one side is copied to the other. " +
+			"One that changed on both is listed as `unresolved`. " +
+			"To settle it:\n\n" +
+			"1. " +
+			"Read the editor's copy with `get_script`.\n" +
+			"2. " +
+			"Sync again with an override that gives its `id`, a `direction`, and the `hash` that you saw, so " +
+			"that a newer edit is not lost.",
+		InputSchema:  mcpStudioAtlasSyncInput,
+		OutputSchema: mcpStudioAtlasSyncOutput,
 		Annotations:  runtime.Annotations{Idempotent: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args SyncArgs
@@ -456,52 +284,77 @@ func mcpToolAtlasSync(r *Studio) runtime.Tool {
 	}
 }
 
-const mcpAtlasSyncInput = `{"type":"object","properties":{` +
-	`"mode":{"type":"string","description":"How much a sync does by itself.\n\n- standard: Copy what changed on one side, and report conflicts.\n- manual: Copy only what has an override.\n- fastfail: Fail, and change nothing, if there is a conflict.\n- dryrun: Report, and change nothing.","enum":["standard","manual","fastfail","dryrun"],"default":"standard"},` +
-	`"overrides":{"type":"array","description":"Decisions about single scripts.","items":{"type":"object","description":"Override decides which copy of a script wins.","properties":{` +
+const mcpStudioAtlasSyncInput = `{"type":"object","properties":{` +
+	`"mode":{"type":"string","description":"How much a sync does by itself.\n\n` +
+	`- standard: Copy what changed on one side, and report conflicts.\n` +
+	`- manual: Copy only what has an override.\n` +
+	`- fastfail: Fail, and change nothing, if there is a conflict.\n` +
+	"- dryrun: Report, and change " +
+	`nothing.","enum":["standard","manual","fastfail","dryrun"],"default":"standard"},` +
+	`"overrides":{"type":"array","description":"Decisions about single ` +
+	`scripts.","items":{"type":"object","description":"Override decides which copy of a script ` +
+	`wins.","properties":{` +
 	`"id":{"type":"string","description":"The script's id."},` +
-	`"direction":{"type":"string","description":"The way that a script is copied.\n\n- push: From the file to the editor.\n- pull: From the editor to the file.","enum":["push","pull"]},` +
-	`"hash":{"type":"string","description":"The hash that the editor's copy must still have."}},` +
-	`"required":["id","direction"]}}}}`
+	`"direction":{"type":"string","description":"The way that a script is copied.\n\n` +
+	`- push: From the file to the editor.\n` +
+	`- pull: From the editor to the file.","enum":["push","pull"]},` +
+	`"hash":{"type":"string","description":"The hash that the editor's copy must still have."}` +
+	`},"required":["id","direction"]}}` +
+	"}}"
 
-const mcpAtlasSyncOutput = `{"type":"object","description":"What a sync did, or would do.","properties":{` +
-	`"copied":{"type":"array","items":{"type":"object","description":"A script that was copied.","properties":{` +
+const mcpStudioAtlasSyncOutput = `{"type":"object","description":"What a sync did, or would do.","properties":{` +
+	`"copied":{"type":"array","items":{"type":"object","description":"A script that was ` +
+	`copied.","properties":{` +
 	`"id":{"type":"string"},` +
-	`"direction":{"type":"string","description":"The way that a script is copied.\n\n- push: From the file to the editor.\n- pull: From the editor to the file.","enum":["push","pull"]}},` +
-	`"required":["id","direction"]}},` +
-	`"unresolved":{"type":"array","description":"Scripts whose two copies still differ.","items":{"type":"object","description":"A script that needs an override.","properties":{` +
+	`"direction":{"type":"string","description":"The way that a script is copied.\n\n` +
+	`- push: From the file to the editor.\n` +
+	`- pull: From the editor to the file.","enum":["push","pull"]}` +
+	`},"required":["id","direction"]}},` +
+	`"unresolved":{"type":"array","description":"Scripts whose two copies still ` +
+	`differ.","items":{"type":"object","description":"A script that needs an override.","properties":{` +
 	`"id":{"type":"string"},` +
-	`"hash":{"type":"string","description":"The hash of the editor's copy."}},` +
-	`"required":["id","hash"]}}},` +
-	`"required":["copied","unresolved"]}`
+	`"hash":{"type":"string","description":"The hash of the editor's copy."}` +
+	`},"required":["id","hash"]}}` +
+	`},"required":["copied","unresolved"]}`
 
-func mcpDecodeSyncArgs(d *wire.Decoder, v *SyncArgs) wire.Value {
-	o := d.Object(mcpFieldsOfSyncArgs)
+func mcpDecodeDirection(d *wire.Decoder, v *Direction) wire.Value {
+	return wire.DecodeEnum(d, v, "push", "pull")
+}
+
+func mcpDecodeGetScriptArgs(d *wire.Decoder, v *GetScriptArgs) wire.Value {
+	o := d.Object(mcpFieldsOfGetScriptArgs)
 	for o.Next() {
 		switch o.Key {
-		case "mode":
-			mcpDecodeSyncMode(d, &v.Mode)
-		case "overrides":
-			wire.DecodeSlice(d, &v.Overrides, mcpDecodeOverride)
+		case "id":
+			wire.DecodeString(d, &v.ID)
+		case "fsPath":
+			wire.DecodeString(d, &v.FSPath)
+		case "fromDraft":
+			wire.DecodeBool(d, &v.FromDraft)
+		}
+	}
+	return o.Value().Validate(v)
+}
+
+var mcpFieldsOfGetScriptArgs = []wire.Field{
+	{Name: "id"},
+	{Name: "fsPath"},
+	{Name: "fromDraft"},
+}
+
+func mcpDecodeInsertModelArgs(d *wire.Decoder, v *InsertModelArgs) wire.Value {
+	o := d.Object(mcpFieldsOfInsertModelArgs)
+	for o.Next() {
+		switch o.Key {
+		case "query":
+			wire.DecodeString(d, &v.Query).MinLength(1)
 		}
 	}
 	return o.Value()
 }
 
-type mcpRegenerateForSyncArgs[_ ~struct {
-	Mode      SyncMode   `json:"mode"`
-	Overrides []Override `json:"overrides,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForSyncArgs[SyncArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfSyncArgs = []wire.Field{
-	{Name: "mode", Default: `"standard"`},
-	{Name: "overrides"},
-}
-
-func mcpDecodeSyncMode(d *wire.Decoder, v *SyncMode) wire.Value {
-	return wire.DecodeEnum(d, v, "standard", "manual", "fastfail", "dryrun")
+var mcpFieldsOfInsertModelArgs = []wire.Field{
+	{Name: "query", Required: true},
 }
 
 func mcpDecodeOverride(d *wire.Decoder, v *Override) wire.Value {
@@ -519,22 +372,146 @@ func mcpDecodeOverride(d *wire.Decoder, v *Override) wire.Value {
 	return o.Value()
 }
 
-type mcpRegenerateForOverride[_ ~struct {
-	ID        string    `json:"id"`
-	Direction Direction `json:"direction"`
-	Hash      string    `json:"hash,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForOverride[Override] // If this does not compile, run go generate.
-
 var mcpFieldsOfOverride = []wire.Field{
 	{Name: "id", Required: true},
 	{Name: "direction", Required: true},
 	{Name: "hash"},
 }
 
-func mcpDecodeDirection(d *wire.Decoder, v *Direction) wire.Value {
-	return wire.DecodeEnum(d, v, "push", "pull")
+func mcpDecodePlayMode(d *wire.Decoder, v *PlayMode) wire.Value {
+	return wire.DecodeEnum(d, v, "start_play", "run_server")
+}
+
+func mcpDecodeRunCodeArgs(d *wire.Decoder, v *RunCodeArgs) wire.Value {
+	o := d.Object(mcpFieldsOfRunCodeArgs)
+	for o.Next() {
+		switch o.Key {
+		case "command":
+			wire.DecodeString(d, &v.Command)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfRunCodeArgs = []wire.Field{
+	{Name: "command", Required: true},
+}
+
+func mcpDecodeRunScriptArgs(d *wire.Decoder, v *RunScriptArgs) wire.Value {
+	o := d.Object(mcpFieldsOfRunScriptArgs)
+	for o.Next() {
+		switch o.Key {
+		case "code":
+			wire.DecodeString(d, &v.Code)
+		case "timeout":
+			wire.DecodeInt(d, &v.Timeout)
+		case "mode":
+			mcpDecodePlayMode(d, &v.Mode)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfRunScriptArgs = []wire.Field{
+	{Name: "code", Required: true},
+	{Name: "timeout", Default: "100"},
+	{Name: "mode", Required: true},
+}
+
+func mcpDecodeStartStopPlayArgs(d *wire.Decoder, v *StartStopPlayArgs) wire.Value {
+	o := d.Object(mcpFieldsOfStartStopPlayArgs)
+	for o.Next() {
+		switch o.Key {
+		case "mode":
+			mcpDecodeStudioMode(d, &v.Mode)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfStartStopPlayArgs = []wire.Field{
+	{Name: "mode", Required: true},
+}
+
+func mcpDecodeStudioMode(d *wire.Decoder, v *StudioMode) wire.Value {
+	return wire.DecodeEnum(d, v, "start_play", "run_server", "stop")
+}
+
+func mcpDecodeSyncArgs(d *wire.Decoder, v *SyncArgs) wire.Value {
+	o := d.Object(mcpFieldsOfSyncArgs)
+	for o.Next() {
+		switch o.Key {
+		case "mode":
+			mcpDecodeSyncMode(d, &v.Mode)
+		case "overrides":
+			wire.DecodeSlice(d, &v.Overrides, mcpDecodeOverride)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfSyncArgs = []wire.Field{
+	{Name: "mode", Default: `"standard"`},
+	{Name: "overrides"},
+}
+
+func mcpDecodeSyncMode(d *wire.Decoder, v *SyncMode) wire.Value {
+	return wire.DecodeEnum(d, v, "standard", "manual", "fastfail", "dryrun")
+}
+
+func mcpEncodeCopy(e *wire.Encoder, v *Copy) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("id"), &v.ID)
+	mcpEncodeDirection(e.Key("direction"), &v.Direction)
+	return e.EndObject()
+}
+
+func mcpEncodeDirection(e *wire.Encoder, v *Direction) wire.Value {
+	return wire.EncodeEnum(e, v, "push", "pull")
+}
+
+func mcpEncodeModeReport(e *wire.Encoder, v *ModeReport) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	mcpEncodeStudioMode(e.Key("mode"), &v.Mode)
+	return e.EndObject()
+}
+
+func mcpEncodeModel(e *wire.Encoder, v *Model) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("id"), &v.ID)
+	wire.EncodeString(e.Key("name"), &v.Name)
+	return e.EndObject()
+}
+
+func mcpEncodeRunReport(e *wire.Encoder, v *RunReport) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSlice(e.Key("output"), &v.Output, wire.EncodeString)
+	wire.EncodeBool(e.Key("timedOut"), &v.TimedOut)
+	return e.EndObject()
+}
+
+func mcpEncodeScript(e *wire.Encoder, v *Script) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("id"), &v.ID)
+	wire.EncodeString(e.Key("fsPath"), &v.FSPath)
+	wire.EncodeString(e.Key("source"), &v.Source)
+	wire.EncodeBool(e.Key("isDraft"), &v.IsDraft)
+	wire.EncodeString(e.Key("hash"), &v.Hash)
+	return e.EndObject()
+}
+
+func mcpEncodeStudioMode(e *wire.Encoder, v *StudioMode) wire.Value {
+	return wire.EncodeEnum(e, v, "start_play", "run_server", "stop")
 }
 
 func mcpEncodeSyncReport(e *wire.Encoder, v *SyncReport) wire.Value {
@@ -546,19 +523,12 @@ func mcpEncodeSyncReport(e *wire.Encoder, v *SyncReport) wire.Value {
 	return e.EndObject()
 }
 
-type mcpRegenerateForSyncReport[_ ~struct {
-	Copied     []Copy       `json:"copied"`
-	Unresolved []Unresolved `json:"unresolved"`
-}] struct{}
-
-var _ mcpRegenerateForSyncReport[SyncReport] // If this does not compile, run go generate.
-
-func mcpEncodeCopy(e *wire.Encoder, v *Copy) wire.Value {
+func mcpEncodeUnresolved(e *wire.Encoder, v *Unresolved) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
 	wire.EncodeString(e.Key("id"), &v.ID)
-	mcpEncodeDirection(e.Key("direction"), &v.Direction)
+	wire.EncodeString(e.Key("hash"), &v.Hash)
 	return e.EndObject()
 }
 
@@ -569,18 +539,91 @@ type mcpRegenerateForCopy[_ ~struct {
 
 var _ mcpRegenerateForCopy[Copy] // If this does not compile, run go generate.
 
-func mcpEncodeDirection(e *wire.Encoder, v *Direction) wire.Value {
-	return wire.EncodeEnum(e, v, "push", "pull")
-}
+type mcpRegenerateForGetScriptArgs[_ ~struct {
+	ID        string `json:"id,omitempty"`
+	FSPath    string `json:"fsPath,omitempty"`
+	FromDraft bool   `json:"fromDraft,omitempty"`
+}] struct{}
 
-func mcpEncodeUnresolved(e *wire.Encoder, v *Unresolved) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Key("id"), &v.ID)
-	wire.EncodeString(e.Key("hash"), &v.Hash)
-	return e.EndObject()
-}
+var _ mcpRegenerateForGetScriptArgs[GetScriptArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForInsertModelArgs[_ ~struct {
+	Query string `json:"query"`
+}] struct{}
+
+var _ mcpRegenerateForInsertModelArgs[InsertModelArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForModeReport[_ ~struct {
+	Mode StudioMode `json:"mode"`
+}] struct{}
+
+var _ mcpRegenerateForModeReport[ModeReport] // If this does not compile, run go generate.
+
+type mcpRegenerateForModel[_ ~struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}] struct{}
+
+var _ mcpRegenerateForModel[Model] // If this does not compile, run go generate.
+
+type mcpRegenerateForOverride[_ ~struct {
+	ID        string    `json:"id"`
+	Direction Direction `json:"direction"`
+	Hash      string    `json:"hash,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForOverride[Override] // If this does not compile, run go generate.
+
+type mcpRegenerateForRunCodeArgs[_ ~struct {
+	Command string `json:"command"`
+}] struct{}
+
+var _ mcpRegenerateForRunCodeArgs[RunCodeArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForRunReport[_ ~struct {
+	Output   []string `json:"output"`
+	TimedOut bool     `json:"timedOut"`
+}] struct{}
+
+var _ mcpRegenerateForRunReport[RunReport] // If this does not compile, run go generate.
+
+type mcpRegenerateForRunScriptArgs[_ ~struct {
+	Code    string   `json:"code"`
+	Timeout uint32   `json:"timeout"`
+	Mode    PlayMode `json:"mode"`
+}] struct{}
+
+var _ mcpRegenerateForRunScriptArgs[RunScriptArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForScript[_ ~struct {
+	ID      string `json:"id"`
+	FSPath  string `json:"fsPath"`
+	Source  string `json:"source"`
+	IsDraft bool   `json:"isDraft"`
+	Hash    string `json:"hash"`
+}] struct{}
+
+var _ mcpRegenerateForScript[Script] // If this does not compile, run go generate.
+
+type mcpRegenerateForStartStopPlayArgs[_ ~struct {
+	Mode StudioMode `json:"mode"`
+}] struct{}
+
+var _ mcpRegenerateForStartStopPlayArgs[StartStopPlayArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForSyncArgs[_ ~struct {
+	Mode      SyncMode   `json:"mode"`
+	Overrides []Override `json:"overrides,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForSyncArgs[SyncArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForSyncReport[_ ~struct {
+	Copied     []Copy       `json:"copied"`
+	Unresolved []Unresolved `json:"unresolved"`
+}] struct{}
+
+var _ mcpRegenerateForSyncReport[SyncReport] // If this does not compile, run go generate.
 
 type mcpRegenerateForUnresolved[_ ~struct {
 	ID   string `json:"id"`

@@ -19,18 +19,18 @@ func (r *Forecaster) MCPRouter() runtime.Router {
 		Name:     "github.com/mcpgen/mcpgen/examples/weather.Forecaster",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolConvert(r),
-			mcpToolForecast(r),
+			mcpToolForecasterConvert(r),
+			mcpToolForecasterForecast(r),
 		},
 	}
 }
 
-func mcpToolConvert(r *Forecaster) runtime.Tool {
+func mcpToolForecasterConvert(r *Forecaster) runtime.Tool {
 	return runtime.Tool{
 		Name:         "convert",
 		Description:  "Convert turns degrees Celsius into Fahrenheit.",
-		InputSchema:  mcpConvertInput,
-		OutputSchema: mcpConvertOutput,
+		InputSchema:  mcpForecasterConvertInput,
+		OutputSchema: mcpForecasterConvertOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args ConvertArgs
@@ -46,55 +46,20 @@ func mcpToolConvert(r *Forecaster) runtime.Tool {
 	}
 }
 
-const mcpConvertInput = `{"type":"object","properties":{` +
-	`"celsius":{"type":"number","minimum":-273.15}},` +
-	`"required":["celsius"]}`
+const mcpForecasterConvertInput = `{"type":"object","properties":{` +
+	`"celsius":{"type":"number","minimum":-273.15}` +
+	`},"required":["celsius"]}`
 
-const mcpConvertOutput = `{"type":"object","description":"A converted temperature.","properties":{` +
-	`"fahrenheit":{"type":"number"}},` +
-	`"required":["fahrenheit"]}`
+const mcpForecasterConvertOutput = `{"type":"object","description":"A converted temperature.","properties":{` +
+	`"fahrenheit":{"type":"number"}` +
+	`},"required":["fahrenheit"]}`
 
-func mcpDecodeConvertArgs(d *wire.Decoder, v *ConvertArgs) wire.Value {
-	o := d.Object(mcpFieldsOfConvertArgs)
-	for o.Next() {
-		switch o.Key {
-		case "celsius":
-			wire.DecodeFloat(d, &v.Celsius).Minimum("-273.15")
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForConvertArgs[_ ~struct {
-	Celsius float64 `json:"celsius"`
-}] struct{}
-
-var _ mcpRegenerateForConvertArgs[ConvertArgs] // If this does not compile, run go generate.
-
-var mcpFieldsOfConvertArgs = []wire.Field{
-	{Name: "celsius", Required: true},
-}
-
-func mcpEncodeTemperature(e *wire.Encoder, v *Temperature) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeFloat(e.Key("fahrenheit"), &v.Fahrenheit)
-	return e.EndObject()
-}
-
-type mcpRegenerateForTemperature[_ ~struct {
-	Fahrenheit float64 `json:"fahrenheit"`
-}] struct{}
-
-var _ mcpRegenerateForTemperature[Temperature] // If this does not compile, run go generate.
-
-func mcpToolForecast(r *Forecaster) runtime.Tool {
+func mcpToolForecasterForecast(r *Forecaster) runtime.Tool {
 	return runtime.Tool{
 		Name:         "forecast",
 		Description:  "Forecast gives a city's weather for the next days.",
-		InputSchema:  mcpForecastInput,
-		OutputSchema: mcpForecastOutput,
+		InputSchema:  mcpForecasterForecastInput,
+		OutputSchema: mcpForecasterForecastOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintTrue},
 		Timeout:      10 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -114,14 +79,30 @@ func mcpToolForecast(r *Forecaster) runtime.Tool {
 	}
 }
 
-const mcpForecastInput = `{"type":"object","properties":{` +
+const mcpForecasterForecastInput = `{"type":"object","properties":{` +
 	`"city":{"type":"string"},` +
-	`"days":{"type":"integer","minimum":1,"maximum":14,"default":3}},` +
-	`"required":["city"]}`
+	`"days":{"type":"integer","minimum":1,"maximum":14,"default":3}` +
+	`},"required":["city"]}`
 
-const mcpForecastOutput = `{"type":"object","description":"The weather to come.","properties":{` +
-	`"highs":{"type":"array","description":"Each day's highest temperature, in degrees Celsius.","items":{"type":"number"}}},` +
-	`"required":["highs"]}`
+const mcpForecasterForecastOutput = `{"type":"object","description":"The weather to come.","properties":{` +
+	`"highs":{"type":"array","description":"Each day's highest temperature, in degrees ` +
+	`Celsius.","items":{"type":"number"}}` +
+	`},"required":["highs"]}`
+
+func mcpDecodeConvertArgs(d *wire.Decoder, v *ConvertArgs) wire.Value {
+	o := d.Object(mcpFieldsOfConvertArgs)
+	for o.Next() {
+		switch o.Key {
+		case "celsius":
+			wire.DecodeFloat(d, &v.Celsius).Minimum("-273.15")
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfConvertArgs = []wire.Field{
+	{Name: "celsius", Required: true},
+}
 
 func mcpDecodeForecastArgs(d *wire.Decoder, v *ForecastArgs) wire.Value {
 	o := d.Object(mcpFieldsOfForecastArgs)
@@ -136,13 +117,6 @@ func mcpDecodeForecastArgs(d *wire.Decoder, v *ForecastArgs) wire.Value {
 	return o.Value()
 }
 
-type mcpRegenerateForForecastArgs[_ ~struct {
-	City string `json:"city"`
-	Days int    `json:"days"`
-}] struct{}
-
-var _ mcpRegenerateForForecastArgs[ForecastArgs] // If this does not compile, run go generate.
-
 var mcpFieldsOfForecastArgs = []wire.Field{
 	{Name: "city", Required: true},
 	{Name: "days", Default: "3"},
@@ -156,8 +130,35 @@ func mcpEncodeForecast(e *wire.Encoder, v *Forecast) wire.Value {
 	return e.EndObject()
 }
 
+func mcpEncodeTemperature(e *wire.Encoder, v *Temperature) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeFloat(e.Key("fahrenheit"), &v.Fahrenheit)
+	return e.EndObject()
+}
+
+type mcpRegenerateForConvertArgs[_ ~struct {
+	Celsius float64 `json:"celsius"`
+}] struct{}
+
+var _ mcpRegenerateForConvertArgs[ConvertArgs] // If this does not compile, run go generate.
+
 type mcpRegenerateForForecast[_ ~struct {
 	Highs []float64 `json:"highs"`
 }] struct{}
 
 var _ mcpRegenerateForForecast[Forecast] // If this does not compile, run go generate.
+
+type mcpRegenerateForForecastArgs[_ ~struct {
+	City string `json:"city"`
+	Days int    `json:"days"`
+}] struct{}
+
+var _ mcpRegenerateForForecastArgs[ForecastArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForTemperature[_ ~struct {
+	Fahrenheit float64 `json:"fahrenheit"`
+}] struct{}
+
+var _ mcpRegenerateForTemperature[Temperature] // If this does not compile, run go generate.

@@ -2,6 +2,23 @@ package diag
 
 import "strings"
 
+// Suggest returns the fix for a word that is not one of the choices: "did you
+// mean x?" if it is close to one, or else "use one of x, y, z".
+func Suggest(word string, choices []string) string {
+	return SuggestOr(word, choices, "use one of "+strings.Join(choices, ", "))
+}
+
+// SuggestOr is Suggest with other advice for a word that is close to no choice.
+func SuggestOr(word string, choices []string, otherwise string) string {
+	if closest := Closest(word, choices); closest != "" {
+		return DidYouMean(closest)
+	}
+	return otherwise
+}
+
+// DidYouMean returns the fix for a misspelling of the given word.
+func DidYouMean(word string) string { return "did you mean " + word + "?" }
+
 // Closest returns the candidate that word most likely misspells, or "" if none is near.
 func Closest(word string, candidates []string) string {
 	typed := []rune(strings.ToLower(word))

@@ -97,24 +97,26 @@ func (g *generator) checkFunc(keywords *jsontree.Value) *jen.Statement {
 
 // ownCheck refers to the function that checks t's json= schema.
 func (g *generator) ownCheck(t *model.Type) *jen.Statement {
-	key := t.Keywords.JSON.String()
-	if g.checks[key] == "" {
-		g.checks[key] = g.global("mcpCheck" + t.Go.Label())
-		g.declareLater(func() { g.declare(jen.Func().Id(g.checks[key]).Add(g.checkFunc(t.Keywords.JSON))) })
+	source := t.Keywords.JSON.String()
+	if g.checks[source] == "" {
+		name := g.global("mcpCheck" + digest(source))
+		g.checks[source] = name
+		g.declareIn(checkSection, name, func() { g.declare(jen.Func().Id(name).Add(g.checkFunc(t.Keywords.JSON))) })
 	}
-	return jen.Id(g.checks[key])
+	return jen.Id(g.checks[source])
 }
 
 // pattern refers to the wire.Pattern for a source that the schema stage has accepted.
 func (g *generator) pattern(source string) *jen.Statement {
 	if g.patterns[source] == "" {
-		g.patterns[source] = g.global("mcpPattern")
+		name := g.global("mcpPattern" + digest(source))
+		g.patterns[source] = name
 		var f fields
 		f.text("Source", source)
 		if goSyntax, _ := pattern.ToGo(source); goSyntax != source {
 			f.text("Go", goSyntax)
 		}
-		g.declareLater(func() { g.declare(jen.Var().Id(g.patterns[source]).Op("=").Add(g.wire("Pattern")).Values(f...)) })
+		g.declareIn(checkSection, name, func() { g.declare(jen.Var().Id(name).Op("=").Add(g.wire("Pattern")).Values(f...)) })
 	}
 	return jen.Id(g.patterns[source])
 }

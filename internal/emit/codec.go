@@ -70,9 +70,9 @@ func (g *generator) hasOwnCodec(dir direction, t *model.Type) bool {
 func (g *generator) ownCodec(dir direction, t *model.Type) *jen.Statement {
 	name, declared := g.codecs[codecKey{dir, t}]
 	if !declared {
-		name = g.global("mcp" + string(dir) + t.Go.Label())
+		name = g.global("mcp" + string(dir) + g.codecLabel(t))
 		g.codecs[codecKey{dir, t}] = name
-		g.declareLater(func() {
+		g.declareIn(codecSection, name, func() {
 			g.declare(jen.Func().Id(name).Add(g.codecSignature(dir, t)).Block(g.codecBody(dir, t)...))
 			g.guard(t.Go)
 		})

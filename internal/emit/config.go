@@ -53,7 +53,7 @@ func (g *generator) configListing(file string) jen.Code {
 	router, table := g.result.Config, g.routerFields(path.Join(g.pkg.Path, file))
 	g.list(&table, "Tool", mapped(router.Tools, func(tool *compile.Tool) *jen.Statement {
 		return g.laterCall("mcpTool"+camel(tool.Name), g.runtime("Tool"), func() jen.Code {
-			return g.runtime("Tool").Add(onLines(g.toolFields(tool)...))
+			return g.runtime("Tool").Add(onLines(g.toolFields(router, tool)...))
 		})
 	}))
 	g.list(&table, "Prompt", mapped(router.Prompts, func(p *compile.Prompt) *jen.Statement { return onLines(g.promptFields(p)...) }))

@@ -67,7 +67,7 @@ func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
 }
 
 func (g *generator) fieldTable(t *model.Type) *jen.Statement {
-	name := g.global("mcpFieldsOf" + t.Go.Label())
+	name := g.global("mcpFieldsOf" + g.codecLabel(t))
 	g.declareLater(func() {
 		rows := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
 			var row fields

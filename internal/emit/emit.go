@@ -11,7 +11,6 @@ import (
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/genfile"
-	"github.com/mcpgen/mcpgen/internal/model"
 )
 
 const (
@@ -22,17 +21,16 @@ const (
 // generator writes one file.
 type generator struct {
 	*names
+	layout
 	result *compile.Result
-	file   *jen.File
+	// version is the runtime constant that the file refers to. See needsV2.
+	version string
 
-	literals map[literalKey]string
 	patterns map[string]string
 	checks   map[string]string
 	codecs   map[codecKey]string
 	inlining map[codecKey]bool
 	guarded  map[string]bool
-	// later holds declarations that go after the one being written.
-	later []func()
 }
 
 // GoFile returns the content of a package's *_mcp.gen.go, or else errors.
@@ -80,50 +78,35 @@ func groupImports(source []byte) []byte {
 func generate(result *compile.Result, referenced map[string]bool) *generator {
 	file := jen.NewFilePathName(result.Package.Path, result.Package.Name)
 	g := &generator{
-		names: newNames(result.Package, file, referenced), result: result, file: file,
-		literals: map[literalKey]string{}, patterns: map[string]string{}, checks: map[string]string{},
+		names: newNames(result.Package, file, referenced), result: result, version: "SupportsGeneratedV1",
+		patterns: map[string]string{}, checks: map[string]string{},
 		codecs: map[codecKey]string{}, inlining: map[codecKey]bool{}, guarded: map[string]bool{},
 	}
-	file.HeaderComment(genfile.Header)
-	g.declare(
-		jen.Comment("// If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it."),
-		jen.Const().Id("_").Op("=").Add(g.runtime("SupportsGeneratedV1")),
-	)
 	for _, router := range result.Routers {
-		g.router(router)
-		g.flush()
+		g.declareLater(func() { g.router(router) })
 	}
 	if result.Config != nil {
-		g.configRouter()
-		g.flush()
+		g.declareLater(g.configRouter)
 	}
 	for _, form := range result.Forms {
-		g.form(form)
-		g.flush()
+		g.declareLater(func() { g.form(form) })
+	}
+	lines := g.finish()
+
+	file.HeaderComment(genfile.Header)
+	file.Comment("// If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.")
+	file.Const().Id("_").Op("=").Add(g.runtime(g.version))
+	file.Line()
+	for _, line := range lines {
+		file.Add(line)
 	}
 	return g
 }
 
-// declare adds a paragraph to the file.
-func (g *generator) declare(lines ...jen.Code) {
-	for _, line := range lines {
-		g.file.Add(line)
-	}
-	g.file.Line()
-}
-
-// declareLater runs write once the current declaration is done. What a
-// declaration needs thus follows it closely, as a person would order a file.
-func (g *generator) declareLater(write func()) { g.later = append(g.later, write) }
-
-func (g *generator) flush() {
-	pending := g.later
-	g.later = nil
-	for _, write := range pending {
-		write()
-		g.flush()
-	}
-}
+// needsV2 records that the file uses something that the first release of the
+// runtime lacks. Call it wherever such code is written, so that an old runtime
+// fails to compile on a line that says to upgrade.
+func (g *generator) needsV2() { g.version = "SupportsGeneratedV2" }
 
 func (g *generator) form(form compile.Form) {
 	receiver := func() jen.Code { return g.local("v").Op("*").Add(g.goType(form.Type.Go)) }
@@ -139,23 +122,4 @@ func (g *generator) form(form compile.Form) {
 			g.decode(form.Type, g.local("d"), pointerTo(g.local("v"))),
 		),
 	)
-}
-
-// guard makes the file stop compiling when a struct of this package changes.
-func (g *generator) guard(t *model.GoType) {
-	for _, guarded := range append([]*model.GoType{t}, t.Embeds...) {
-		if guarded.Shape == nil || guarded.Kind != model.GoNamed {
-			continue
-		}
-		identity := g.goType(guarded).GoString()
-		if g.guarded[identity] {
-			continue
-		}
-		g.guarded[identity] = true
-		name := g.global("mcpRegenerateFor" + guarded.Label())
-		g.declare(
-			jen.Type().Id(name).Types(jen.Id("_").Op("~").Add(g.goType(guarded.Shape))).Struct(),
-			jen.Var().Id("_").Id(name).Types(g.goType(guarded)).Comment("// If this does not compile, run go generate."),
-		)
-	}
 }

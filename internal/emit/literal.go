@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
-	"github.com/mcpgen/mcpgen/internal/model"
 )
 
 func mapped[T any](items []T, code func(T) *jen.Statement) []jen.Code {
@@ -59,23 +59,51 @@ func (n *names) flag(f *fields, name string, value bool) {
 	}
 }
 
-// literalKey lets a schema be shared only by uses of one type. Equal schemas of
-// two types stay apart, so that editing one does not rearrange the file.
-type literalKey struct {
-	of   *model.Type
-	text string
+// schemaConstants returns a function that declares a constant for a schema of
+// one tool, and refers to it. Profiles that give the same schema share a
+// constant. Tools never do, since it would be named after one of them.
+func (g *generator) schemaConstants() func(baseName string, schema *jsontree.Value) *jen.Statement {
+	declared := map[string]string{}
+	return func(baseName string, schema *jsontree.Value) *jen.Statement {
+		text := schema.String()
+		if declared[text] == "" {
+			name := g.global(baseName)
+			declared[text] = name
+			g.declareLater(func() { g.declare(jen.Const().Id(name).Op("=").Add(schemaLiteral(schema))) })
+		}
+		return jen.Id(declared[text])
+	}
 }
 
-// schemaConstant refers to the constant that holds a schema.
-func (g *generator) schemaConstant(baseName string, of *model.Type, schema *jsontree.Value) *jen.Statement {
-	key := literalKey{of, schema.String()}
-	name, declared := g.literals[key]
-	if !declared {
-		name = g.global(baseName)
-		g.literals[key] = name
-		g.declareLater(func() { g.declare(jen.Const().Id(name).Op("=").Add(schemaLiteral(schema))) })
+// lineWidth is the most bytes of text on a line, where spaces allow.
+const lineWidth = 100
+
+// sentence matches up to the end of a sentence or of a line, in plain text or inside a JSON string.
+var sentence = regexp.MustCompile(`(?s).+?(?:\. |\n+|(?:\\n)+|$)`)
+
+// splitLong cuts a text that is too long for a line. Each sentence starts a
+// line, so that editing one leaves the lines of the others as they are.
+func splitLong(text string) []string {
+	if len(text) <= lineWidth {
+		return []string{text}
 	}
-	return jen.Id(name)
+	var lines []string
+	for _, rest := range sentence.FindAllString(text, -1) {
+		line := ""
+		for word := range strings.SplitAfterSeq(rest, " ") {
+			if line != "" && word != "" && len(line)+len(word) > lineWidth {
+				lines, line = append(lines, line), ""
+			}
+			line += word
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// proseLiteral is a string literal that takes several lines if the text is long.
+func proseLiteral(text string) *jen.Statement {
+	return concatenation(mapped(splitLong(text), stringLiteral))
 }
 
 // schemaLiteral is compact JSON, cut into one string for each property.
@@ -113,45 +141,45 @@ type lineCutter struct {
 }
 
 func (c *lineCutter) cut() {
-	c.lines = append(c.lines, c.line.String())
+	c.lines = append(c.lines, splitLong(c.line.String())...)
 	c.line.Reset()
 }
 
 func (c *lineCutter) value(v *jsontree.Value) {
 	switch v.Kind() {
 	case jsontree.Object:
-		c.line.WriteByte('{')
-		entry := c.entries()
-		for _, member := range v.Members() {
-			entry(jsontree.Quote(member.Key)+":", member.Value)
-		}
-		c.line.WriteByte('}')
+		c.container('{', v.Members(), '}')
 	case jsontree.Array:
-		c.line.WriteByte('[')
-		entry := c.entries()
-		for _, item := range v.Items() {
-			entry("", item)
+		items := make([]jsontree.Member, len(v.Items()))
+		for i, item := range v.Items() {
+			items[i].Value = item
 		}
-		c.line.WriteByte(']')
+		c.container('[', items, ']')
 	default:
 		c.line.WriteString(v.String())
 	}
 }
 
-// entries returns a function that writes each entry of one object or array.
-// What follows an entry that took several lines starts a line too.
-func (c *lineCutter) entries() func(key string, v *jsontree.Value) {
-	first, lastWasCut := true, false
-	return func(key string, v *jsontree.Value) {
-		if !first {
+// container writes an object or an array. If its entries start lines, so does
+// its closing bracket, as in indented JSON.
+func (c *lineCutter) container(open byte, entries []jsontree.Member, end byte) {
+	c.line.WriteByte(open)
+	onLines := false
+	for i, entry := range entries {
+		if i > 0 {
 			c.line.WriteByte(',')
 		}
-		if lastWasCut || c.startsLine[v] {
+		onLines = onLines || c.startsLine[entry.Value]
+		if onLines {
 			c.cut()
 		}
-		before := len(c.lines)
-		c.line.WriteString(key)
-		c.value(v)
-		first, lastWasCut = false, len(c.lines) > before
+		if open == '{' {
+			c.line.WriteString(jsontree.Quote(entry.Key) + ":")
+		}
+		c.value(entry.Value)
 	}
+	if onLines {
+		c.cut()
+	}
+	c.line.WriteByte(end)
 }

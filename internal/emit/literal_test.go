@@ -36,3 +36,21 @@ func TestTextLiteralOfAnyLength(t *testing.T) {
 		}
 	}
 }
+
+func TestSplitLong(t *testing.T) {
+	long := strings.Repeat("word ", 30)
+	for _, text := range []string{"", "Short. Very.", long, "First. " + long + "end.\n\nNext\xff " + strings.Repeat("é", 90)} {
+		lines := splitLong(text)
+		if got := strings.Join(lines, ""); got != text {
+			t.Errorf("got %q, want %q", got, text)
+		}
+		for _, line := range lines {
+			if len(line) > lineWidth && strings.Contains(line, " ") {
+				t.Errorf("%q is too long", line)
+			}
+		}
+	}
+	if lines := splitLong("First. " + long); lines[0] != "First. " {
+		t.Errorf("a sentence does not start a line: %q", lines)
+	}
+}

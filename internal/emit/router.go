@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"strconv"
 	"time"
 
@@ -23,7 +22,7 @@ func (g *generator) router(router *compile.Router) {
 	}
 	// Each entry has a function of its own, as compile time grows faster than a function's size.
 	entry := func(kind string, h *model.Handler, name string, describe func() fields) *jen.Statement {
-		function := g.global("mcp" + kind + camel(cmp.Or(h.Func, name)))
+		function := g.global("mcp" + kind + entryLabel(router, h, name))
 		g.declareLater(func() {
 			g.declare(jen.Func().Id(function).Params(params...).Add(g.runtime(kind)).Block(
 				jen.Return(g.runtime(kind).Add(onLines(describe()...))),
@@ -35,7 +34,7 @@ func (g *generator) router(router *compile.Router) {
 	table := g.routerFields(name)
 	g.list(&table, "Tool", mapped(router.Tools, func(tool *compile.Tool) *jen.Statement {
 		return entry("Tool", &tool.Handler, tool.Name, func() fields {
-			f := g.toolFields(tool)
+			f := g.toolFields(router, tool)
 			f.add("Handler", g.toolHandler(router, tool))
 			return f
 		})
@@ -94,20 +93,23 @@ func infoFields(info model.Info) fields {
 	var f fields
 	f.text("Name", info.Name)
 	f.text("Title", info.Title)
-	f.text("Description", info.Description)
+	if info.Description != "" {
+		f.add("Description", proseLiteral(info.Description))
+	}
 	f.text("Group", info.Group)
 	return f
 }
 
 // toolFields returns all of a runtime.Tool but its handler.
-func (g *generator) toolFields(tool *compile.Tool) fields {
-	f, base := infoFields(tool.Info), "mcp"+camel(cmp.Or(tool.Handler.Func, tool.Name))
+func (g *generator) toolFields(router *compile.Router, tool *compile.Tool) fields {
+	f, base := infoFields(tool.Info), "mcp"+entryLabel(router, &tool.Handler, tool.Name)
+	constant := g.schemaConstants()
 	addSchemas := func(f *fields, p compile.Projection) {
 		if p.Input != nil {
-			f.add("InputSchema", g.schemaConstant(base+"Input"+profileLabel(p.Profile), tool.Handler.Args, p.Input))
+			f.add("InputSchema", constant(base+"Input"+profileLabel(p.Profile), p.Input))
 		}
 		if p.Output != nil {
-			f.add("OutputSchema", g.schemaConstant(base+"Output"+profileLabel(p.Profile), tool.Handler.Value, p.Output))
+			f.add("OutputSchema", constant(base+"Output"+profileLabel(p.Profile), p.Output))
 		}
 	}
 	addSchemas(&f, compile.Projection{Input: tool.Input.JSON, Output: tool.Output.JSON})

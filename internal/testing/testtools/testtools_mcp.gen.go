@@ -18,24 +18,24 @@ func (r *Tools) MCPRouter() runtime.Router {
 		Name:     "github.com/mcpgen/mcpgen/internal/testing/testtools.Tools",
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
-			mcpToolEcho(r),
-			mcpToolSlow(r),
-			mcpToolWait(r),
-			mcpToolFail(r),
-			mcpToolPanic(r),
-			mcpToolPicture(r),
-			mcpToolWhoami(r),
-			mcpToolAdd(r),
+			mcpToolToolsEcho(r),
+			mcpToolToolsSlow(r),
+			mcpToolToolsWait(r),
+			mcpToolToolsFail(r),
+			mcpToolToolsPanic(r),
+			mcpToolToolsPicture(r),
+			mcpToolToolsWhoami(r),
+			mcpToolToolsAdd(r),
 		},
 	}
 }
 
-func mcpToolEcho(r *Tools) runtime.Tool {
+func mcpToolToolsEcho(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:         "echo",
 		Description:  "Echo returns its number.",
-		InputSchema:  mcpEchoInput,
-		OutputSchema: mcpEchoOutput,
+		InputSchema:  mcpToolsEchoInput,
+		OutputSchema: mcpToolsEchoOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Aliases:      []string{"repeat"},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -52,63 +52,22 @@ func mcpToolEcho(r *Tools) runtime.Tool {
 	}
 }
 
-const mcpEchoInput = `{"type":"object","properties":{` +
-	`"n":{"type":"integer","minimum":0}},` +
-	`"required":["n"]}`
+const mcpToolsEchoInput = `{"type":"object","properties":{` +
+	`"n":{"type":"integer","minimum":0}` +
+	`},"required":["n"]}`
 
-const mcpEchoOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
+const mcpToolsEchoOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
 	`"n":{"type":"integer","minimum":0},` +
 	`"server":{"type":"string"},` +
-	`"asker":{"type":"string","description":"The server that asked, if there was a question."}},` +
-	`"required":["n","server"]}`
+	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`},"required":["n","server"]}`
 
-func mcpDecodeNumber(d *wire.Decoder, v *Number) wire.Value {
-	o := d.Object(mcpFieldsOfNumber)
-	for o.Next() {
-		switch o.Key {
-		case "n":
-			wire.DecodeInt(d, &v.N).Minimum("0")
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForNumber[_ ~struct {
-	N int64 `json:"n"`
-}] struct{}
-
-var _ mcpRegenerateForNumber[Number] // If this does not compile, run go generate.
-
-var mcpFieldsOfNumber = []wire.Field{
-	{Name: "n", Required: true},
-}
-
-func mcpEncodeAnswer(e *wire.Encoder, v *Answer) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	wire.EncodeInt(e.Key("n"), &v.Number.N).Minimum("0")
-	wire.EncodeString(e.Key("server"), &v.Server)
-	if v.Asker != "" {
-		wire.EncodeString(e.Key("asker"), &v.Asker)
-	}
-	return e.EndObject()
-}
-
-type mcpRegenerateForAnswer[_ ~struct {
-	Number
-	Server string `json:"server"`
-	Asker  string `json:"asker,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForAnswer[Answer] // If this does not compile, run go generate.
-
-func mcpToolSlow(r *Tools) runtime.Tool {
+func mcpToolToolsSlow(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:         "slow",
 		Description:  "Slow reports progress, and returns its number a little later.",
-		InputSchema:  mcpEchoInput,
-		OutputSchema: mcpEchoOutput,
+		InputSchema:  mcpToolsSlowInput,
+		OutputSchema: mcpToolsSlowOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args Number
@@ -127,11 +86,21 @@ func mcpToolSlow(r *Tools) runtime.Tool {
 	}
 }
 
-func mcpToolWait(r *Tools) runtime.Tool {
+const mcpToolsSlowInput = `{"type":"object","properties":{` +
+	`"n":{"type":"integer","minimum":0}` +
+	`},"required":["n"]}`
+
+const mcpToolsSlowOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
+	`"n":{"type":"integer","minimum":0},` +
+	`"server":{"type":"string"},` +
+	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`},"required":["n","server"]}`
+
+func mcpToolToolsWait(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:        "wait",
 		Description: "Wait returns only when it is cancelled.",
-		InputSchema: mcpEchoInput,
+		InputSchema: mcpToolsWaitInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args Number
@@ -149,11 +118,15 @@ func mcpToolWait(r *Tools) runtime.Tool {
 	}
 }
 
-func mcpToolFail(r *Tools) runtime.Tool {
+const mcpToolsWaitInput = `{"type":"object","properties":{` +
+	`"n":{"type":"integer","minimum":0}` +
+	`},"required":["n"]}`
+
+func mcpToolToolsFail(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:        "fail",
 		Description: "Fail returns an error.",
-		InputSchema: mcpEchoInput,
+		InputSchema: mcpToolsFailInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args Number
 			d := call.Decoder()
@@ -170,11 +143,15 @@ func mcpToolFail(r *Tools) runtime.Tool {
 	}
 }
 
-func mcpToolPanic(r *Tools) runtime.Tool {
+const mcpToolsFailInput = `{"type":"object","properties":{` +
+	`"n":{"type":"integer","minimum":0}` +
+	`},"required":["n"]}`
+
+func mcpToolToolsPanic(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:        "panic",
 		Description: "Panic panics.",
-		InputSchema: mcpPanicInput,
+		InputSchema: mcpToolsPanicInput,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			if err := r.Panic(); err != nil {
 				return err
@@ -185,13 +162,13 @@ func mcpToolPanic(r *Tools) runtime.Tool {
 	}
 }
 
-const mcpPanicInput = `{"type":"object","properties":{}}`
+const mcpToolsPanicInput = `{"type":"object","properties":{}}`
 
-func mcpToolPicture(r *Tools) runtime.Tool {
+func mcpToolToolsPicture(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:        "picture",
 		Description: "Picture returns content that is not text.",
-		InputSchema: mcpPanicInput,
+		InputSchema: mcpToolsPictureInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			result := r.Picture()
@@ -201,11 +178,13 @@ func mcpToolPicture(r *Tools) runtime.Tool {
 	}
 }
 
-func mcpToolWhoami(r *Tools) runtime.Tool {
+const mcpToolsPictureInput = `{"type":"object","properties":{}}`
+
+func mcpToolToolsWhoami(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:        "whoami",
 		Description: "Whoami returns the caller's subject.",
-		InputSchema: mcpPanicInput,
+		InputSchema: mcpToolsWhoamiInput,
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Scopes:      []string{"profile"},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
@@ -219,12 +198,14 @@ func mcpToolWhoami(r *Tools) runtime.Tool {
 	}
 }
 
-func mcpToolAdd(r *Tools) runtime.Tool {
+const mcpToolsWhoamiInput = `{"type":"object","properties":{}}`
+
+func mcpToolToolsAdd(r *Tools) runtime.Tool {
 	return runtime.Tool{
 		Name:         "add",
 		Description:  "Add asks for two numbers, one after the other, and adds them to its own.",
-		InputSchema:  mcpEchoInput,
-		OutputSchema: mcpEchoOutput,
+		InputSchema:  mcpToolsAddInput,
+		OutputSchema: mcpToolsAddOutput,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args Number
@@ -243,12 +224,22 @@ func mcpToolAdd(r *Tools) runtime.Tool {
 	}
 }
 
+const mcpToolsAddInput = `{"type":"object","properties":{` +
+	`"n":{"type":"integer","minimum":0}` +
+	`},"required":["n"]}`
+
+const mcpToolsAddOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
+	`"n":{"type":"integer","minimum":0},` +
+	`"server":{"type":"string"},` +
+	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`},"required":["n","server"]}`
+
 // MCPFormSchema returns the schema of the form, as elicitation sends it.
 func (v *Amount) MCPFormSchema() string {
 	return `{"type":"object","properties":{` +
 		`"n":{"type":"integer"},` +
-		`"asker":{"type":"string","description":"The question's message, repeated by the client."}},` +
-		`"required":["n","asker"]}`
+		`"asker":{"type":"string","description":"The question's message, repeated by the client."}` +
+		`},"required":["n","asker"]}`
 }
 
 // MCPFormDecode fills the form in from the user's answer.
@@ -269,6 +260,38 @@ func mcpDecodeAmount(d *wire.Decoder, v *Amount) wire.Value {
 	return o.Value()
 }
 
+var mcpFieldsOfAmount = []wire.Field{
+	{Name: "n", Required: true},
+	{Name: "asker", Required: true},
+}
+
+func mcpDecodeNumber(d *wire.Decoder, v *Number) wire.Value {
+	o := d.Object(mcpFieldsOfNumber)
+	for o.Next() {
+		switch o.Key {
+		case "n":
+			wire.DecodeInt(d, &v.N).Minimum("0")
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfNumber = []wire.Field{
+	{Name: "n", Required: true},
+}
+
+func mcpEncodeAnswer(e *wire.Encoder, v *Answer) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeInt(e.Key("n"), &v.Number.N).Minimum("0")
+	wire.EncodeString(e.Key("server"), &v.Server)
+	if v.Asker != "" {
+		wire.EncodeString(e.Key("asker"), &v.Asker)
+	}
+	return e.EndObject()
+}
+
 type mcpRegenerateForAmount[_ ~struct {
 	N     int64  `json:"n"`
 	Asker string `json:"asker"`
@@ -276,7 +299,16 @@ type mcpRegenerateForAmount[_ ~struct {
 
 var _ mcpRegenerateForAmount[Amount] // If this does not compile, run go generate.
 
-var mcpFieldsOfAmount = []wire.Field{
-	{Name: "n", Required: true},
-	{Name: "asker", Required: true},
-}
+type mcpRegenerateForAnswer[_ ~struct {
+	Number
+	Server string `json:"server"`
+	Asker  string `json:"asker,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForAnswer[Answer] // If this does not compile, run go generate.
+
+type mcpRegenerateForNumber[_ ~struct {
+	N int64 `json:"n"`
+}] struct{}
+
+var _ mcpRegenerateForNumber[Number] // If this does not compile, run go generate.

@@ -65,31 +65,38 @@ const mcpEchoInput = `{"type":"object","properties":{` +
 	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
 	`"blob":{"type":"string","contentEncoding":"base64"},` +
 	`"at":{"type":"string","format":"date-time"},` +
-	`"wait":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
 	`"bigs":{"type":"array","items":{"type":"integer"}},` +
 	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
 	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
 	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
-	`"series":{"type":"array","description":"A name, a limit or null, and values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
 	`"node":{"$ref":"#/$defs/Node"},` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
-	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}},` +
-	`"$defs":{` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
 	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
 	`"kind":{"type":"string","enum":["leaf"]},` +
-	`"numbers":{"type":"array","items":{"type":"integer"}}},` +
-	`"required":["kind"],"additionalProperties":false},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
 	`{"type":"object","description":"Branch holds another tree.","properties":{` +
 	`"kind":{"type":"string","enum":["branch"]},` +
-	`"child":{"$ref":"#/$defs/Node"}},` +
-	`"required":["kind","child"]}]},` +
-	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One term.","pattern":"^\\w+$"},{"type":"array","description":"A list of terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
 	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
 	`"label":{"type":"string"},` +
-	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}}}}}`
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
 
 const mcpEchoOutput = `{"type":"object","description":"Args has a field of each kind.","properties":{` +
 	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
@@ -102,31 +109,38 @@ const mcpEchoOutput = `{"type":"object","description":"Args has a field of each 
 	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
 	`"blob":{"type":"string","contentEncoding":"base64"},` +
 	`"at":{"type":"string","format":"date-time"},` +
-	`"wait":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
 	`"bigs":{"type":"array","items":{"type":"integer"}},` +
 	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
 	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
 	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
-	`"series":{"type":"array","description":"A name, a limit or null, and values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
 	`"node":{"$ref":"#/$defs/Node"},` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
-	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}},` +
-	`"$defs":{` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
 	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
 	`"kind":{"type":"string","enum":["leaf"]},` +
-	`"numbers":{"type":"array","items":{"type":"integer"}}},` +
-	`"required":["kind"],"additionalProperties":false},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
 	`{"type":"object","description":"Branch holds another tree.","properties":{` +
 	`"kind":{"type":"string","enum":["branch"]},` +
-	`"child":{"$ref":"#/$defs/Node"}},` +
-	`"required":["kind","child"]}]},` +
-	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One term.","pattern":"^\\w+$"},{"type":"array","description":"A list of terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
 	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
 	`"label":{"type":"string"},` +
-	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}}}}}`
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
 
 const mcpEchoInputPortable = `{"type":"object","properties":{` +
 	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
@@ -139,31 +153,38 @@ const mcpEchoInputPortable = `{"type":"object","properties":{` +
 	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
 	`"blob":{"type":"string","contentEncoding":"base64"},` +
 	`"at":{"type":"string","format":"date-time"},` +
-	`"wait":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
 	`"bigs":{"type":"array","items":{"type":"integer"}},` +
 	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
 	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
 	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
-	`"series":{"type":"array","description":"A name, a limit or null, and values.","prefixItems":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]}],"items":{"anyOf":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]}],"items":{"anyOf":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
 	`"node":{"$ref":"#/$defs/Node"},` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]},` +
-	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}},` +
-	`"$defs":{` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","anyOf":[` +
 	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
 	`"kind":{"type":"string","enum":["leaf"]},` +
-	`"numbers":{"type":"array","items":{"type":"integer"}}},` +
-	`"required":["kind"],"additionalProperties":false},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
 	`{"type":"object","description":"Branch holds another tree.","properties":{` +
 	`"kind":{"type":"string","enum":["branch"]},` +
-	`"child":{"$ref":"#/$defs/Node"}},` +
-	`"required":["kind","child"]}]},` +
-	`"Term":{"description":"A word or more terms.","anyOf":[{"type":"string","description":"One term.","pattern":"^\\w+$"},{"type":"array","description":"A list of terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","anyOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
 	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
 	`"label":{"type":"string"},` +
-	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}}}}}`
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
 
 const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field of each kind.","properties":{` +
 	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
@@ -176,31 +197,223 @@ const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field 
 	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
 	`"blob":{"type":"string","contentEncoding":"base64"},` +
 	`"at":{"type":"string","format":"date-time"},` +
-	`"wait":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
 	`"bigs":{"type":"array","items":{"type":"integer"}},` +
 	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
 	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
 	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
-	`"series":{"type":"array","description":"A name, a limit or null, and values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"anyOf":[{"type":"string"},{"type":["number","null"]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"anyOf":[{"type":"string"},{"type":["number","null"]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
 	`"node":{"$ref":"#/$defs/Node"},` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
-	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}},` +
-	`"$defs":{` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
 	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
 	`"kind":{"type":"string","enum":["leaf"]},` +
-	`"numbers":{"type":"array","items":{"type":"integer"}}},` +
-	`"required":["kind"],"additionalProperties":false},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
 	`{"type":"object","description":"Branch holds another tree.","properties":{` +
 	`"kind":{"type":"string","enum":["branch"]},` +
-	`"child":{"$ref":"#/$defs/Node"}},` +
-	`"required":["kind","child"]}]},` +
-	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One term.","pattern":"^\\w+$"},{"type":"array","description":"A list of terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
 	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
 	`"label":{"type":"string"},` +
-	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}}}}}`
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
+
+func mcpToolTake() runtime.Tool {
+	return runtime.Tool{
+		Name:        "take",
+		Description: "Take only decodes its arguments.",
+		InputSchema: mcpTakeInput,
+		Projections: []runtime.Projection{
+			{Profile: runtime.ProfilePortable, InputSchema: mcpTakeInputPortable},
+		},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args Args
+			d := call.Decoder()
+			mcpDecodeArgs(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			if err := Take(&args); err != nil {
+				return err
+			}
+			call.SetText("ok")
+			return nil
+		},
+	}
+}
+
+const mcpTakeInput = `{"type":"object","properties":{` +
+	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
+	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
+	`"flag":{"type":"boolean"},` +
+	`"serial":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},` +
+	`"note":{"type":["string","null"]},` +
+	`"price":{"type":"number","minimum":-1000,"maximum":1000,"multipleOf":0.25},` +
+	`"email":{"type":"string","maxLength":40,"format":"email"},` +
+	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
+	`"blob":{"type":"string","contentEncoding":"base64"},` +
+	`"at":{"type":"string","format":"date-time"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"bigs":{"type":"array","items":{"type":"integer"}},` +
+	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
+	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
+	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
+	`"node":{"$ref":"#/$defs/Node"},` +
+	`"term":{"$ref":"#/$defs/Term"},` +
+	`"set":{"$ref":"#/$defs/Set"},` +
+	`"extra":{},` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
+	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
+	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
+	`"kind":{"type":"string","enum":["leaf"]},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
+	`{"type":"object","description":"Branch holds another tree.","properties":{` +
+	`"kind":{"type":"string","enum":["branch"]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
+
+const mcpTakeInputPortable = `{"type":"object","properties":{` +
+	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
+	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
+	`"flag":{"type":"boolean"},` +
+	`"serial":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},` +
+	`"note":{"anyOf":[{"type":"string"},{"type":"null"}]},` +
+	`"price":{"type":"number","minimum":-1000,"maximum":1000,"multipleOf":0.25},` +
+	`"email":{"type":"string","maxLength":40,"format":"email"},` +
+	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
+	`"blob":{"type":"string","contentEncoding":"base64"},` +
+	`"at":{"type":"string","format":"date-time"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"bigs":{"type":"array","items":{"type":"integer"}},` +
+	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
+	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
+	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]}],"items":{"anyOf":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
+	`"node":{"$ref":"#/$defs/Node"},` +
+	`"term":{"$ref":"#/$defs/Term"},` +
+	`"set":{"$ref":"#/$defs/Set"},` +
+	`"extra":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]},` +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
+	`},"$defs":{` +
+	`"Node":{"type":"object","description":"A tree.","anyOf":[` +
+	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
+	`"kind":{"type":"string","enum":["leaf"]},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
+	`{"type":"object","description":"Branch holds another tree.","properties":{` +
+	`"kind":{"type":"string","enum":["branch"]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","anyOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
+
+func mcpToolText() runtime.Tool {
+	return runtime.Tool{
+		Name:        "text",
+		Description: "Text returns a text of the given size, in characters of three bytes.",
+		InputSchema: mcpTextInput,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args Size
+			d := call.Decoder()
+			mcpDecodeSize(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result := Text(args)
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+const mcpTextInput = `{"type":"object","properties":{` +
+	`"bytes":{"type":"integer"}` +
+	`},"required":["bytes"]}`
+
+func mcpToolGrid() runtime.Tool {
+	return runtime.Tool{
+		Name:         "grid",
+		Description:  "Grid returns about that much JSON, in rows that all share their memory.",
+		InputSchema:  mcpGridInput,
+		OutputSchema: mcpGridOutput,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args Size
+			d := call.Decoder()
+			mcpDecodeSize(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result := Grid(args)
+			if e := call.Structured(); e.Object() {
+				wire.EncodeSlice(e.Key("result"), &result, func(e *wire.Encoder, v *[]string) wire.Value {
+					return wire.EncodeSlice(e, v, wire.EncodeString)
+				})
+				e.EndObject()
+			}
+			return nil
+		},
+	}
+}
+
+const mcpGridInput = `{"type":"object","properties":{` +
+	`"bytes":{"type":"integer"}` +
+	`},"required":["bytes"]}`
+
+const mcpGridOutput = `{"type":"object","properties":{` +
+	`"result":{"type":"array","items":{"type":"array","items":{"type":"string"}}}` +
+	`},"required":["result"]}`
+
+func mcpToolWait() runtime.Tool {
+	return runtime.Tool{
+		Name:        "wait",
+		Description: "Wait returns once it is cancelled.",
+		InputSchema: mcpWaitInput,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			if err := Wait(ctx); err != nil {
+				return err
+			}
+			call.SetText("ok")
+			return nil
+		},
+	}
+}
+
+const mcpWaitInput = `{"type":"object","properties":{}}`
 
 func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 	o := d.Object(mcpFieldsOfArgs)
@@ -249,43 +462,11 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 		case "extra":
 			wire.DecodeAny(d, &v.Extra)
 		case "raw":
-			wire.DecodeChecked(d, &v.Raw, mcpCheckRawMessage, wire.DecodeRaw)
+			wire.DecodeChecked(d, &v.Raw, mcpCheck87583D, wire.DecodeRaw)
 		}
 	}
 	return o.Value()
 }
-
-type mcpRegenerateForArgs[_ ~struct {
-	Paging
-	Level  *Level                   `json:"level,omitempty"`
-	Flag   bool                     `json:"flag,omitempty"`
-	Serial int64                    `json:"serial,string,omitempty"`
-	Note   runtime.Nullable[string] `json:"note"`
-	Price  float64                  `json:"price,omitempty"`
-	Email  string                   `json:"email,omitempty"`
-	IDs    []int                    `json:"ids,omitempty"`
-	Blob   []byte                   `json:"blob,omitempty"`
-	At     *time.Time               `json:"at,omitempty"`
-	Wait   time.Duration            `json:"wait,omitempty"`
-	Bigs   []big.Int                `json:"bigs,omitempty"`
-	Hosts  map[netip.Addr]int       `json:"hosts,omitempty"`
-	Names  map[int]string           `json:"names,omitempty"`
-	Point  *[2]float64              `json:"point,omitempty"`
-	Series *Series                  `json:"series,omitempty"`
-	Node   Node                     `json:"node,omitempty"`
-	Term   Term                     `json:"term,omitempty"`
-	Set    *Set                     `json:"set,omitempty"`
-	Extra  any                      `json:"extra,omitempty"`
-	Raw    json.RawMessage          `json:"raw,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForArgs[Args] // If this does not compile, run go generate.
-
-type mcpRegenerateForPaging[_ ~struct {
-	PageSize uint16 `json:"page_size"`
-}] struct{}
-
-var _ mcpRegenerateForPaging[Paging] // If this does not compile, run go generate.
 
 var mcpFieldsOfArgs = []wire.Field{
 	{Name: "page_size", Default: "10"},
@@ -311,8 +492,54 @@ var mcpFieldsOfArgs = []wire.Field{
 	{Name: "raw"},
 }
 
+func mcpDecodeBranch(d *wire.Decoder, v *Branch) wire.Value {
+	o := d.Object(mcpFieldsOfBranch)
+	for o.Next() {
+		switch o.Key {
+		case "child":
+			mcpDecodeNode(d, &v.Child)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfBranch = []wire.Field{
+	{Name: "child", Required: true},
+}
+
+func mcpDecodeLeaf(d *wire.Decoder, v *Leaf) wire.Value {
+	o := d.ClosedObject(mcpFieldsOfLeaf)
+	for o.Next() {
+		switch o.Key {
+		case "numbers":
+			wire.DecodeSlice(d, &v.Numbers, wire.DecodeInt)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfLeaf = []wire.Field{
+	{Name: "numbers"},
+}
+
 func mcpDecodeLevel(d *wire.Decoder, v *Level) wire.Value {
 	return wire.DecodeConstant(d, v, []string{"quiet", "very_loud"}, LevelQuiet, LevelVeryLoud)
+}
+
+func mcpDecodeNode(d *wire.Decoder, v *Node) wire.Value {
+	switch d.Variant("kind", "leaf", "branch") {
+	case "leaf":
+		var variant Leaf
+		value := mcpDecodeLeaf(d, &variant)
+		*v = variant
+		return value
+	case "branch":
+		var variant Branch
+		value := mcpDecodeBranch(d, &variant)
+		*v = &variant
+		return value
+	}
+	return wire.Value{}
 }
 
 func mcpDecodeSeries(d *wire.Decoder, v *Series) wire.Value {
@@ -332,70 +559,37 @@ func mcpDecodeSeries(d *wire.Decoder, v *Series) wire.Value {
 	return t.Value()
 }
 
-type mcpRegenerateForSeries[_ ~struct {
-	Name   string
-	Limit  *float32
-	Values []int8
-}] struct{}
-
-var _ mcpRegenerateForSeries[Series] // If this does not compile, run go generate.
-
-func mcpDecodeNode(d *wire.Decoder, v *Node) wire.Value {
-	switch d.Variant("kind", "leaf", "branch") {
-	case "leaf":
-		var variant Leaf
-		value := mcpDecodeLeaf(d, &variant)
-		*v = variant
-		return value
-	case "branch":
-		var variant Branch
-		value := mcpDecodeBranch(d, &variant)
-		*v = &variant
-		return value
-	}
-	return wire.Value{}
-}
-
-func mcpDecodeLeaf(d *wire.Decoder, v *Leaf) wire.Value {
-	o := d.ClosedObject(mcpFieldsOfLeaf)
+func mcpDecodeSet(d *wire.Decoder, v *Set) wire.Value {
+	o := d.Object(mcpFieldsOfSet)
 	for o.Next() {
 		switch o.Key {
-		case "numbers":
-			wire.DecodeSlice(d, &v.Numbers, wire.DecodeInt)
+		case "label":
+			wire.DecodeString(d, &v.Label)
+		case "members":
+			wire.DecodeSlice(d, &v.Members, mcpDecodeSet).UniqueItems()
 		}
 	}
 	return o.Value()
 }
 
-type mcpRegenerateForLeaf[_ ~struct {
-	Numbers []int `json:"numbers,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForLeaf[Leaf] // If this does not compile, run go generate.
-
-var mcpFieldsOfLeaf = []wire.Field{
-	{Name: "numbers"},
+var mcpFieldsOfSet = []wire.Field{
+	{Name: "label"},
+	{Name: "members"},
 }
 
-func mcpDecodeBranch(d *wire.Decoder, v *Branch) wire.Value {
-	o := d.Object(mcpFieldsOfBranch)
+func mcpDecodeSize(d *wire.Decoder, v *Size) wire.Value {
+	o := d.Object(mcpFieldsOfSize)
 	for o.Next() {
 		switch o.Key {
-		case "child":
-			mcpDecodeNode(d, &v.Child)
+		case "bytes":
+			wire.DecodeInt(d, &v.Bytes)
 		}
 	}
 	return o.Value()
 }
 
-type mcpRegenerateForBranch[_ ~struct {
-	Child Node `json:"child"`
-}] struct{}
-
-var _ mcpRegenerateForBranch[Branch] // If this does not compile, run go generate.
-
-var mcpFieldsOfBranch = []wire.Field{
-	{Name: "child", Required: true},
+var mcpFieldsOfSize = []wire.Field{
+	{Name: "bytes", Required: true},
 }
 
 func mcpDecodeTerm(d *wire.Decoder, v *Term) wire.Value {
@@ -414,49 +608,12 @@ func mcpDecodeTerm(d *wire.Decoder, v *Term) wire.Value {
 	return wire.Value{}
 }
 
-func mcpDecodeWord(d *wire.Decoder, v *Word) wire.Value {
-	return wire.DecodeString(d, v).Pattern(&mcpPattern)
-}
-
-var mcpPattern = wire.Pattern{Source: `^\w+$`}
-
 func mcpDecodeTerms(d *wire.Decoder, v *Terms) wire.Value {
 	return wire.DecodeSlice(d, v, mcpDecodeTerm)
 }
 
-func mcpDecodeSet(d *wire.Decoder, v *Set) wire.Value {
-	o := d.Object(mcpFieldsOfSet)
-	for o.Next() {
-		switch o.Key {
-		case "label":
-			wire.DecodeString(d, &v.Label)
-		case "members":
-			wire.DecodeSlice(d, &v.Members, mcpDecodeSet).UniqueItems()
-		}
-	}
-	return o.Value()
-}
-
-type mcpRegenerateForSet[_ ~struct {
-	Label   string `json:"label,omitempty"`
-	Members []Set  `json:"members,omitempty"`
-}] struct{}
-
-var _ mcpRegenerateForSet[Set] // If this does not compile, run go generate.
-
-var mcpFieldsOfSet = []wire.Field{
-	{Name: "label"},
-	{Name: "members"},
-}
-
-func mcpCheckRawMessage(v wire.Value) wire.Value {
-	return v.Type("array").UniqueItems().Items(func(v wire.Value) wire.Value {
-		return v.AnyOf(func(v wire.Value) wire.Value {
-			return v.Type("integer")
-		}, func(v wire.Value) wire.Value {
-			return v.Type("object").Required("id")
-		})
-	})
+func mcpDecodeWord(d *wire.Decoder, v *Word) wire.Value {
+	return wire.DecodeString(d, v).Pattern(&mcpPattern140F28)
 }
 
 func mcpEncodeArgs(e *wire.Encoder, v *Args) wire.Value {
@@ -524,23 +681,31 @@ func mcpEncodeArgs(e *wire.Encoder, v *Args) wire.Value {
 		wire.EncodeAny(e.Key("extra"), &v.Extra)
 	}
 	if len(v.Raw) > 0 {
-		wire.EncodeChecked(e.Key("raw"), &v.Raw, mcpCheckRawMessage, wire.EncodeRaw)
+		wire.EncodeChecked(e.Key("raw"), &v.Raw, mcpCheck87583D, wire.EncodeRaw)
+	}
+	return e.EndObject()
+}
+
+func mcpEncodeBranch(e *wire.Encoder, v *Branch) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	mcpEncodeNode(e.Key("child"), &v.Child)
+	return e.EndObject()
+}
+
+func mcpEncodeLeaf(e *wire.Encoder, v *Leaf) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	if len(v.Numbers) > 0 {
+		wire.EncodeSlice(e.Key("numbers"), &v.Numbers, wire.EncodeInt)
 	}
 	return e.EndObject()
 }
 
 func mcpEncodeLevel(e *wire.Encoder, v *Level) wire.Value {
 	return wire.EncodeConstant(e, v, []string{"quiet", "very_loud"}, LevelQuiet, LevelVeryLoud)
-}
-
-func mcpEncodeSeries(e *wire.Encoder, v *Series) wire.Value {
-	if !e.Array() {
-		return wire.Value{}
-	}
-	wire.EncodeString(e.Item(), &v.Name)
-	wire.EncodePointer(e.Item(), &v.Limit, wire.EncodeFloat)
-	wire.EncodeItems(e, v.Values, wire.EncodeInt)
-	return e.EndArray()
 }
 
 func mcpEncodeNode(e *wire.Encoder, v *Node) wire.Value {
@@ -555,21 +720,26 @@ func mcpEncodeNode(e *wire.Encoder, v *Node) wire.Value {
 	return e.Refuse("expected one of the union's variants, got nil or another type")
 }
 
-func mcpEncodeLeaf(e *wire.Encoder, v *Leaf) wire.Value {
-	if !e.Object() {
+func mcpEncodeSeries(e *wire.Encoder, v *Series) wire.Value {
+	if !e.Array() {
 		return wire.Value{}
 	}
-	if len(v.Numbers) > 0 {
-		wire.EncodeSlice(e.Key("numbers"), &v.Numbers, wire.EncodeInt)
-	}
-	return e.EndObject()
+	wire.EncodeString(e.Item(), &v.Name)
+	wire.EncodePointer(e.Item(), &v.Limit, wire.EncodeFloat)
+	wire.EncodeItems(e, v.Values, wire.EncodeInt)
+	return e.EndArray()
 }
 
-func mcpEncodeBranch(e *wire.Encoder, v *Branch) wire.Value {
+func mcpEncodeSet(e *wire.Encoder, v *Set) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	mcpEncodeNode(e.Key("child"), &v.Child)
+	if v.Label != "" {
+		wire.EncodeString(e.Key("label"), &v.Label)
+	}
+	if len(v.Members) > 0 {
+		wire.EncodeSlice(e.Key("members"), &v.Members, mcpEncodeSet).UniqueItems()
+	}
 	return e.EndObject()
 }
 
@@ -587,137 +757,87 @@ func mcpEncodeTerm(e *wire.Encoder, v *Term) wire.Value {
 	return e.Refuse("expected one of the union's variants, got nil or another type")
 }
 
-func mcpEncodeWord(e *wire.Encoder, v *Word) wire.Value {
-	return wire.EncodeString(e, v).Pattern(&mcpPattern)
-}
-
 func mcpEncodeTerms(e *wire.Encoder, v *Terms) wire.Value {
 	return wire.EncodeSlice(e, v, mcpEncodeTerm)
 }
 
-func mcpEncodeSet(e *wire.Encoder, v *Set) wire.Value {
-	if !e.Object() {
-		return wire.Value{}
-	}
-	if v.Label != "" {
-		wire.EncodeString(e.Key("label"), &v.Label)
-	}
-	if len(v.Members) > 0 {
-		wire.EncodeSlice(e.Key("members"), &v.Members, mcpEncodeSet).UniqueItems()
-	}
-	return e.EndObject()
+func mcpEncodeWord(e *wire.Encoder, v *Word) wire.Value {
+	return wire.EncodeString(e, v).Pattern(&mcpPattern140F28)
 }
 
-func mcpToolTake() runtime.Tool {
-	return runtime.Tool{
-		Name:        "take",
-		Description: "Take only decodes its arguments.",
-		InputSchema: mcpEchoInput,
-		Projections: []runtime.Projection{
-			{Profile: runtime.ProfilePortable, InputSchema: mcpEchoInputPortable},
-		},
-		Handler: func(ctx context.Context, call *runtime.Call) error {
-			var args Args
-			d := call.Decoder()
-			mcpDecodeArgs(d, &args)
-			if err := d.Err(); err != nil {
-				return runtime.InvalidArguments(err)
-			}
-			if err := Take(&args); err != nil {
-				return err
-			}
-			call.SetText("ok")
-			return nil
-		},
-	}
+func mcpCheck87583D(v wire.Value) wire.Value {
+	return v.Type("array").UniqueItems().Items(func(v wire.Value) wire.Value {
+		return v.AnyOf(func(v wire.Value) wire.Value {
+			return v.Type("integer")
+		}, func(v wire.Value) wire.Value {
+			return v.Type("object").Required("id")
+		})
+	})
 }
 
-func mcpToolText() runtime.Tool {
-	return runtime.Tool{
-		Name:        "text",
-		Description: "Text returns a text of the given size, in characters of three bytes.",
-		InputSchema: mcpTextInput,
-		Handler: func(ctx context.Context, call *runtime.Call) error {
-			var args Size
-			d := call.Decoder()
-			mcpDecodeSize(d, &args)
-			if err := d.Err(); err != nil {
-				return runtime.InvalidArguments(err)
-			}
-			result := Text(args)
-			call.SetText(result)
-			return nil
-		},
-	}
-}
+var mcpPattern140F28 = wire.Pattern{Source: `^\w+$`}
 
-const mcpTextInput = `{"type":"object","properties":{` +
-	`"bytes":{"type":"integer"}},` +
-	`"required":["bytes"]}`
+type mcpRegenerateForArgs[_ ~struct {
+	Paging
+	Level  *Level                   `json:"level,omitempty"`
+	Flag   bool                     `json:"flag,omitempty"`
+	Serial int64                    `json:"serial,string,omitempty"`
+	Note   runtime.Nullable[string] `json:"note"`
+	Price  float64                  `json:"price,omitempty"`
+	Email  string                   `json:"email,omitempty"`
+	IDs    []int                    `json:"ids,omitempty"`
+	Blob   []byte                   `json:"blob,omitempty"`
+	At     *time.Time               `json:"at,omitempty"`
+	Wait   time.Duration            `json:"wait,omitempty"`
+	Bigs   []big.Int                `json:"bigs,omitempty"`
+	Hosts  map[netip.Addr]int       `json:"hosts,omitempty"`
+	Names  map[int]string           `json:"names,omitempty"`
+	Point  *[2]float64              `json:"point,omitempty"`
+	Series *Series                  `json:"series,omitempty"`
+	Node   Node                     `json:"node,omitempty"`
+	Term   Term                     `json:"term,omitempty"`
+	Set    *Set                     `json:"set,omitempty"`
+	Extra  any                      `json:"extra,omitempty"`
+	Raw    json.RawMessage          `json:"raw,omitempty"`
+}] struct{}
 
-func mcpDecodeSize(d *wire.Decoder, v *Size) wire.Value {
-	o := d.Object(mcpFieldsOfSize)
-	for o.Next() {
-		switch o.Key {
-		case "bytes":
-			wire.DecodeInt(d, &v.Bytes)
-		}
-	}
-	return o.Value()
-}
+var _ mcpRegenerateForArgs[Args] // If this does not compile, run go generate.
+
+type mcpRegenerateForBranch[_ ~struct {
+	Child Node `json:"child"`
+}] struct{}
+
+var _ mcpRegenerateForBranch[Branch] // If this does not compile, run go generate.
+
+type mcpRegenerateForLeaf[_ ~struct {
+	Numbers []int `json:"numbers,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForLeaf[Leaf] // If this does not compile, run go generate.
+
+type mcpRegenerateForPaging[_ ~struct {
+	PageSize uint16 `json:"page_size"`
+}] struct{}
+
+var _ mcpRegenerateForPaging[Paging] // If this does not compile, run go generate.
+
+type mcpRegenerateForSeries[_ ~struct {
+	Name   string
+	Limit  *float32
+	Values []int8
+}] struct{}
+
+var _ mcpRegenerateForSeries[Series] // If this does not compile, run go generate.
+
+type mcpRegenerateForSet[_ ~struct {
+	Label   string `json:"label,omitempty"`
+	Members []Set  `json:"members,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForSet[Set] // If this does not compile, run go generate.
 
 type mcpRegenerateForSize[_ ~struct {
 	Bytes int `json:"bytes"`
 }] struct{}
 
 var _ mcpRegenerateForSize[Size] // If this does not compile, run go generate.
-
-var mcpFieldsOfSize = []wire.Field{
-	{Name: "bytes", Required: true},
-}
-
-func mcpToolGrid() runtime.Tool {
-	return runtime.Tool{
-		Name:         "grid",
-		Description:  "Grid returns about that much JSON, in rows that all share their memory.",
-		InputSchema:  mcpTextInput,
-		OutputSchema: mcpGridOutput,
-		Handler: func(ctx context.Context, call *runtime.Call) error {
-			var args Size
-			d := call.Decoder()
-			mcpDecodeSize(d, &args)
-			if err := d.Err(); err != nil {
-				return runtime.InvalidArguments(err)
-			}
-			result := Grid(args)
-			if e := call.Structured(); e.Object() {
-				wire.EncodeSlice(e.Key("result"), &result, func(e *wire.Encoder, v *[]string) wire.Value {
-					return wire.EncodeSlice(e, v, wire.EncodeString)
-				})
-				e.EndObject()
-			}
-			return nil
-		},
-	}
-}
-
-const mcpGridOutput = `{"type":"object","properties":{` +
-	`"result":{"type":"array","items":{"type":"array","items":{"type":"string"}}}},` +
-	`"required":["result"]}`
-
-func mcpToolWait() runtime.Tool {
-	return runtime.Tool{
-		Name:        "wait",
-		Description: "Wait returns once it is cancelled.",
-		InputSchema: mcpWaitInput,
-		Handler: func(ctx context.Context, call *runtime.Call) error {
-			if err := Wait(ctx); err != nil {
-				return err
-			}
-			call.SetText("ok")
-			return nil
-		},
-	}
-}
-
-const mcpWaitInput = `{"type":"object","properties":{}}`
