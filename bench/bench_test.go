@@ -35,9 +35,10 @@ func TestServers(t *testing.T) {
 	}
 
 	t.Run("allocations", func(t *testing.T) {
-		// The fraction is for what is not made for each call, such as a new worker or a pool's refill.
+		// The fractions allow for occasional allocations, such as starting a worker or refilling a pool.
 		limits := map[string]float64{
-			"stdio small": 3.5, "stdio small, one at a time": 3.5, "stdio nested": 18, "stdio list": 3, "HTTP small": 38, "HTTP nested": 52,
+			"stdio small": 3.5, "stdio small, one at a time": 3.5, "stdio nested": 18, "stdio list": 3,
+			"HTTP small": 38, "HTTP nested": 52,
 		}
 		for _, row := range p.rows {
 			sample, err := drive.Measure(t.Context(), named[ours], row.load, drive.Budget{Calls: 3000, Time: drive.MaxTime})
@@ -48,7 +49,7 @@ func TestServers(t *testing.T) {
 	})
 	t.Run("binary size", func(t *testing.T) {
 		if sizes := r.binaryBytes; sizes[ours] >= min(sizes[goSDK], sizes[mcpGo]) {
-			t.Errorf("mcpgen's is not smaller than its peers': %v", sizes)
+			t.Errorf("mcpgen's binary is not the smallest: %v", sizes)
 		}
 	})
 	t.Run("every tool is listed", func(t *testing.T) {
@@ -59,7 +60,8 @@ func TestServers(t *testing.T) {
 	t.Run("a server that does not validate is caught", func(t *testing.T) {
 		lax := named[mcpGo]
 		lax.Validates = true
-		if _, err := drive.Measure(t.Context(), lax, p.rows[0].load, p.budget); err == nil || !strings.Contains(err.Error(), "was accepted") {
+		_, err := drive.Measure(t.Context(), lax, p.rows[0].load, p.budget)
+		if err == nil || !strings.Contains(err.Error(), "was accepted") {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -77,7 +79,8 @@ func TestServers(t *testing.T) {
 }
 
 func TestGenerator(t *testing.T) {
-	const tool = `{"name":"tool_N","description":"Does a thing.","inputSchema":{"type":"object","properties":{"text":{"type":"string"}}}}`
+	const tool = `{"name":"tool_N","description":"Does a thing.",` +
+		`"inputSchema":{"type":"object","properties":{"text":{"type":"string"}}}}`
 	var tools []string
 	for _, n := range "abcdefghij" {
 		tools = append(tools, strings.Replace(tool, "N", string(n), 1))

@@ -31,7 +31,7 @@ type server struct {
 type row struct {
 	name string
 	load drive.Load
-	// gain is the target: how many times less CPU than go-sdk.
+	// gain is the target for go-sdk's CPU time divided by mcpgen's.
 	gain float64
 }
 
@@ -71,13 +71,13 @@ type cell struct{ row, server string }
 type results struct {
 	plan
 	samples map[cell][]drive.Sample
-	// These are by server.
+	// These maps are keyed by server name.
 	coldStartMillis map[string][]float64
 	binaryBytes     map[string]int64
 }
 
 // measure builds the servers and drives them in turn, each in a new process, so
-// that a change in the machine's speed falls on all alike.
+// that a change in the machine's speed affects all of them equally.
 func (p plan) measure(ctx context.Context, module *scratch.Module) (*results, error) {
 	r := &results{p, map[cell][]drive.Sample{}, map[string][]float64{}, map[string]int64{}}
 	if err := r.build(ctx, module); err != nil {
@@ -137,7 +137,8 @@ func (r *results) measureRow(ctx context.Context, module *scratch.Module, row ro
 			return fmt.Errorf("%s, %s: %w", s.name, row.name, err)
 		}
 		if i > 0 && sample.Answer != agreed {
-			return fmt.Errorf("%s: %s answers\n%.1000s\nbut %s answers\n%.1000s", row.name, order[0].name, agreed, s.name, sample.Answer)
+			return fmt.Errorf("%s: %s answers\n%.1000s\nbut %s answers\n%.1000s",
+				row.name, order[0].name, agreed, s.name, sample.Answer)
 		}
 		agreed = sample.Answer
 		at := cell{row.name, s.name}

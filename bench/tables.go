@@ -17,7 +17,7 @@ func p99Micros(s drive.Sample) float64     { return s.P99.Seconds() * 1e6 }
 func allocations(s drive.Sample) float64   { return s.Allocations }
 func peakMegabytes(s drive.Sample) float64 { return float64(s.PeakBytes) / megabyte }
 
-// line gives one series for each server.
+// A line is one row of a table. It returns the measurements of the named server.
 type line func(server string) report.Series
 
 func (r *results) line(row string, m measure) line {
@@ -35,9 +35,11 @@ func (r *results) binarySize(server string) report.Series {
 	return report.Series{float64(r.binaryBytes[server]) / megabyte}
 }
 
-// ratios sets mcpgen's medians against the others' and against the targets.
+// ratios compares mcpgen's medians with those of the other servers, and with the targets.
 func (r *results) ratios() string {
-	table := report.Table{{"Ratio of CPU per call (target)", "go-sdk ÷ mcpgen", "mcp-go ÷ mcpgen", "mcpgen ÷ floor", "go-sdk ÷ mcpgen in go-sdk"}}
+	table := report.Table{{
+		"Ratio of CPU per call (target)", "go-sdk ÷ mcpgen", "mcp-go ÷ mcpgen", "mcpgen ÷ floor", "go-sdk ÷ mcpgen in go-sdk",
+	}}
 	add := func(name string, gain float64, of line) {
 		own, sdk := of(ours).Median(), of(goSDK).Median()
 		table.Add(name,

@@ -40,34 +40,41 @@ func main() {
 func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 	flags := flag.NewFlagSet("mcpserve", flag.ExitOnError)
 	flags.Usage = func() {
-		fmt.Fprint(flags.Output(), "Usage: mcpserve CONFIG [flags]\n\nServes the tools of one TOML config over stdio, or over HTTP with --http.\n\n")
+		fmt.Fprint(flags.Output(), "Usage: mcpserve CONFIG [flags]\n\n"+
+			"Serves the tools of one TOML config over stdio, or over HTTP with --http.\n\n")
 		flags.PrintDefaults()
 	}
 	server.RegisterFlags(flags)
 	flags.Func("database", "use this SQLite file or server `URL` in place of the config's", override(&tools.Database))
-	flags.Func("base-url", "replace the backend's base `URL`, and send every other request to its origin too", override(&tools.BaseURL))
-	flags.BoolVar(&tools.AllowTokenPassthrough, "allow-token-passthrough", false, "let oauth_passthrough send callers' tokens to the backend, which MCP forbids")
-	flags.IntVar(&tools.MaxRows, "max-rows", 0, "the most rows of a SQL result (default 1000)")
-	flags.IntVar(&server.MaxTextBytes, "max-text-bytes", 0, "where a result is cut (default 100 KiB)")
-	flags.IntVar(&tools.MaxResponseBytes, "max-response-bytes", 0, "the largest reply of the backend (default 4 MiB)")
+	flags.Func("base-url", "replace the backend's base `URL`, and send every other request to its origin too",
+		override(&tools.BaseURL))
+	flags.BoolVar(&tools.AllowTokenPassthrough, "allow-token-passthrough", false,
+		"let oauth_passthrough send callers' tokens to the backend, which MCP forbids")
+	flags.IntVar(&tools.MaxRows, "max-rows", 0, "the maximum number of rows in a SQL result (default 1000)")
+	flags.IntVar(&server.MaxTextBytes, "max-text-bytes", 0, "the size at which a result is truncated (default 100 KiB)")
+	flags.IntVar(&tools.MaxResponseBytes, "max-response-bytes", 0, "the maximum size of the backend's reply (default 4 MiB)")
 	flags.DurationVar(&tools.ScriptTimeout, "script-timeout", 0, "how long a script may take (default 30s)")
-	flags.IntVar(&tools.MaxScriptCalls, "max-script-calls", 0, "the most requests of one run of a script (default 50)")
-	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0, "how much the heap may grow while a script runs (default 256 MiB)")
+	flags.IntVar(&tools.MaxScriptCalls, "max-script-calls", 0,
+		"the maximum number of requests in one run of a script (default 50)")
+	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0,
+		"how much the heap may grow while a script runs (default 256 MiB)")
 	return flags
 }
 
-// override refuses a blank value, which is what a shell makes of an unset
-// variable: calls that were meant for a copy would go to the real thing.
+// override returns a flag handler that rejects a blank value. A shell expands an
+// unset variable to a blank, and ignoring the flag would then send calls that were
+// meant for a test copy to the real database or API.
 func override(setting *string) func(string) error {
 	return func(value string) error {
-		if *setting = value; strings.TrimSpace(value) == "" {
-			return errors.New("it is blank; leave the flag out to use the config's")
+		*setting = value
+		if strings.TrimSpace(value) == "" {
+			return errors.New("it is blank; leave the flag out to use the value in the config")
 		}
 		return nil
 	}
 }
 
-// parse returns the arguments that are not flags. Flags may follow them too.
+// parse returns the arguments that are not flags. Flags may come before or after them.
 func parse(flags *flag.FlagSet, args []string) (rest []string) {
 	for {
 		_ = flags.Parse(args) // exits on an error

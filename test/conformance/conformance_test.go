@@ -19,7 +19,8 @@ import (
 
 const suite = "node_modules/@modelcontextprotocol/conformance"
 
-// TestConformance runs both eras against one process. The runs take turns, since some scenarios change the server.
+// TestConformance runs the suite for a stateless revision and for one with sessions, against one process.
+// The runs are not parallel, because some scenarios change the server's state.
 func TestConformance(t *testing.T) {
 	url := start(t)
 	for _, run := range []struct {
@@ -32,7 +33,8 @@ func TestConformance(t *testing.T) {
 	} {
 		t.Run(run.revision, func(t *testing.T) {
 			results := t.TempDir()
-			testenv.Output(t, testenv.Node(t, suite+"/dist/index.js", "server", "--url", url, "--requirements", run.revision, "-o", results))
+			testenv.Output(t, testenv.Node(t, suite+"/dist/index.js", "server", "--url", url,
+				"--requirements", run.revision, "-o", results))
 			scenarios := required(t, run.revision)
 			if len(scenarios) != run.required {
 				t.Errorf("the suite requires %d scenarios, want %d", len(scenarios), run.required)
@@ -66,7 +68,9 @@ func start(t *testing.T) string {
 	}()
 	t.Cleanup(func() {
 		signalErr := server.Process.Signal(syscall.SIGTERM)
-		if text, err := <-rest, server.Wait(); signalErr != nil || err != nil || len(text) > 0 {
+		text := <-rest
+		err := server.Wait()
+		if signalErr != nil || err != nil || len(text) > 0 {
 			t.Errorf("the server did not stop cleanly: %v, %v\n%s", signalErr, err, text)
 		}
 	})
@@ -86,8 +90,9 @@ func required(t *testing.T, revision string) []string {
 	return requirements.Server
 }
 
-// passedChecks is stricter than the suite's exit code: it also fails on a
-// warning, and on a scenario that is unscored or that checked nothing.
+// passedChecks returns how many of a scenario's checks passed. It is stricter than the
+// suite's exit code: it also fails the test on a warning, on a failure in an unscored
+// scenario, and on a scenario that checked nothing.
 func passedChecks(t *testing.T, results, scenario string) (passed int) {
 	files, _ := filepath.Glob(filepath.Join(results, "server-"+scenario+"-2*", "checks.json"))
 	if len(files) != 1 {

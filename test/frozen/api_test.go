@@ -27,22 +27,24 @@ func TestTheAPIOnlyGrows(t *testing.T) {
 	}
 	promised, exported := slices.Collect(strings.Lines(string(list))), exportedAPI(t)
 	if lost := without(promised, exported); lost != "" {
-		t.Fatalf("these were promised, and are gone or changed:\n%s", lost)
+		t.Fatalf("these released names were removed or changed:\n%s", lost)
 	}
 	if *update {
 		testenv.Write(t, ".", map[string]string{apiFile: strings.Join(exported, "")})
 	} else if added := without(exported, promised); added != "" {
-		t.Errorf("these are new; unexport them, or promise them for good with -update:\n%s", added)
+		t.Errorf("these are new; unexport them, or add them to the permanent API with -update:\n%s", added)
 	}
 }
 
 func without(lines, others []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) }), "")
+	rest := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) })
+	return strings.Join(rest, "")
 }
 
 // exportedAPI returns a sorted line for each name, field and method.
 func exportedAPI(t *testing.T) []string {
-	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Dir: testenv.Root(), Mode: packages.NeedName | packages.NeedTypes}, "./runtime/...")
+	config := &packages.Config{Context: t.Context(), Dir: testenv.Root(), Mode: packages.NeedName | packages.NeedTypes}
+	loaded, err := packages.Load(config, "./runtime/...")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("cannot load the runtime: %v", err)
 	}
@@ -66,20 +68,20 @@ func exportedAPI(t *testing.T) []string {
 func describe(object types.Object) []string {
 	switch object := object.(type) {
 	case *types.Const:
-		return []string{fmt.Sprintf(" const %s = %s", spell(object.Type()), object.Val().ExactString())}
+		return []string{fmt.Sprintf(" const %s = %s", typeString(object.Type()), object.Val().ExactString())}
 	case *types.Var:
-		return []string{" var " + spell(object.Type())}
+		return []string{" var " + typeString(object.Type())}
 	case *types.TypeName:
 		if named, ok := object.Type().(*types.Named); ok {
 			return append(shape(named), methods(named)...)
 		}
-		return []string{" type = " + spell(types.Unalias(object.Type()))}
+		return []string{" type = " + typeString(types.Unalias(object.Type()))}
 	}
-	return []string{" " + spell(object.Type())}
+	return []string{" " + typeString(object.Type())}
 }
 
-// shape gives a struct a line for each field, so that it may gain more. An
-// interface is one line, since a new method would break what implements it.
+// shape describes a type. A struct gets a line for each field, so that fields can be
+// added. An interface gets a single line, because a new method would break its implementations.
 func shape(named *types.Named) []string {
 	head := " type" + typeParameters(named.TypeParams()) + " "
 	switch underlying := named.Underlying().(type) {
@@ -87,7 +89,7 @@ func shape(named *types.Named) []string {
 		facts := []string{head + "struct"}
 		for field := range underlying.Fields() {
 			if field.Exported() {
-				facts = append(facts, "."+field.Name()+" field "+spell(field.Type()))
+				facts = append(facts, "."+field.Name()+" field "+typeString(field.Type()))
 			}
 		}
 		return facts
@@ -101,7 +103,7 @@ func shape(named *types.Named) []string {
 		}
 		return []string{head + "interface{" + strings.Join(names, "; ") + "}"}
 	default:
-		return []string{head + spell(underlying)}
+		return []string{head + typeString(underlying)}
 	}
 }
 
@@ -109,15 +111,15 @@ func methods(named *types.Named) (facts []string) {
 	for receiver, set := range map[string]types.Type{"value": named, "pointer": types.NewPointer(named)} {
 		for method := range types.NewMethodSet(set).Methods() {
 			if object := method.Obj(); object.Exported() {
-				facts = append(facts, "."+object.Name()+" "+receiver+" "+spell(object.Type()))
+				facts = append(facts, "."+object.Name()+" "+receiver+" "+typeString(object.Type()))
 			}
 		}
 	}
 	return facts
 }
 
-// spell leaves out the names of a function's parameters, which callers do not see.
-func spell(t types.Type) string {
+// typeString formats a type. It leaves out parameter names, since renaming one breaks no caller.
+func typeString(t types.Type) string {
 	signature, ok := t.(*types.Signature)
 	if !ok {
 		return types.TypeString(t, (*types.Package).Name)
@@ -125,7 +127,7 @@ func spell(t types.Type) string {
 	list := func(tuple *types.Tuple, variadic bool) string {
 		var parts []string
 		for variable := range tuple.Variables() {
-			parts = append(parts, spell(variable.Type()))
+			parts = append(parts, typeString(variable.Type()))
 		}
 		if last := len(parts) - 1; variadic {
 			parts[last] = "..." + strings.TrimPrefix(parts[last], "[]")
@@ -139,7 +141,7 @@ func spell(t types.Type) string {
 func typeParameters(list *types.TypeParamList) string {
 	var parts []string
 	for parameter := range list.TypeParams() {
-		parts = append(parts, parameter.Obj().Name()+" "+spell(parameter.Constraint().Underlying()))
+		parts = append(parts, parameter.Obj().Name()+" "+typeString(parameter.Constraint().Underlying()))
 	}
 	return strings.TrimSuffix("["+strings.Join(parts, ", ")+"]", "[]")
 }

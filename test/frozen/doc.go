@@ -1,4 +1,4 @@
-// Package frozen holds mcpgen to what it has promised its users.
+// Package frozen tests that mcpgen stays compatible with its earlier releases.
 //
 // testdata/shop is a user's server as the first release generated it. It is
 // never edited or regenerated: to cover something new, add a folder beside it.

@@ -23,10 +23,10 @@ func TestOldServersKeepWorking(t *testing.T) {
 			step := func(name string, args ...string) {
 				t.Run(name, func(t *testing.T) { testenv.Go(t, module, args...) })
 			}
-			step("it answers unregenerated", "test", ".")
+			step("it works without regenerating", "test", ".")
 			step("its source and config still give its contract", "tool", "mcpgen", "diff", filepath.Base(contract), ".")
 			step("it generates", "tool", "mcpgen")
-			step("it answers regenerated", "test", ".")
+			step("it works after regenerating", "test", ".")
 		})
 	}
 }

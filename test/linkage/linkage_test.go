@@ -16,16 +16,21 @@ import (
 // servers are examples whose tools are all written in Go.
 var servers = []string{"./examples/git", "./examples/studio"}
 
-// sharedLeaves serve both the generator and the runtime. The rest of internal is the generator's.
-var sharedLeaves = []string{testenv.ModulePath + "/internal/shared/format", testenv.ModulePath + "/internal/shared/uritemplate"}
+// sharedPackages are used by both the generator and the runtime. The rest of internal is for the generator only.
+var sharedPackages = []string{
+	testenv.ModulePath + "/internal/shared/format",
+	testenv.ModulePath + "/internal/shared/uritemplate",
+}
 
-// anyFile encodes the values of non-JSON types that a result holds in an `any`.
+// anyFile is the only file that may use reflection. It encodes a value of a
+// non-JSON type that a result holds in an `any`.
 const anyFile = "runtime/wire/any.go"
 
-// linked returns the packages outside the standard library that pkg is built from, without itself.
+// linked returns the packages outside the standard library that pkg depends on.
 func linked(t *testing.T, pkg string) []string {
 	t.Helper()
-	return strings.Fields(testenv.Go(t, testenv.Root(), "list", "-deps", "-f", "{{if and .DepOnly (not .Standard)}}{{.ImportPath}}{{end}}", pkg))
+	const format = "{{if and .DepOnly (not .Standard)}}{{.ImportPath}}{{end}}"
+	return strings.Fields(testenv.Go(t, testenv.Root(), "list", "-deps", "-f", format, pkg))
 }
 
 func within(pkg, parent string) bool { return pkg == parent || strings.HasPrefix(pkg, parent+"/") }
@@ -40,11 +45,12 @@ func glob(t *testing.T, pattern string) []string {
 }
 
 func usesReflection(importPath string) bool {
-	return importPath == "reflect" || within(importPath, "encoding/json") || importPath == "github.com/go-json-experiment/json"
+	return importPath == "reflect" || within(importPath, "encoding/json") ||
+		importPath == "github.com/go-json-experiment/json"
 }
 
 func TestServingUsesNoReflection(t *testing.T) {
-	// Files are read from their folders, so that those of other systems count too.
+	// Files are read from their folders, so that files for other operating systems are checked too.
 	files := slices.Concat(glob(t, "examples/*/*_mcp.gen.go"), glob(t, "runtime/*.go"))
 	for _, pkg := range linked(t, "./runtime") {
 		if dir, ours := strings.CutPrefix(pkg, testenv.ModulePath+"/"); ours {
@@ -67,7 +73,8 @@ func TestServingUsesNoReflection(t *testing.T) {
 			}
 		}
 	}
-	if found = slices.Compact(found); !slices.Equal(found, []string{anyFile}) {
+	found = slices.Compact(found)
+	if !slices.Equal(found, []string{anyFile}) {
 		t.Errorf("reflect or encoding/json is imported by %q, want only %s", found, anyFile)
 	}
 }
@@ -75,7 +82,7 @@ func TestServingUsesNoReflection(t *testing.T) {
 // Listing what is allowed also keeps out the generator's libraries, the
 // database drivers, the official SDK, and whatever is added to the module later.
 func TestAServerLinksOnlyTheRuntime(t *testing.T) {
-	allowed := slices.Concat(sharedLeaves, []string{
+	allowed := slices.Concat(sharedPackages, []string{
 		testenv.ModulePath + "/runtime/wire",
 		testenv.ModulePath + "/runtime/internal",
 		"golang.org/x/sys",
@@ -87,7 +94,8 @@ func TestAServerLinksOnlyTheRuntime(t *testing.T) {
 			t.Errorf("%s does not link the runtime: %q", server, packages)
 		}
 		for _, pkg := range packages {
-			if pkg != testenv.ModulePath+"/runtime" && !slices.ContainsFunc(allowed, func(parent string) bool { return within(pkg, parent) }) {
+			isAllowed := slices.ContainsFunc(allowed, func(parent string) bool { return within(pkg, parent) })
+			if pkg != testenv.ModulePath+"/runtime" && !isAllowed {
 				t.Errorf("%s links %s", server, pkg)
 			}
 		}

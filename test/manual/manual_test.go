@@ -15,11 +15,11 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-// letOff holds the start of each block that TestPages leaves alone, and why.
-var letOff = map[string]string{
+// skipped holds the start of each block that TestPages does not check, with the reason.
+var skipped = map[string]string{
 	"go mod init ":                "it fetches mcpgen; TestTutorial runs it",
 	"go generate ./examples/git ": "it would refresh the checkout; internal/testing/clients sends that request",
-	"go test work":                "it is running",
+	"go test work":                "it would run this test again",
 	"go test -tags external ":     "it is a step of .ci/run",
 	"MCPGEN_TESTDATA=":            "it is a part of go test ./...",
 	"cd bench\n":                  "the benchmark takes minutes; the tests in bench/ run its short form",
@@ -42,7 +42,7 @@ func TestPages(t *testing.T) {
 	for _, name := range glob(t, readme, "docs/*.md") {
 		p := readPage(t, name)
 		p.blocks = slices.DeleteFunc(p.blocks, func(b block) bool {
-			for start := range letOff {
+			for start := range skipped {
 				if strings.HasPrefix(b.text, start) {
 					used[start] = true
 					return true
@@ -54,25 +54,26 @@ func TestPages(t *testing.T) {
 			continue
 		}
 		t.Run(filepath.Base(name), func(t *testing.T) {
-			r := setScene(t, p)
+			r := setUp(t, p)
 			for _, b := range p.blocks {
 				r.follow(p, b)
 			}
 		})
 	}
-	for start, reason := range letOff {
+	for start, reason := range skipped {
 		if !used[start] {
-			t.Errorf("no block starts with %q, which is let off because %s", start, reason)
+			t.Errorf("no block starts with %q, which is skipped because %s", start, reason)
 		}
 	}
 }
 
 var include = regexp.MustCompile(`\{\{(.+)\}\}\n`)
 
-// setScene prepares a page's module, and takes from p the blocks that went into it.
-func setScene(t *testing.T, p *page) *reader {
+// setUp prepares a page's module, and removes from p the blocks that were copied into the module.
+func setUp(t *testing.T, p *page) *reader {
 	r := &reader{t: t, dir: testenv.Module(t, map[string]string{"show/show.go": testenv.Read(t, "testdata/show.go")})}
-	scene, err := txtar.ParseFile(filepath.Join("testdata", strings.TrimSuffix(filepath.Base(p.path), ".md")+".txtar"))
+	name := strings.TrimSuffix(filepath.Base(p.path), ".md")
+	setup, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
 	if os.IsNotExist(err) {
 		return r
 	} else if err != nil {
@@ -88,9 +89,9 @@ func setScene(t *testing.T, p *page) *reader {
 		p.blocks = slices.Delete(p.blocks, i, i+1)
 		return text
 	}
-	for _, file := range scene.Files {
+	for _, file := range setup.Files {
 		testenv.Write(t, r.dir, map[string]string{file.Name: include.ReplaceAllStringFunc(string(file.Data), take)})
 	}
-	r.scene = r.run(r.dir, string(scene.Comment))
+	r.setup = r.run(r.dir, string(setup.Comment))
 	return r
 }

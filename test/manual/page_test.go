@@ -79,7 +79,11 @@ func readPage(t *testing.T, path string) *page {
 			p.links = append(p.links, link{target: string(node.Destination)})
 		case *ast.FencedCodeBlock:
 			before := string(source[:node.Lines().At(0).Start])
-			b := block{line: strings.Count(before, "\n"), language: string(node.Language(source)), text: string(node.Lines().Value(source))}
+			b := block{
+				line:     strings.Count(before, "\n"),
+				language: string(node.Language(source)),
+				text:     string(node.Lines().Value(source)),
+			}
 			if match := saveAs.FindStringSubmatch(before); match != nil {
 				b.saveAs = match[1]
 			}

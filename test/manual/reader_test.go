@@ -18,13 +18,13 @@ import (
 type reader struct {
 	t   *testing.T
 	dir string
-	// scene is what the scene's script printed, and last what the last command did.
-	scene, last string
+	// setup is the output of the setup script, and last is the output of the last command.
+	setup, last string
 	// address is where the page's server really listens.
 	address string
 }
 
-// What the pages write for things that a reader chooses.
+// These are the example values in the pages, which the test replaces with real ones.
 const (
 	shownFolder  = "/path/to/hello"
 	shownListen  = "--http :8080"
@@ -43,7 +43,7 @@ func (r *reader) follow(p *page, b block) {
 		testenv.Write(r.t, r.dir, map[string]string{b.saveAs: strings.ReplaceAll(b.text, shownFolder, r.dir)})
 	case b.language == "go":
 		if !shows(r.last, b.text) && !isExcerpt(r.t, b.text) {
-			r.t.Errorf("%s:%d: this code is in no example, and not in the page's scene:\n%s", p.path, b.line, b.text)
+			r.t.Errorf("%s:%d: this code is in no example, and not in the page's setup:\n%s", p.path, b.line, b.text)
 		}
 	case b.language == "sh" && strings.Contains(b.text, shownListen):
 		r.serve(b.text)
@@ -52,8 +52,8 @@ func (r *reader) follow(p *page, b block) {
 	case b.language == "sh":
 		r.last = r.run(r.dir, b.text)
 	case b.language == "text" || b.language == "json":
-		if !shows(r.last, b.text) && !shows(r.scene, b.text) {
-			r.t.Errorf("%s:%d: the page shows\n%s\nbut the output was\n%s%s", p.path, b.line, b.text, r.scene, r.last)
+		if !shows(r.last, b.text) && !shows(r.setup, b.text) {
+			r.t.Errorf("%s:%d: the page shows\n%s\nbut the output was\n%s%s", p.path, b.line, b.text, r.setup, r.last)
 		}
 	default:
 		r.t.Errorf("%s:%d: nothing checks this %s block", p.path, b.line, b.language)
@@ -64,7 +64,7 @@ func (r *reader) shell(dir, script string) *exec.Cmd {
 	return testenv.Command(r.t, dir, "sh", "-ec", strings.ReplaceAll(script, shownAddress, r.address))
 }
 
-// run returns all that a script printed.
+// run runs a script, and returns its combined output.
 func (r *reader) run(dir, script string) string {
 	want := "0"
 	if match := exitCode.FindStringSubmatch(script); match != nil {
@@ -108,7 +108,7 @@ func isExcerpt(t *testing.T, code string) bool {
 	return false
 }
 
-// shows reports whether the parts of excerpt, between its ellipses, are in whole, in order.
+// shows reports whether whole contains excerpt, in which "…" matches any text.
 func shows(whole, excerpt string) bool {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	whole = squeeze(whole)

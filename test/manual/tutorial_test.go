@@ -21,14 +21,14 @@ func TestTutorial(t *testing.T) {
 	}
 	published.Use(t)
 
-	// npx finds the pinned Inspector in the folder above, and may fetch no other.
+	// npx finds the pinned Inspector in the folder above, and is not allowed to download another.
 	above := t.TempDir()
 	if err := os.Symlink(filepath.Join(testenv.Node(t).Dir, "node_modules"), filepath.Join(above, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("npm_config_offline", "true")
 	t.Setenv("npm_config_yes", "false")
-	t.Setenv("MCP_STORAGE_DIR", t.TempDir()) // and the Inspector keeps out of the home folder
+	t.Setenv("MCP_STORAGE_DIR", t.TempDir()) // keeps the Inspector out of the home folder
 
 	r := &reader{t: t, dir: filepath.Join(above, "hello")}
 	if err := os.Mkdir(r.dir, 0o755); err != nil {

@@ -20,9 +20,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcpgen/mcpgen/internal/testing/clients"
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/internal/testing/testtools"
-	"github.com/mcpgen/mcpgen/internal/testing/clients"
 )
 
 const (
@@ -73,7 +73,7 @@ func startReplica(t *testing.T, program, name, key string) replica {
 	return replica{clients.StartHTTP(t, cmd), cmd}
 }
 
-// stop sends SIGTERM. The program fails if it had a data race, or has a goroutine left.
+// stop sends SIGTERM. The program fails if it had a data race, or leaked a goroutine.
 func (r replica) stop(t *testing.T) {
 	t.Helper()
 	if err := r.cmd.Process.Signal(syscall.SIGTERM); err != nil {
@@ -84,7 +84,7 @@ func (r replica) stop(t *testing.T) {
 	}
 }
 
-// startNginx returns the URL of a proxy that takes a and b in turn.
+// startNginx returns the URL of a proxy that sends requests to a and b in turn.
 func startNginx(t *testing.T, a, b replica, keepAlive bool) string {
 	t.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
@@ -98,7 +98,8 @@ func startNginx(t *testing.T, a, b replica, keepAlive bool) string {
 		upstream, location = "keepalive 16;", `proxy_set_header Connection "";`
 	}
 	dir := t.TempDir()
-	testenv.Write(t, dir, map[string]string{"nginx.conf": fmt.Sprintf(nginxConfig, a.Address, b.Address, upstream, address, location)})
+	config := fmt.Sprintf(nginxConfig, a.Address, b.Address, upstream, address, location)
+	testenv.Write(t, dir, map[string]string{"nginx.conf": config})
 
 	program, err := exec.LookPath("nginx")
 	if err != nil {
@@ -179,10 +180,11 @@ func TestReplicas(t *testing.T) {
 		a.stop(t)
 		b.stop(t)
 	})
-	t.Run("not without the same key", func(t *testing.T) {
+	t.Run("replicas with different keys reject each other's state", func(t *testing.T) {
 		a, b := pair(t, strings.ToUpper(sharedKey))
 		url := startNginx(t, a, b, false)
-		if _, err := call(t.Context(), mustConnect(t, url, stateless), "add", 1); err == nil || !strings.Contains(err.Error(), "requestState") {
+		_, err := call(t.Context(), mustConnect(t, url, stateless), "add", 1)
+		if err == nil || !strings.Contains(err.Error(), "requestState") {
 			t.Errorf("the other replica's request state gave %v", err)
 		}
 		if _, err := connect(t, url, withSessions); err == nil {

@@ -31,7 +31,7 @@ func TestHTTP(t *testing.T) {
 		defer c.transport.CloseIdleConnections()
 		return c.run(ctx, stateless, requests)
 	}
-	// The listener's own goroutines must be there before the count is taken.
+	// The listener's own goroutines must have started before goroutines are counted.
 	if err := session(t.Context(), false, nil); err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +70,7 @@ func (c *httpClient) run(ctx context.Context, stateless bool, requests []request
 		}
 		own := replies[r.n]
 		delete(replies, r.n)
-		if r.fate == answeredNoID {
+		if r.outcome == answeredNoID {
 			own = append(own, replies[noID]...)
 			delete(replies, noID)
 		}
@@ -90,7 +90,7 @@ func (c *httpClient) run(ctx context.Context, stateless bool, requests []request
 
 func (c *httpClient) perform(ctx context.Context, r request) (map[int64][]string, error) {
 	body := r.encode(c.session == "")
-	switch r.fate {
+	switch r.outcome {
 	case dropped:
 		return nil, c.drop(ctx, body)
 	case cancelled:
@@ -104,14 +104,15 @@ func (c *httpClient) perform(ctx context.Context, r request) (map[int64][]string
 	}
 }
 
-// sendAndCancel cancels as the revision says: with a notification in a session, and else by disconnecting.
+// sendAndCancel cancels as the revision says: with a notification in a session, and otherwise by disconnecting.
 func (c *httpClient) sendAndCancel(ctx context.Context, r request, when <-chan struct{}) (map[int64][]string, error) {
 	connected, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	var cancelling sync.WaitGroup
 	var cancelErr error
 	cancelling.Go(func() {
-		if cancelErr = waitFor(ctx, when); c.session == "" {
+		cancelErr = waitFor(ctx, when)
+		if c.session == "" {
 			disconnect()
 		} else if cancelErr == nil {
 			_, cancelErr = c.send(ctx, http.MethodPost, r.cancellation(), nil)
@@ -125,18 +126,19 @@ func (c *httpClient) sendAndCancel(ctx context.Context, r request, when <-chan s
 	return replies, errors.Join(err, cancelErr)
 }
 
-// drop sends half a request, and goes away.
+// drop sends half a request, and disconnects.
 func (c *httpClient) drop(ctx context.Context, body string) error {
 	conn, err := dial(ctx, "tcp", c.address)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(conn, "POST /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nAccept: application/json\r\nContent-Length: %d\r\n\r\n%s",
+	_, err = fmt.Fprintf(conn, "POST /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\n"+
+		"Accept: application/json\r\nContent-Length: %d\r\n\r\n%s",
 		c.address, len(body), body[:len(body)/2])
 	return errors.Join(err, conn.Close())
 }
 
-// send sends one message. Its kind is nil if it only keeps the session.
+// send sends one message. kind is nil for a message that only manages the session, such as initialize.
 func (c *httpClient) send(ctx context.Context, method, body string, kind *kind) (map[int64][]string, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.address+"/mcp", strings.NewReader(body))
 	if err != nil {

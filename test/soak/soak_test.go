@@ -34,35 +34,36 @@ const (
 	sessionLength   = 250
 	warmUpCalls     = 2000
 	maxRequestBytes = 32 << 10
-	// patience is how long one session may take before it counts as hung.
-	patience = time.Minute
+	// sessionTimeout is how long one session may take before it counts as hung.
+	sessionTimeout = time.Minute
 	// heapSlack allows for tables that have grown to their working size. In a
 	// million calls, it is less than a byte each.
 	heapSlack = 512 << 10
 )
 
-// fate is what the client does after sending a request, and so what it is owed.
-type fate int
+// outcome is what the client does after sending a request, which decides how many replies it expects.
+type outcome int
 
 const (
-	answered       fate = iota // exactly one reply
-	answeredNoID               // exactly one reply, which may lack the id
-	cancelled                  // cancelled while its handler runs: none
-	cancelledEarly             // cancelled at once: at most one
-	dropped                    // the connection is cut in mid-request: none
+	answered       outcome = iota // exactly one reply
+	answeredNoID                  // exactly one reply, which may lack the id
+	cancelled                     // cancelled while its handler runs: no reply
+	cancelledEarly                // cancelled at once: at most one reply
+	dropped                       // the connection is cut in mid-request: no reply
 )
 
 // kind is a kind of request. In arguments and want, # stands for its number.
 type kind struct {
 	name, method, tool, arguments string
-	fate                          fate
-	want                          string // in the reply
+	outcome                       outcome
+	want                          string // text that the reply must contain
 	weight                        int
 }
 
 var kinds = []kind{
 	{"echo", "tools/call", "echo", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 112},
-	{"large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("é", 8000) + `"}`, answered, `"structuredContent":{"n":#,`, 2},
+	{"large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("é", 8000) + `"}`,
+		answered, `"structuredContent":{"n":#,`, 2},
 	{"progress", "tools/call", "slow", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 4},
 	{"list", "tools/list", "", `{}`, answered, `"name":"whoami"`, 6},
 	{"tool error", "tools/call", "fail", `{"n":#}`, answered, `"text":"failure #"`, 12},
@@ -71,8 +72,10 @@ var kinds = []kind{
 	{"unknown tool", "tools/call", "absent", `{}`, answered, `"code":-32602`, 6},
 	{"unknown method", "absent/method", "", `{}`, answered, `"code":-32601`, 6},
 	{"malformed", "tools/call", "echo", `{"n":#,,}`, answeredNoID, `"code":-32700`, 6},
-	{"too deep", "tools/call", "echo", `{"n":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`, answeredNoID, `"error":`, 3},
-	{"too large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("x", maxRequestBytes) + `"}`, answeredNoID, `"code":-32600`, 2},
+	{"too deep", "tools/call", "echo", `{"n":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`,
+		answeredNoID, `"error":`, 3},
+	{"too large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("x", maxRequestBytes) + `"}`,
+		answeredNoID, `"code":-32600`, 2},
 	{"cancelled", "tools/call", "wait", `{"n":#}`, cancelled, "", 8},
 	{"cancelled early", "tools/call", "echo", `{"n":#}`, cancelledEarly, `"structuredContent":{"n":#,`, 4},
 	{"dropped", "tools/call", "echo", `{"n":#}`, dropped, "", 1},
@@ -91,17 +94,18 @@ func (r request) encode(stateless bool) string {
 	if stateless {
 		meta += `,"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}`
 	}
-	return r.fill(`{"jsonrpc":"2.0","id":#,"method":"` + r.method + `","params":{"_meta":{` + meta + `},"name":"` + r.tool + `","arguments":` + r.arguments + `}}`)
+	return r.fill(`{"jsonrpc":"2.0","id":#,"method":"` + r.method + `","params":{"_meta":{` + meta + `},` +
+		`"name":"` + r.tool + `","arguments":` + r.arguments + `}}`)
 }
 
 func (r request) cancellation() string {
 	return r.fill(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":#}}`)
 }
 
-// check compares a request's replies with what it is owed.
+// check compares a request's replies with those that it expects.
 func (r request) check(replies []string) error {
 	least, most := 1, 1
-	switch r.fate {
+	switch r.outcome {
 	case cancelled, dropped:
 		least, most = 0, 0
 	case cancelledEarly:
@@ -115,7 +119,8 @@ func (r request) check(replies []string) error {
 }
 
 const (
-	initialize  = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"soak","version":"1"}}}`
+	initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+		`"capabilities":{},"clientInfo":{"name":"soak","version":"1"}}}`
 	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
 	noID        = -1
 )
@@ -136,7 +141,7 @@ func readReply(line string) (id int64, isReply bool, err error) {
 type soak struct {
 	server   *runtime.Server
 	numbered atomic.Int64
-	started  sync.Map // a request's number, to the channel that its handler closes
+	started  sync.Map // maps a request's number to the channel that its handler closes
 }
 
 func newSoak(t *testing.T) *soak {
@@ -150,7 +155,7 @@ func newSoak(t *testing.T) *soak {
 	var err error
 	s.server, err = runtime.NewServer(runtime.Options{
 		MaxRequestBytes: maxRequestBytes,
-		GracePeriod:     patience,
+		GracePeriod:     sessionTimeout,
 		Logger:          slog.New(slog.DiscardHandler),
 	}, tools.MCPRouter())
 	if err != nil {
@@ -159,7 +164,7 @@ func newSoak(t *testing.T) *soak {
 	return s
 }
 
-// expectStart returns a channel that is closed when the handler of r waits.
+// expectStart returns a channel that is closed once the handler of r has started waiting.
 func (s *soak) expectStart(r request) <-chan struct{} {
 	started := make(chan struct{})
 	s.started.Store(r.n, started)
@@ -169,7 +174,8 @@ func (s *soak) expectStart(r request) <-chan struct{} {
 // session sends requests as one client, and checks what comes back.
 type session func(ctx context.Context, stateless bool, requests []request) error
 
-// send sends count requests, in sessions of both eras, from several clients at once.
+// send sends count requests, from several clients at once. Half of the
+// clients use the stateless revision, and half use sessions.
 func (s *soak) send(t *testing.T, count int64, run session) {
 	t.Helper()
 	var weighted []*kind
@@ -191,7 +197,7 @@ func (s *soak) send(t *testing.T, count int64, run session) {
 				for i := range requests {
 					requests[i] = request{weighted[random.IntN(len(weighted))], last - length + 1 + int64(i)}
 				}
-				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				ctx, cancel := context.WithTimeout(t.Context(), sessionTimeout)
 				if err := run(ctx, last/sessionLength%2 == 0, requests); err != nil {
 					t.Error(err)
 				}
@@ -202,12 +208,13 @@ func (s *soak) send(t *testing.T, count int64, run session) {
 	clients.Wait()
 }
 
-// measure warms the server up, soaks it, and checks that it is left as it was.
+// measure warms the server up, sends it the requests, and checks that it leaked no goroutines or memory.
 func (s *soak) measure(t *testing.T, run session) {
 	t.Helper()
 	atRest := goleak.IgnoreCurrent()
 	settle := func() int64 {
-		for deadline := time.Now().Add(patience); goleak.Find(atRest) != nil && time.Now().Before(deadline) && !t.Failed(); {
+		deadline := time.Now().Add(sessionTimeout)
+		for goleak.Find(atRest) != nil && time.Now().Before(deadline) && !t.Failed() {
 			goruntime.Gosched()
 		}
 		goleak.VerifyNone(t, atRest)
@@ -223,7 +230,8 @@ func (s *soak) measure(t *testing.T, run session) {
 	took, after := time.Since(start), settle()
 	goruntime.KeepAlive(s.server)
 
-	t.Logf("%d requests in %s; the heap went from %d to %d KiB", s.numbered.Load()-warmUpCalls, took.Round(time.Millisecond), before>>10, after>>10)
+	t.Logf("%d requests in %s; the heap went from %d to %d KiB",
+		s.numbered.Load()-warmUpCalls, took.Round(time.Millisecond), before>>10, after>>10)
 	if after > before+heapSlack {
 		t.Errorf("the heap grew by %d KiB", (after-before)>>10)
 	}

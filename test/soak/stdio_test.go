@@ -38,8 +38,9 @@ func (s *soak) stdioSession(ctx context.Context, stateless bool, requests []requ
 		requests = append(requests, request{&kind{name: "initialize", want: "protocolVersion"}, 0})
 	}
 	for _, r := range requests {
-		if r.fate == answeredNoID && replies[r.n] == nil {
-			if i := slices.IndexFunc(replies[noID], func(reply string) bool { return strings.Contains(reply, r.want) }); i >= 0 {
+		if r.outcome == answeredNoID && replies[r.n] == nil {
+			i := slices.IndexFunc(replies[noID], func(reply string) bool { return strings.Contains(reply, r.want) })
+			if i >= 0 {
 				replies[r.n] = []string{replies[noID][i]}
 				replies[noID] = slices.Delete(replies[noID], i, i+1)
 			}
@@ -61,7 +62,7 @@ func (s *soak) write(ctx context.Context, in io.Writer, stateless bool, requests
 		fmt.Fprintf(w, "%s\n%s\n", initialize, initialized)
 	}
 	for _, r := range requests {
-		switch r.fate {
+		switch r.outcome {
 		case cancelled:
 			started := s.expectStart(r)
 			fmt.Fprintln(w, r.encode(stateless))
@@ -97,7 +98,7 @@ func (s *soak) dropPipes(ctx context.Context, r request) error {
 	return err
 }
 
-// overPipes serves client, and waits for Serve to return.
+// overPipes runs client against a server over a pair of pipes, and waits for Serve to return.
 func (s *soak) overPipes(ctx context.Context, client func(in, out *os.File) error) error {
 	serverIn, in, inErr := os.Pipe()
 	out, serverOut, outErr := os.Pipe()

@@ -8,35 +8,35 @@ import (
 	"time"
 )
 
-// MaxTime is the longest time of a budget.
-const MaxTime = patience / 2
+// MaxTime is the largest allowed Budget.Time.
+const MaxTime = serverTimeout / 2
 
-// patience is how long any one server may run.
-const patience = time.Minute
+// serverTimeout is how long any one server may run.
+const serverTimeout = time.Minute
 
 // Load says how a workload is sent.
 type Load struct {
 	Workload Workload
 	HTTP     bool
-	// InFlight is the number of calls under way, and over HTTP that of connections.
+	// InFlight is the number of concurrent calls. Over HTTP it is also the number of connections.
 	InFlight int
 }
 
-// Sample is what one process showed under one load.
+// Sample holds the measurements of one process under one load.
 type Sample struct {
-	// CPU and Allocations are the server's, for each call.
+	// CPU and Allocations are measured in the server, per call.
 	CPU         time.Duration
 	Allocations float64
 	P50, P99    time.Duration
 	PeakBytes   int
-	// Answer is equal for servers that agree.
+	// Answer is the reply in a normalized form, so that different servers' replies can be compared.
 	Answer string
 }
 
 // Measure starts a server, checks its answers, warms it with a quarter of the
 // budget, and then measures it.
 func Measure(ctx context.Context, server Server, load Load, budget Budget) (sample Sample, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
 	var args []string
 	if load.HTTP {
@@ -69,12 +69,12 @@ func Measure(ctx context.Context, server Server, load Load, budget Budget) (samp
 	if _, err := repeat(t, load.Workload, first, Budget{budget.Calls/4 + 1, budget.Time / 4}); err != nil {
 		return sample, err
 	}
-	sample, err = account(p, func() ([]time.Duration, error) { return repeat(t, load.Workload, first, budget) })
+	sample, err = measureLoad(p, func() ([]time.Duration, error) { return repeat(t, load.Workload, first, budget) })
 	sample.Answer = answer
 	return sample, err
 }
 
-func account(p *process, load func() (latencies []time.Duration, err error)) (Sample, error) {
+func measureLoad(p *process, load func() (latencies []time.Duration, err error)) (Sample, error) {
 	before, err := p.read()
 	if err != nil {
 		return Sample{}, err
@@ -120,7 +120,8 @@ func once(t transport, w Workload) (reply []byte, err error) {
 	return reply, err
 }
 
-// repeat returns the latencies of calls whose replies must all be, but for the id, the same as the first.
+// repeat sends the workload until the budget is spent, and returns the latencies.
+// Every reply must equal first, except for its id.
 func repeat(t transport, w Workload, first []byte, budget Budget) ([]time.Duration, error) {
 	_, want, err := split(first)
 	if err != nil {
@@ -139,7 +140,7 @@ func repeat(t transport, w Workload, first []byte, budget Budget) ([]time.Durati
 
 // ColdStart returns the time from starting a server to having read its list of tools.
 func ColdStart(ctx context.Context, server Server) (took time.Duration, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
 	list, t := List(), newStdio(&process{}, 1)
 	began := time.Now()
@@ -151,7 +152,8 @@ func ColdStart(ctx context.Context, server Server) (took time.Duration, err erro
 	t.in = p.stdin
 	t.out.Reset(p.stdout)
 	reply, err := once(t, list)
-	if took = time.Since(began); err == nil {
+	took = time.Since(began)
+	if err == nil {
 		_, err = list.answer(reply)
 	}
 	return took, err

@@ -21,16 +21,16 @@ import (
 type Server struct {
 	Path string
 	Env  []string
-	// Validates says that it must refuse arguments that break the schema.
+	// Validates is true if the server must reject arguments that do not match the schema.
 	Validates bool
 }
 
 type process struct {
-	cmd                *exec.Cmd
-	stdin              io.Writer
-	stdout             io.Reader
-	questions, answers *os.File
-	log                serverLog
+	cmd                         *exec.Cmd
+	stdin                       io.Writer
+	stdout                      io.Reader
+	probeRequests, probeReplies *os.File
+	log                         serverLog
 }
 
 // start starts a server, which is killed when ctx ends.
@@ -39,8 +39,8 @@ func start(ctx context.Context, server Server, args ...string) (*process, error)
 	p.log.address = make(chan string, 1)
 	var theirs [2]*os.File
 	var errs [4]error
-	theirs[0], p.questions, errs[0] = os.Pipe()
-	p.answers, theirs[1], errs[1] = os.Pipe()
+	theirs[0], p.probeRequests, errs[0] = os.Pipe()
+	p.probeReplies, theirs[1], errs[1] = os.Pipe()
 	defer theirs[0].Close()
 	defer theirs[1].Close()
 	p.stdin, errs[2] = p.cmd.StdinPipe()
@@ -48,7 +48,7 @@ func start(ctx context.Context, server Server, args ...string) (*process, error)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	// With no inherited GOGC, token or debug switch, every server runs with its defaults.
+	// The environment is not inherited, so that no GOGC, token or debug setting changes a server's defaults.
 	p.cmd.Env, p.cmd.ExtraFiles, p.cmd.Stderr = append([]string{}, server.Env...), theirs[:], &p.log
 	return p, p.cmd.Start()
 }
@@ -57,17 +57,18 @@ func start(ctx context.Context, server Server, args ...string) (*process, error)
 func (p *process) stop(err *error) {
 	_ = p.cmd.Process.Kill() // It may have ended already.
 	_ = p.cmd.Wait()         // It was killed.
-	_, _ = p.questions.Close(), p.answers.Close()
+	_, _ = p.probeRequests.Close(), p.probeReplies.Close()
 	if *err != nil && len(p.log.text) > 0 {
 		*err = fmt.Errorf("%w; the server logged:\n%s", *err, p.log.text)
 	}
 }
 
-func (p *process) read() (probe.Reading, error) { return probe.Ask(p.questions, p.answers) }
+func (p *process) read() (probe.Reading, error) { return probe.Ask(p.probeRequests, p.probeReplies) }
 
 var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-// peakMemory returns the most resident bytes so far. Rusage would count those of the parent too.
+// peakMemory returns the peak resident memory in bytes. It reads /proc because
+// the figure in Rusage would include the parent process's memory.
 func (p *process) peakMemory() (int, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	match := peakLine.FindSubmatch(status)
@@ -78,7 +79,7 @@ func (p *process) peakMemory() (int, error) {
 	return kilobytes << 10, err
 }
 
-// serverLog keeps the start of a server's stderr, and finds there the address that it listens on.
+// serverLog keeps the start of a server's stderr, and reads the listening address from it.
 type serverLog struct {
 	text    []byte
 	address chan string
@@ -97,7 +98,7 @@ func (l *serverLog) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// split returns a reply's id, and all that follows it.
+// split returns a reply's id, and the bytes after the id.
 func split(reply []byte) (id int, rest []byte, err error) {
 	_, rest, _ = bytes.Cut(reply, []byte(`"id":`))
 	digits, rest, _ := bytes.Cut(rest, []byte(","))

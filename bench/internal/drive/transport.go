@@ -20,13 +20,13 @@ type Budget struct {
 	Time  time.Duration
 }
 
-// run is one spell of load. Ids count from 0.
+// run is one batch of calls. Request ids count from 0.
 type run struct {
 	workload Workload
 	deadline time.Time
-	// check sees each reply after its id.
+	// check is called with each reply, and with the part of it that follows the id.
 	check func(reply, rest []byte) error
-	// latencies has a place for each call that may be made.
+	// latencies has an element for each call that may be made.
 	latencies []time.Duration
 }
 
@@ -49,23 +49,23 @@ func newStdio(p *process, inFlight int) *stdio {
 	return &stdio{p.stdin, bufio.NewReaderSize(p.stdout, 1<<20), inFlight}
 }
 
-// load writes each request by itself, as separate callers would.
+// load sends each request in a separate write, as separate callers would.
 func (s *stdio) load(r *run) (calls int, err error) {
 	start := time.Now()
 	sentAt := make([]atomic.Int64, len(r.latencies))
-	places, owed := make(chan struct{}, s.inFlight), make(chan struct{}, s.inFlight)
+	slots, pending := make(chan struct{}, s.inFlight), make(chan struct{}, s.inFlight)
 	group, ctx := errgroup.WithContext(context.Background())
 	go func() {
-		defer close(owed)
+		defer close(pending)
 		var line []byte
 		for id := 0; r.allows(id); id++ {
 			select {
-			case places <- struct{}{}:
+			case slots <- struct{}{}:
 			case <-ctx.Done():
 				return
 			}
 			line = append(r.workload.appendMessage(line[:0], id), '\n')
-			owed <- struct{}{}
+			pending <- struct{}{}
 			sentAt[id].Store(int64(time.Since(start)) + 1)
 			if _, err := s.in.Write(line); err != nil {
 				return // The reader finds that the server has gone.
@@ -73,7 +73,7 @@ func (s *stdio) load(r *run) (calls int, err error) {
 		}
 	}()
 	group.Go(func() error {
-		for range owed {
+		for range pending {
 			reply, err := s.out.ReadSlice('\n')
 			if err != nil {
 				return fmt.Errorf("reading a reply: %w", err)
@@ -83,14 +83,14 @@ func (s *stdio) load(r *run) (calls int, err error) {
 				return err
 			}
 			if id < 0 || id >= len(sentAt) || sentAt[id].Load() == 0 {
-				return fmt.Errorf("a reply to %d, which is owed none", id)
+				return fmt.Errorf("an unexpected reply with id %d", id)
 			}
 			r.latencies[id] = time.Since(start) - time.Duration(sentAt[id].Swap(0))
 			if err := r.check(reply, rest); err != nil {
 				return err
 			}
 			calls++
-			<-places
+			<-slots
 		}
 		return nil
 	})
@@ -98,8 +98,8 @@ func (s *stdio) load(r *run) (calls int, err error) {
 	return calls, err
 }
 
-// connections are kept alive, each with one request at a time. They are
-// written to directly, since the client shares its cores with the server.
+// connections are kept alive, each with one request at a time. Requests are
+// written directly, without http.Client, to leave more CPU for the server.
 type connections []net.Conn
 
 func dial(ctx context.Context, p *process, count int) (connections, error) {

@@ -20,7 +20,7 @@ type Workload struct {
 	method, tool string
 	// tail is the message after its id.
 	tail []byte
-	// want is a tool's right result.
+	// want is the tool's expected result.
 	want any
 	// bad are calls that each break one constraint.
 	bad []Workload
@@ -37,11 +37,15 @@ func Nested() Workload {
 	lines := make([]work.Line, 100)
 	for i := range lines {
 		kind := []string{"goods", "service", "licence"}[i%3]
-		lines[i] = work.Line{SKU: fmt.Sprintf("SKU-%06d", i*37), Kind: kind, Quantity: 1 + i%12, UnitPrice: float64(199+i*135) / 100, Taxed: i%2 == 0}
+		lines[i] = work.Line{
+			SKU: fmt.Sprintf("SKU-%06d", i*37), Kind: kind, Quantity: 1 + i%12,
+			UnitPrice: float64(199+i*135) / 100, Taxed: i%2 == 0,
+		}
 	}
 	badKind, badPrice := slices.Clone(lines), slices.Clone(lines)
 	badKind[99].Kind, badPrice[99].UnitPrice = "gift", -1
-	return call("invoice", work.Invoice, work.InvoiceArgs{Lines: lines}, work.InvoiceArgs{Lines: badKind}, work.InvoiceArgs{Lines: badPrice})
+	return call("invoice", work.Invoice, work.InvoiceArgs{Lines: lines},
+		work.InvoiceArgs{Lines: badKind}, work.InvoiceArgs{Lines: badPrice})
 }
 
 // List lists the tools.
@@ -59,7 +63,7 @@ func call[A, R any](tool string, run func(context.Context, A) (R, error), good A
 	return w
 }
 
-// must is for the workloads' own constants.
+// must panics on an error. It is only used on the fixed values of the workloads.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -76,7 +80,8 @@ func request(method, tool, params string) Workload {
 	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"` + revision + `",` +
 		`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1.0.0"},` +
 		`"io.modelcontextprotocol/clientCapabilities":{}}`
-	return Workload{method: method, tool: tool, tail: fmt.Appendf(nil, `,"method":%q,"params":{%s%s}}`, method, params, meta)}
+	tail := fmt.Appendf(nil, `,"method":%q,"params":{%s%s}}`, method, params, meta)
+	return Workload{method: method, tool: tool, tail: tail}
 }
 
 func (w Workload) appendMessage(dst []byte, id int) []byte {
@@ -98,13 +103,14 @@ type reply struct {
 	Error *struct{ Code int }
 }
 
-// outline is the part of a schema that all libraries infer alike.
+// outline is the part of a schema that all libraries infer in the same way.
 type outline struct {
 	Properties map[string]struct{ Description string }
 	Required   []string
 }
 
-// answer checks a reply, and returns what it says in a form that is equal for servers that agree.
+// answer checks a reply, and returns it in a normalized form,
+// so that different servers' replies can be compared.
 func (w Workload) answer(text []byte) (string, error) {
 	var r reply
 	if err := json.Unmarshal(text, &r); err != nil {

@@ -1,6 +1,6 @@
-// Package floor is the least server that does the benchmark's work, written by
-// hand on the standard library. It is no MCP server: it answers tools/list and
-// tools/call, and looks at no header, version or capability.
+// Package floor is the smallest server that does the benchmark's work, written by
+// hand on the standard library. It is not a real MCP server: it answers tools/list and
+// tools/call, and ignores headers, versions and capabilities.
 package floor
 
 import (
@@ -23,7 +23,7 @@ const maxRequestBytes = 16 << 20
 // Tool takes arguments and gives a result, both as JSON.
 type Tool func(ctx context.Context, arguments []byte) ([]byte, error)
 
-// Typed makes a tool of a function.
+// Typed turns a function into a tool.
 func Typed[A, R any](run func(context.Context, A) (R, error)) Tool {
 	return func(ctx context.Context, arguments []byte) ([]byte, error) {
 		var args A
@@ -47,7 +47,7 @@ type Server struct {
 	List  string
 }
 
-// Main serves.
+// Main runs the server.
 func (s *Server) Main() {
 	launch.Main(s.serveStdio, func() http.Handler { return s })
 }
@@ -98,7 +98,8 @@ func writeResult(reply *bytes.Buffer, result []byte, err error) {
 	reply.WriteString("}]")
 }
 
-// serveStdio gives each call a goroutine. One more writes the replies, all that are waiting at once.
+// serveStdio runs each call on its own goroutine. Another goroutine writes
+// the replies, and flushes when no more are waiting.
 func (s *Server) serveStdio() error {
 	replies, written := make(chan *bytes.Buffer, 64), make(chan error)
 	go func() {
@@ -136,7 +137,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	s.answer(r.Context(), buffer.Bytes(), buffer) // It has copied what it needs before it writes.
+	s.answer(r.Context(), buffer.Bytes(), buffer) // answer copies what it needs before it overwrites the buffer.
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(buffer.Len()))
 	_, _ = w.Write(buffer.Bytes()) // A client that has left needs no answer.

@@ -24,7 +24,7 @@ const (
 	bareload = "github.com/mcpgen/mcpgen/bench/internal/generator/bareload"
 )
 
-// cost is that of a command, with the processes that it starts.
+// cost is what a command used, including the processes that it started.
 type cost struct{ millis, cpuMillis, megabytes report.Series }
 
 // Results holds the figures.
@@ -36,7 +36,8 @@ type Results struct {
 	load, generate, generateLarge, compile, compileLarge cost
 }
 
-// Measure imports the tools/list result in the file at path, once as it is and once ten times over.
+// Measure imports the tools/list result in the file at path, and measures it
+// twice: as it is, and with ten copies of each tool.
 func Measure(ctx context.Context, m *scratch.Module, path string, rounds int) (*Results, error) {
 	r := &Results{}
 	if err := r.prepare(ctx, m, path); err != nil {
@@ -58,7 +59,7 @@ func Measure(ctx context.Context, m *scratch.Module, path string, rounds int) (*
 	return r, nil
 }
 
-// prepare writes the packages, warms the build cache, and takes the figures that do not vary.
+// prepare writes the packages, warms the build cache, and records the figures that do not vary.
 func (r *Results) prepare(ctx context.Context, m *scratch.Module, path string) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -123,7 +124,7 @@ func countLines(path string) (int, error) {
 	return bytes.Count(text, []byte("\n")), err
 }
 
-// countLists generates with a go command that notes each run of go list.
+// countLists counts the runs of go list while generating, with a wrapper around the go command.
 func countLists(ctx context.Context, m *scratch.Module, pattern string) (int, error) {
 	const script = `#!/bin/sh
 if [ "$1" = list ]; then echo >>"$BENCH_LISTS"; fi
@@ -155,7 +156,7 @@ func (c *cost) add(cmd *exec.Cmd) error {
 	return nil
 }
 
-// addBuild changes a package, so that it alone is not in the cache, and compiles it.
+// addBuild changes a package, so that only it misses the build cache, and compiles it.
 func (c *cost) addBuild(ctx context.Context, m *scratch.Module, pkg string) error {
 	change := fmt.Appendf(nil, "package %s\n\nconst changedAt = %d\n", pkg, time.Now().UnixNano())
 	if err := m.Write(pkg+"/changed.go", change); err != nil {

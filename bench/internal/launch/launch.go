@@ -1,4 +1,4 @@
-// Package launch gives the other servers the --http flag that mcpgen's has.
+// Package launch gives the other servers the same --http flag as an mcpgen server.
 package launch
 
 import (

@@ -23,7 +23,7 @@ func New() *server.MCPServer {
 }
 
 // Add adds a typed tool. The library infers its schemas unless they are given,
-// which is the way to state constraints.
+// which is how to state constraints.
 func Add[A, R any](s *server.MCPServer, name, description, input, output string, run func(context.Context, A) (R, error)) {
 	var tool mcp.Tool
 	if input == "" {
@@ -37,7 +37,7 @@ func Add[A, R any](s *server.MCPServer, name, description, input, output string,
 	}))
 }
 
-// Main serves.
+// Main runs the server.
 func Main(s *server.MCPServer) {
 	launch.Main(
 		func() error { return server.ServeStdio(s) },

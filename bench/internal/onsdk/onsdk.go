@@ -17,7 +17,7 @@ func New() *mcp.Server {
 }
 
 // Add adds a typed tool. The SDK infers its schemas unless they are given,
-// which is the way to state constraints.
+// which is how to state constraints.
 func Add[A, R any](server *mcp.Server, name, description, input, output string, run func(context.Context, A) (R, error)) {
 	tool := &mcp.Tool{Name: name, Description: description}
 	if input != "" {
@@ -29,7 +29,7 @@ func Add[A, R any](server *mcp.Server, name, description, input, output string, 
 	})
 }
 
-// Main serves. The SDK speaks 2026-07-28 over HTTP only when it is stateless.
+// Main runs the server. The SDK speaks 2026-07-28 over HTTP only when it is stateless.
 func Main(server *mcp.Server) {
 	launch.Main(
 		func() error { return server.Run(context.Background(), &mcp.StdioTransport{}) },

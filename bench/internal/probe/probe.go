@@ -1,5 +1,5 @@
-// Package probe lets the benchmark read a server's own accounts, over two pipes
-// that the server inherits.
+// Package probe lets the benchmark read a server's CPU time and allocation count,
+// over two pipes that the server inherits.
 package probe
 
 import (

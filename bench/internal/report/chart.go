@@ -27,7 +27,7 @@ const (
 	barHeight, barStep, gap = 13, 18, 44
 )
 
-// Chart draws the panels as SVG, on a background of its own so that it reads on dark pages too.
+// Chart draws the panels as SVG, with its own background so that it is legible on dark pages too.
 func Chart(title, subtitle string, panels []Panel) []byte {
 	panelHeight := len(panels[0].Bars)*barStep + gap
 	width, height := columns*panelWidth+2*margin, headHeight+(len(panels)+columns-1)/columns*panelHeight

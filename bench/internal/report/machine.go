@@ -7,7 +7,7 @@ import (
 	"runtime"
 )
 
-// Machine describes this machine, with how busy it has been in the last minute.
+// Machine describes this machine, with its load average over the last minute.
 func Machine() string {
 	return fmt.Sprintf("%s, %d cores, %s/%s, %s; load average %s at the start",
 		find("/proc/cpuinfo", `model name\s*: (.*)`), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version(),

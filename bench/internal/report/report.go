@@ -29,7 +29,7 @@ func (s Series) String() string {
 	return fmt.Sprintf("%s (%s–%s)", Number(s.Median()), low, high)
 }
 
-// Number gives a decimal place below 100, and commas from 1,000.
+// Number formats a figure, with one decimal place below 100 and with commas from 1,000.
 func Number(x float64) string {
 	if x < 99.95 {
 		return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0")
@@ -41,7 +41,7 @@ func Number(x float64) string {
 	return digits
 }
 
-// Table is a row of headings and then the others. All columns but the first hold figures.
+// Table is a list of rows, of which the first holds the headings. Every column except the first holds figures.
 type Table [][]string
 
 // Add adds a row.
@@ -80,7 +80,7 @@ type Target struct {
 	AtLeast bool
 }
 
-// Judge gives a figure beside its target, in bold if it misses.
+// Judge formats a figure beside its target, in bold if it misses the target.
 func (t Target) Judge(x float64) string {
 	sign, met := "≤", x <= t.Limit
 	if t.AtLeast {
@@ -106,7 +106,8 @@ func Replace(path, name, text string) error {
 	before, rest, _ := bytes.Cut(page, []byte(opening))
 	_, after, found := bytes.Cut(rest, []byte(closing))
 	if !found {
-		return fmt.Errorf("%s lacks %s and then %s", path, opening, closing)
+		return fmt.Errorf("%s does not contain %s followed by %s", path, opening, closing)
 	}
-	return os.WriteFile(path, fmt.Appendf(nil, "%s%s\n%s\n%s%s", before, opening, strings.TrimSpace(text), closing, after), 0o666)
+	updated := fmt.Appendf(nil, "%s%s\n%s\n%s%s", before, opening, strings.TrimSpace(text), closing, after)
+	return os.WriteFile(path, updated, 0o666)
 }

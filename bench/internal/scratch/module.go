@@ -17,7 +17,7 @@ const (
 	benchPath = rootPath + "/bench"
 )
 
-// Module depends on this checkout and on the peers.
+// Module is a temporary module that requires this checkout and the libraries it is compared with.
 type Module struct {
 	Dir string
 	// Root is the checkout's folder.
@@ -42,7 +42,7 @@ func New(ctx context.Context, dir string) (*Module, error) {
 			return nil, err
 		}
 	}
-	// A path below the benchmark's own may import its internal packages.
+	// The module's path is below the benchmark's, so that it may import the benchmark's internal packages.
 	err = m.Run(ctx, "go", "mod", "edit", "-module", benchPath+"/built", "-require", benchPath+"@v0.0.0",
 		"-replace", benchPath+"="+bench, "-replace", rootPath+"="+m.Root)
 	if err != nil {
@@ -67,7 +67,7 @@ func (m *Module) Run(ctx context.Context, name string, args ...string) error {
 	return Finish(m.Command(ctx, name, args...))
 }
 
-// Finish runs cmd. An error holds what it printed.
+// Finish runs cmd. If it fails, the error includes its output.
 func Finish(cmd *exec.Cmd) error {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, out)

@@ -35,7 +35,7 @@ func (t tool) Func() string {
 	return strings.ToUpper(t.Name[:1]) + strings.ReplaceAll(t.Name[1:], "_", "")
 }
 
-// BuildServers builds the named programs, out of mcpgen, mounted, onsdk, onmcpgo and floor.
+// BuildServers builds the named programs. The valid names are mcpgen, mounted, onsdk, onmcpgo and floor.
 func (m *Module) BuildServers(ctx context.Context, tags string, programs ...string) error {
 	if err := m.writeServers(ctx); err != nil {
 		return err
@@ -85,7 +85,7 @@ func (m *Module) writeServers(ctx context.Context) error {
 	)
 }
 
-// contract returns the generated tools, and the same as compact JSON.
+// contract returns the generated tools, both parsed and as compact JSON.
 func (m *Module) contract() (tools []tool, list []byte, err error) {
 	text, err := os.ReadFile(filepath.Join(m.Dir, "mcpgen", "main_mcp.gen.json"))
 	if err != nil {

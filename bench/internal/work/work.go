@@ -1,4 +1,4 @@
-// Package work is what the two measured tools do, on every server alike.
+// Package work implements the two measured tools. Every server calls this same code.
 package work
 
 import "context"
@@ -71,7 +71,10 @@ type Row struct {
 func Invoice(_ context.Context, args InvoiceArgs) (Bill, error) {
 	rows := make([]Row, len(args.Lines))
 	for i, line := range args.Lines {
-		rows[i] = Row{Position: i + 1, SKU: line.SKU, Kind: line.Kind, Total: float64(line.Quantity) * line.UnitPrice, Taxed: line.Taxed}
+		rows[i] = Row{
+			Position: i + 1, SKU: line.SKU, Kind: line.Kind,
+			Total: float64(line.Quantity) * line.UnitPrice, Taxed: line.Taxed,
+		}
 	}
 	return Bill{Rows: rows}, nil
 }

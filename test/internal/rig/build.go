@@ -27,7 +27,7 @@ func Generate(tb testing.TB, module string, patterns ...string) diag.List {
 	return diagnostics
 }
 
-// A Program serves the one of its packages that its first argument names.
+// A Program is the path of a built program. Its first argument names the package to serve.
 type Program string
 
 const mainFile = `package main

@@ -11,7 +11,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 )
 
-// Validator returns santhosh-tekuri/jsonschema's judgement under a schema, with formats and base64 asserted.
+// Validator returns a function that validates a value against schema, using
+// santhosh-tekuri/jsonschema. Formats and base64 content are checked too.
 func Validator(tb testing.TB, schema *jsontree.Value) func(*jsontree.Value) error {
 	tb.Helper()
 	plain := func(v *jsontree.Value) any {

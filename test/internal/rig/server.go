@@ -16,8 +16,8 @@ import (
 // Initialize is the params of an initialize request.
 const Initialize = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`
 
-// A Server takes one request at a time. Requests are sent as they are written,
-// which no client library would allow.
+// A Server is a running server process that is sent one request at a time. Requests
+// are sent exactly as written, even invalid ones, which no client library would allow.
 type Server struct {
 	process *exec.Cmd
 	stdin   io.WriteCloser
@@ -78,14 +78,14 @@ const (
 	ProtocolError Outcome = "?"
 )
 
-// A Reply is what a request gave.
+// A Reply is the answer to a request.
 type Reply struct {
 	Outcome    Outcome
 	Text       string
 	Structured *jsontree.Value
 }
 
-// Refusal returns the JSON-RPC error in a reply, if it is one.
+// Refusal returns the JSON-RPC error in a reply, and whether there is one.
 func Refusal(reply *jsontree.Value) (Reply, bool) {
 	failure := reply.Get("error")
 	if failure == nil {
@@ -94,7 +94,7 @@ func Refusal(reply *jsontree.Value) (Reply, bool) {
 	return Reply{Outcome: ProtocolError, Text: failure.Get("code").String() + " " + failure.Get("message").Text()}, true
 }
 
-// Call calls a tool. With empty arguments, it sends none.
+// Call calls a tool. If arguments is empty, the request has no "arguments" member.
 func (s *Server) Call(tb testing.TB, tool, arguments string) Reply {
 	tb.Helper()
 	if arguments != "" {

@@ -1,5 +1,5 @@
 // Command bareload loads and type-checks a package with go/packages, and does
-// nothing else. It is what any generator that reads Go types starts with.
+// nothing else. Any generator that reads Go types has to do at least this.
 package main
 
 import (
