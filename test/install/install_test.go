@@ -8,8 +8,10 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,13 +27,19 @@ const (
 )
 
 func TestInstall(t *testing.T) {
-	dist := t.TempDir()
-	release := testenv.Command(t, testenv.Root(), "bash", "scripts/release", version, runtime.GOOS+"/"+runtime.GOARCH)
-	// Trimming paths would compile every dependency again, for minutes.
-	release.Env = append(release.Environ(), "DIST="+dist, "GOFLAGS=-trimpath=false")
-	testenv.Output(t, release)
-	published.Use(t)
+	repository := published.Use(t)
 
+	t.Run("every module is tagged", func(t *testing.T) {
+		tags := strings.Fields(run(t, repository, "git", "tag", "--points-at", "HEAD"))
+		for module := range strings.FieldsSeq(testenv.Go(t, repository, "list", "-m")) {
+			want := strings.TrimPrefix(strings.TrimPrefix(module, testenv.ModulePath)+"/"+version, "/")
+			if !slices.Contains(tags, want) {
+				t.Errorf("%s is not among the tags %q", want, tags)
+			}
+		}
+	})
+	t.Run("a service keeps its versions", testPinnedVersions)
+	t.Run("init names what it upgrades", testUpgradesAreNamed)
 	t.Run("go get -tool", func(t *testing.T) {
 		dir := newModule(t)
 		testenv.Go(t, dir, "get", "-tool", tool+"@"+version)
@@ -43,7 +51,23 @@ func TestInstall(t *testing.T) {
 		testenv.Go(t, bin, "install", tool+"@latest")
 		wantVersion(t, bin, filepath.Join(bin, "mcpgen"))
 	})
+	t.Run("go install mcpserve", func(t *testing.T) {
+		bin := t.TempDir()
+		t.Setenv("GOBIN", bin)
+		testenv.Go(t, bin, "install", testenv.ModulePath+"/cmd/mcpserve@"+version)
+		config := filepath.Join(repository, "examples", "declared", "tools.toml")
+		session := connect(t, testenv.Command(t, bin, filepath.Join(bin, "mcpserve"), config))
+		if list, err := session.ListTools(t.Context(), nil); err != nil || len(list.Tools) == 0 {
+			t.Errorf("mcpserve listed %v, %v", list, err)
+		}
+	})
 	t.Run("release archive", func(t *testing.T) {
+		dist := t.TempDir()
+		build := testenv.Command(t, repository, "bash", "scripts/archives", version, runtime.GOOS+"/"+runtime.GOARCH)
+		// Trimming paths would compile every dependency again, for minutes.
+		build.Env = append(build.Environ(), "DIST="+dist, "GOFLAGS=-trimpath=false -modcacherw")
+		testenv.Output(t, build)
+
 		name := fmt.Sprintf("mcpgen_%s_%s_%s", version[1:], runtime.GOOS, runtime.GOARCH)
 		archive := name + ".tar.gz"
 		sum := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(testenv.Read(t, filepath.Join(dist, archive)))), archive)
@@ -59,6 +83,17 @@ func TestInstall(t *testing.T) {
 func run(t *testing.T, dir string, command ...string) string {
 	t.Helper()
 	return testenv.Output(t, testenv.Command(t, dir, command[0], command[1:]...))
+}
+
+func connect(t *testing.T, server *exec.Cmd) *mcp.ClientSession {
+	t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	return session
 }
 
 func newModule(t *testing.T) string {
@@ -90,21 +125,16 @@ func firstServer(t *testing.T, dir string, mcpgen ...string) {
 	if strings.Contains(goMod, "replace") || !strings.Contains(goMod, testenv.ModulePath+" "+version+"\n") {
 		t.Errorf("go.mod should need mcpgen %s directly, and replace nothing:\n%s", version, goMod)
 	}
-	testenv.Go(t, dir, "test", "./...")
+	testenv.Go(t, dir, "test", ".")
 
 	// The default shows in the call only if go generate really ran.
 	source := testenv.Read(t, filepath.Join(dir, "main.go"))
 	testenv.Write(t, dir, map[string]string{"main.go": strings.Replace(source, "default=1", "default=3", 1)})
-	testenv.Go(t, dir, "generate", "./...")
-	run(t, dir, append(mcpgen, "check", "./...")...)
+	testenv.Go(t, dir, "generate", ".")
+	run(t, dir, append(mcpgen, "check", ".")...)
 
 	launch := config.MCPServers["hello"]
-	transport := &mcp.CommandTransport{Command: testenv.Command(t, t.TempDir(), launch.Command, launch.Args...)}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, nil).Connect(t.Context(), transport, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer session.Close()
+	session := connect(t, testenv.Command(t, t.TempDir(), launch.Command, launch.Args...))
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "greet", Arguments: map[string]string{"name": "world"}})
 	if err != nil {
 		t.Fatal(err)

@@ -63,6 +63,32 @@ func readModule(root string) (*userModule, error) {
 
 func (m *userModule) restore() error { return genfile.Apply(m.saved) }
 
+// Upgrade is a module whose required version went up, or "go" for the go line.
+type Upgrade struct{ Path, From, To string }
+
+// upgrades compares go.mod as it is on disk with go.mod as it was first read.
+func (m *userModule) upgrades() ([]Upgrade, error) {
+	now, err := readModule(m.root)
+	if err != nil {
+		return nil, err
+	}
+	var upgrades []Upgrade
+	if before, after := m.file.Go, now.file.Go; before != nil && after != nil && before.Version != after.Version {
+		upgrades = append(upgrades, Upgrade{"go", before.Version, after.Version})
+	}
+	versions := map[string]string{}
+	for _, required := range m.file.Require {
+		versions[required.Mod.Path] = required.Mod.Version
+	}
+	for _, required := range now.file.Require {
+		before, existed := versions[required.Mod.Path]
+		if existed && semver.Compare(before, required.Mod.Version) < 0 {
+			upgrades = append(upgrades, Upgrade{required.Mod.Path, before, required.Mod.Version})
+		}
+	}
+	return upgrades, nil
+}
+
 // serverName is the name that go build would give the program in dir.
 func (m *userModule) serverName(dir string) string {
 	if dir != m.root {
@@ -72,7 +98,7 @@ func (m *userModule) serverName(dir string) string {
 	return path.Base(prefix)
 }
 
-// addTool keeps the version of mcpgen that the module has chosen, if it has.
+// addTool adds mcpgen as a tool. If the module already requires or replaces mcpgen, that version stays.
 func (m *userModule) addTool(ctx context.Context, version string) error {
 	chosen := m.file.Module.Mod.Path == modulePath ||
 		slices.ContainsFunc(m.file.Require, func(r *modfile.Require) bool { return r.Mod.Path == modulePath }) ||

@@ -28,8 +28,10 @@ type Server struct {
 	Name  string
 	Dir   string
 	Files []string
+	// Upgrades lists the requirements in go.mod that mcpgen needs in a later version.
+	Upgrades []Upgrade
 
-	folders []string // those that were not there before, innermost first
+	folders []string // the folders that Create made, innermost first
 }
 
 // Create writes a server and its test into dir, makes mcpgen at version a tool
@@ -49,7 +51,8 @@ func Create(ctx context.Context, dir, version string) (*Server, error) {
 	}
 	for _, entry := range existing {
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".go") {
-			return nil, fmt.Errorf("%s is already there; name a folder without Go files, as in 'mcpgen init cmd/server'", filepath.Join(dir, entry.Name()))
+			return nil, fmt.Errorf("%s is already there; name a folder without Go files, as in 'mcpgen init cmd/server'",
+				filepath.Join(dir, entry.Name()))
 		}
 	}
 	server := &Server{Name: mod.serverName(abs), Dir: abs}
@@ -67,6 +70,10 @@ func (s *Server) build(ctx context.Context, mod *userModule, version string) err
 		return err
 	}
 	if err := mod.tidy(ctx); err != nil {
+		return err
+	}
+	var err error
+	if s.Upgrades, err = mod.upgrades(); err != nil {
 		return err
 	}
 	outputs, diagnostics, err := generate.Plan(ctx, s.Dir, ".")

@@ -18,9 +18,11 @@ import (
 const Version = "v0.99.0"
 
 // Use makes the checkout the latest release, for the commands that the test runs from now on.
-func Use(t *testing.T) {
-	publish(t)
+// It returns the folder of the git repository that holds the release.
+func Use(t *testing.T) string {
+	repository := publish(t)
 	isolate(t)
+	return repository
 }
 
 func git(t *testing.T, dir string, args ...string) string {
@@ -28,8 +30,8 @@ func git(t *testing.T, dir string, args ...string) string {
 	return testenv.Output(t, testenv.Command(t, dir, "git", args...))
 }
 
-// publish commits the checkout's tracked files, as they are now, to a new repository with a tag.
-func publish(t *testing.T) {
+// publish commits the checkout's tracked files, as they are now, to a new repository, and releases that.
+func publish(t *testing.T) string {
 	repository := t.TempDir()
 	for name := range strings.SplitSeq(git(t, testenv.Root(), "ls-files", "-z"), "\x00") {
 		if content, err := os.ReadFile(filepath.Join(testenv.Root(), name)); err == nil {
@@ -42,8 +44,9 @@ func publish(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(config, "gitconfig"))
 	git(t, repository, "init", "-q")
 	git(t, repository, "add", "-f", ".")
-	git(t, repository, "commit", "-qm", "Release")
-	git(t, repository, "tag", Version)
+	git(t, repository, "commit", "-qm", "Copy the checkout")
+	testenv.Output(t, testenv.Command(t, repository, "bash", "scripts/release", Version, "--tags-only"))
+	return repository
 }
 
 // isolate has the go command fetch mcpgen with git, which may only read local
@@ -56,7 +59,6 @@ func isolate(t *testing.T) {
 		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
 		"GOMODCACHE":         emptyModuleCache(t),
 		"GODEBUG":            "goindex=0", // The index assumes that a version never changes.
-		"GOWORK":             "off",
 		"GOFLAGS":            "-modcacherw -buildvcs=false",
 	} {
 		t.Setenv(name, value)
