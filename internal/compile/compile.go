@@ -1,4 +1,4 @@
-// Package compile works out all that a package or a config will serve: its
+// Package compile works out everything that a package or a config will serve: its
 // schemas, their projections and its contract. Generated files, mcpserve and
 // the commands that inspect a server all start from its result.
 package compile
@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/runtime"
 )
 
 // Result is a compiled package.
@@ -33,20 +34,13 @@ type Router struct {
 // Prompt is a prompt with its arguments as MCP lists them.
 type Prompt struct {
 	*model.Prompt
-	Arguments []Argument
+	Arguments []runtime.Argument
 }
 
 // Resource is a resource with the variables of its template.
 type Resource struct {
 	*model.Resource
-	Variables []Argument
-}
-
-// Argument is an argument of a prompt, or a variable of a template.
-type Argument struct {
-	Name, Title, Description string
-	Required                 bool
-	Values                   []string // offered as completions
+	Variables []runtime.Argument
 }
 
 // Form is a form with its elicitation schema.
@@ -58,19 +52,19 @@ type Form struct {
 type compiler struct {
 	schema.Checker
 	profiles []string
-	// sound is set once the types are known to give valid schemas.
-	sound bool
+	// typesValid is set once the types are known to give valid schemas.
+	typesValid bool
 }
 
-// Check returns the mistakes that need no schema to be built. It takes a
-// package that did not parse cleanly, so that one run reports all of them.
+// Check returns the mistakes that can be found without building a schema. It
+// accepts a package that had parse errors, so that one run reports both kinds.
 func Check(pkg *model.Package) diag.List { return check(pkg).Diagnostics }
 
 func check(pkg *model.Package) *compiler {
 	c := &compiler{}
 	c.chooseProfiles(pkg)
 	c.checkTypes(allRouters(pkg), pkg.Forms)
-	c.sound = !c.Diagnostics.HasErrors()
+	c.typesValid = !c.Diagnostics.HasErrors()
 	c.checkNames(allRouters(pkg))
 	return c
 }
@@ -105,7 +99,8 @@ func (c *compiler) chooseProfiles(pkg *model.Package) {
 			c.Diagnostics.Errorf(pkg.Pos, "%v", err)
 		}
 		if name == projection.OpenAIStrict && pkg.Strict {
-			c.Diagnostics.Errorf(pkg.Pos, "the profile %s has hosts send null for absent fields, which strict refuses; remove one of the two", name)
+			c.Diagnostics.Errorf(pkg.Pos, "the profile %s has hosts send null for absent fields, which strict refuses; "+
+				"remove one of the two", name)
 		}
 	}
 	c.profiles = slices.DeleteFunc(projection.Profiles(), func(name string) bool {
@@ -135,7 +130,8 @@ func (c *compiler) checkTypes(routers []*model.Router, forms []*model.Form) {
 	c.Finish()
 }
 
-// checkNames spans the package, since its routers share one contract file.
+// checkNames reports names that are used twice. It looks at the whole package,
+// since its routers share one contract file.
 func (c *compiler) checkNames(routers []*model.Router) {
 	type claim struct{ what, name string }
 	first := map[claim]diag.Position{}
@@ -175,11 +171,11 @@ func (c *compiler) router(router *model.Router) *Router {
 	return compiled
 }
 
-func arguments(args *model.Type) []Argument {
+func arguments(args *model.Type) []runtime.Argument {
 	root := schema.Input(args).JSON
-	var list []Argument
+	var list []runtime.Argument
 	for _, property := range root.Get("properties").Members() {
-		argument := Argument{
+		argument := runtime.Argument{
 			Name:        property.Key,
 			Title:       property.Value.Get("title").Text(),
 			Description: property.Value.Get("description").Text(),

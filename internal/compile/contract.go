@@ -37,7 +37,7 @@ func (r *Result) Contract() *contract.Contract {
 	return c
 }
 
-// text returns a string, or nil for one that is not listed.
+// text returns s as JSON, or nil if it is empty, which leaves its key out.
 func text(s string) *jsontree.Value {
 	if s == "" {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/runtime"
 )
 
 // Tool is a tool with its schemas.
@@ -15,23 +16,18 @@ type Tool struct {
 	*model.Tool
 	Input  schema.Schema
 	Output schema.Schema // its JSON is nil if the result is not structured
-	// Projections are those of the generated profiles that change a schema.
+	// Projections has an entry for each generated profile that changes a schema.
 	Projections []Projection
 	// ListedMeta is Meta with the link to the tool's UI, or nil.
 	ListedMeta *jsontree.Value
-	Headers    []Header
+	// Headers are the arguments marked x-mcp-header.
+	Headers []runtime.Header
 }
 
-// Projection is a tool's schemas under one profile. One that is the same as the exact schema is nil.
+// Projection is a tool's schemas under one profile. A schema is nil if the profile leaves it as it is.
 type Projection struct {
 	Profile       string
 	Input, Output *jsontree.Value
-}
-
-// Header is an argument marked x-mcp-header.
-type Header struct {
-	Name string
-	Path []string
 }
 
 func (c *compiler) tool(tool *model.Tool) *Tool {
@@ -39,7 +35,7 @@ func (c *compiler) tool(tool *model.Tool) *Tool {
 	if tool.Handler.Result == model.ResultValue && !tool.TextOutput {
 		compiled.Output = schema.Output(&tool.Handler)
 	}
-	if !c.sound {
+	if !c.typesValid {
 		return compiled
 	}
 	for _, exact := range []*jsontree.Value{compiled.Input.JSON, compiled.Output.JSON} {
@@ -75,8 +71,9 @@ func (c *compiler) project(tool *Tool) {
 	}
 }
 
-// warnOfRefusedNulls finds the json= schemas with an optional property. A host under
-// openai-strict sends null for it, and such a value is checked as it was sent.
+// warnOfRefusedNulls warns of each json= schema that has an optional property.
+// Under openai-strict a host sends null to leave a property out, and a json= schema
+// would refuse that null.
 func (c *compiler) warnOfRefusedNulls(tool *Tool, t *model.Type, seen map[*model.Type]bool) {
 	if seen[t] {
 		return
@@ -89,7 +86,8 @@ func (c *compiler) warnOfRefusedNulls(tool *Tool, t *model.Type, seen map[*model
 		return
 	}
 	if name, found := optionalNonNull(t.Keywords.JSON); found {
-		c.Diagnostics.Warnf(t.Keywords.Pos, "under %s, a host leaves %q out of a call to %s by sending null, which this json= schema refuses; require that property, or let it be null with \"default\":null",
+		c.Diagnostics.Warnf(t.Keywords.Pos, "under %s, a host leaves %q out of a call to %s by sending null, "+
+			"which this json= schema refuses; require that property, or let it be null with \"default\":null",
 			projection.OpenAIStrict, name, tool.Name)
 	}
 }
@@ -123,12 +121,12 @@ func listedMeta(tool *model.Tool) *jsontree.Value {
 	return orEmpty(tool.Meta).Set("ui", ui)
 }
 
-func headers(object *jsontree.Value, path []string) []Header {
-	var found []Header
+func headers(object *jsontree.Value, path []string) []runtime.Header {
+	var found []runtime.Header
 	for _, property := range object.Get("properties").Members() {
 		path := append(slices.Clip(path), property.Key)
 		if name := property.Value.Get("x-mcp-header").Text(); name != "" {
-			found = append(found, Header{Name: name, Path: path})
+			found = append(found, runtime.Header{Name: name, Path: path})
 		}
 		found = append(found, headers(property.Value, path)...)
 	}

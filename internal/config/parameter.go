@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -41,10 +40,7 @@ func (a *arguments) add(t *table, param spec.Param, listed *model.Type) {
 
 // fix advises on a placeholder that has no parameter.
 func (a *arguments) fix(name string) string {
-	if near := diag.Closest(name, slices.Sorted(maps.Keys(a.index))); near != "" {
-		return fmt.Sprintf("did you mean %q?", near)
-	}
-	return "declare it under [[tools.parameters]]"
+	return diag.SuggestOr(name, slices.Sorted(maps.Keys(a.index)), "declare it under [[tools.parameters]]")
 }
 
 func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -77,16 +76,9 @@ func (t *table) choice(key string, words ...string) string {
 		return words[i]
 	}
 	if n := t.node.byKey[key]; n != nil && n.kind == unstable.String {
-		t.Errorf(t.posOf(key), "%s cannot be %q; %s", t.qualified(key), word, suggest(word, words))
+		t.Errorf(t.posOf(key), "%s cannot be %q; %s", t.qualified(key), word, diag.Suggest(word, words))
 	}
 	return ""
-}
-
-func suggest(word string, words []string) string {
-	if near := diag.Closest(word, words); near != "" {
-		return fmt.Sprintf("did you mean %q?", near)
-	}
-	return "use one of " + strings.Join(words, ", ")
 }
 
 func (t *table) flag(key string, otherwise bool) bool {
@@ -170,7 +162,7 @@ func (t *table) reportUnknown() {
 	known := slices.Compact(t.known)
 	for _, n := range t.node.items {
 		if _, found := slices.BinarySearch(known, n.key); !found {
-			t.Errorf(t.position(n.keyAt), "unknown key %q; %s", t.qualified(n.key), suggest(n.key, known))
+			t.Errorf(t.position(n.keyAt), "unknown key %q; %s", t.qualified(n.key), diag.Suggest(n.key, known))
 		}
 	}
 }

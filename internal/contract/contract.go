@@ -27,7 +27,7 @@ type Contract struct {
 type Entry struct {
 	JSON *jsontree.Value
 
-	// The rest is known only for what was read from Go source or a config.
+	// The fields below are set only for entries read from Go source or a config.
 
 	Pos diag.Position
 	// Places maps a JSON pointer into the entry, such as
@@ -42,7 +42,7 @@ type Entry struct {
 // Name returns the entry's name.
 func (e Entry) Name() string { return e.JSON.Get("name").Text() }
 
-// Listed returns a tool less the keys that only a contract has.
+// Listed returns a tool without the keys that only a contract has.
 func Listed(tool *jsontree.Value) *jsontree.Value {
 	return schemadoc.Without(tool, "aliases", "scopes")
 }

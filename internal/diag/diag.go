@@ -17,7 +17,7 @@ type Position struct {
 	Column int    `json:"column,omitempty"`
 }
 
-// String gives file:line:col, less the parts that are unknown.
+// String gives file:line:col, without the parts that are unknown.
 func (p Position) String() string {
 	switch {
 	case p.Line == 0:
@@ -36,7 +36,7 @@ func (p Position) RelativeTo(dir string) Position {
 	return p
 }
 
-// Brief names a second place inside a message, where a whole path would be noise.
+// Brief is String without the folder. It is for a message that mentions a second place.
 func (p Position) Brief() string {
 	p.File = filepath.Base(p.File)
 	return p.String()

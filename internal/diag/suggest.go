@@ -35,7 +35,7 @@ func Closest(word string, candidates []string) string {
 	return best
 }
 
-// editDistance counts a swap of two neighbours as one edit, as typists make it.
+// editDistance counts swapping two adjacent letters as one edit, since it is a common typing mistake.
 func editDistance(a, b []rune) int {
 	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range previous {

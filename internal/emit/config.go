@@ -4,9 +4,6 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/dave/jennifer/jen"
 
@@ -15,8 +12,7 @@ import (
 
 const declaredPath = runtimePath + "/declared"
 
-// configRouter writes MCPConfigRouter, which hands what the config lists, and
-// how to run it, to package declared.
+// configRouter writes MCPConfigRouter, which passes the config's listing and its spec to declared.Open.
 func (g *generator) configRouter() {
 	config, file := g.result.Package.Config, filepath.Base(g.result.Package.ConfigFile)
 	arguments := []jen.Code{
@@ -56,62 +52,11 @@ func (g *generator) configListing(file string) jen.Code {
 			return g.runtime("Tool").Add(onLines(g.toolFields(router, tool)...))
 		})
 	}))
-	g.list(&table, "Prompt", mapped(router.Prompts, func(p *compile.Prompt) *jen.Statement { return onLines(g.promptFields(p)...) }))
-	g.list(&table, "Resource", mapped(router.Resources, func(r *compile.Resource) *jen.Statement { return onLines(g.resourceFields(r)...) }))
+	g.list(&table, "Prompt", mapped(router.Prompts, func(prompt *compile.Prompt) *jen.Statement {
+		return onLines(g.structFields(reflect.ValueOf(prompt.Listing()), nil)...)
+	}))
+	g.list(&table, "Resource", mapped(router.Resources, func(resource *compile.Resource) *jen.Statement {
+		return onLines(g.structFields(reflect.ValueOf(resource.Listing()), nil)...)
+	}))
 	return g.runtime("Router").Add(onLines(table...))
-}
-
-// plainData writes a value of package spec. It goes by reflection, so that a
-// field added there cannot be left out here.
-func (g *generator) plainData(v reflect.Value) *jen.Statement {
-	switch v.Kind() {
-	case reflect.String:
-		return textLiteral(v.String())
-	case reflect.Bool:
-		return g.predeclared("true") // false is left out
-	case reflect.Int:
-		return jen.Lit(int(v.Int()))
-	case reflect.Int64:
-		return g.duration(time.Duration(v.Int()))
-	case reflect.Pointer:
-		if v.Elem().Kind() == reflect.Struct {
-			return jen.Op("&").Add(g.plainData(v.Elem()))
-		}
-		return g.predeclared("new").Call(g.plainData(v.Elem()))
-	case reflect.Struct:
-		return g.library(v.Type().PkgPath(), v.Type().Name()).Add(g.plainFields(v))
-	}
-	if texts, ok := reflect.TypeAssert[[]string](v); ok {
-		return g.stringList(texts)
-	}
-	elements := make([]jen.Code, v.Len())
-	for i := range elements {
-		elements[i] = g.plainFields(v.Index(i))
-	}
-	return jen.Index().Add(g.library(v.Type().Elem().PkgPath(), v.Type().Elem().Name())).Add(onLines(elements...))
-}
-
-// plainFields writes a struct's braces. One that holds a list takes a line for each field.
-func (g *generator) plainFields(v reflect.Value) *jen.Statement {
-	var f fields
-	long := false
-	for field, value := range v.Fields() {
-		if !value.IsZero() {
-			f.add(field.Name, g.plainData(value))
-		}
-		long = long || field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct ||
-			value.Kind() == reflect.String && strings.Contains(value.String(), "\n")
-	}
-	if long {
-		return onLines(f...)
-	}
-	return jen.Values(f...)
-}
-
-// textLiteral gives each line of a text a line of its own, so that editing one is a one-line diff.
-func textLiteral(text string) *jen.Statement {
-	if text == "" {
-		return stringLiteral(text)
-	}
-	return concatenation(mapped(slices.Collect(strings.Lines(text)), stringLiteral))
 }

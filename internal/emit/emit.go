@@ -36,7 +36,8 @@ type generator struct {
 // GoFile returns the content of a package's *_mcp.gen.go, or else errors.
 func GoFile(result *compile.Result) ([]byte, diag.List) {
 	g := generate(result, nil)
-	// Which of the user's names the file needs is known only once it is written.
+	// A generated variable must not hide a name of the user's that the file refers to.
+	// Those names are known only after writing it once.
 	if g.shadowsUser() {
 		g = generate(result, g.referenced)
 	}
@@ -56,7 +57,8 @@ func GoFile(result *compile.Result) ([]byte, diag.List) {
 	return groupImports(source.Bytes()), nil
 }
 
-// groupImports sets the standard library apart, as goimports does and jennifer does not.
+// groupImports puts standard library imports in a group of their own, as goimports
+// does. jennifer makes one group.
 func groupImports(source []byte) []byte {
 	const open, end = "\nimport (\n", "\n)\n"
 	before, rest, found := bytes.Cut(source, []byte(open))

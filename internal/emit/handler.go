@@ -9,7 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// handling is what sets a tool's handler apart from a prompt's or a resource's.
+// handling holds the options that only a tool's handler has.
 type handling struct {
 	strict     bool
 	structured bool
@@ -44,7 +44,7 @@ func (g *generator) handlerFunc(body ...jen.Code) *jen.Statement {
 		Block(append(body, jen.Return(g.predeclared("nil")))...)
 }
 
-// handler decodes the arguments, calls the user's function, and hands on its result.
+// handler decodes the arguments, calls the user's function, and sets its result.
 func (g *generator) handler(router *compile.Router, h *model.Handler, how handling) *jen.Statement {
 	var body, arguments []jen.Code
 	failed := func() *jen.Statement { return g.local("err").Op("!=").Add(g.predeclared("nil")) }
@@ -64,8 +64,10 @@ func (g *generator) handler(router *compile.Router, h *model.Handler, how handli
 				jen.Return(g.runtime("InvalidArguments").Call(g.local("err"))),
 			),
 		)
-		if arguments = append(arguments, args.value()); h.ArgsPointer {
-			arguments[len(arguments)-1] = args.address()
+		if h.ArgsPointer {
+			arguments = append(arguments, args.address())
+		} else {
+			arguments = append(arguments, args.value())
 		}
 	}
 

@@ -20,7 +20,7 @@ func mapped[T any](items []T, code func(T) *jen.Statement) []jen.Code {
 	return codes
 }
 
-// stringLiteral uses backquotes where they spare escapes and can hold the text as it is.
+// stringLiteral uses backquotes if that avoids escapes and they can hold the text unchanged.
 func stringLiteral(text string) *jen.Statement {
 	invisible := func(r rune) bool { return !strconv.IsPrint(r) }
 	if strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) && !strings.ContainsFunc(text, invisible) {
@@ -35,7 +35,7 @@ func (n *names) stringList(texts []string) *jen.Statement {
 	return jen.Index().Add(n.predeclared("string")).Values(mapped(texts, stringLiteral)...)
 }
 
-// onLines is the braces of a composite literal, with an element to a line.
+// onLines writes the braces of a composite literal, with each element on its own line.
 func onLines(elements ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
@@ -118,9 +118,9 @@ func schemaLiteral(schema *jsontree.Value) *jen.Statement {
 	return concatenation(mapped(cutter.lines, stringLiteral))
 }
 
-// concatenation adds up one or more strings, each on a line. Many go in
-// parenthesised groups: gofmt's time is the square of a chain's length, and the
-// parser limits its depth.
+// concatenation joins one or more strings with +, each on its own line. A long
+// chain is split into groups in parentheses, because gofmt takes quadratic time on
+// it and the parser limits its depth.
 func concatenation(operands []jen.Code) *jen.Statement {
 	const maxChain = 500
 	if len(operands) > maxChain {

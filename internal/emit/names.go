@@ -17,7 +17,7 @@ import (
 // localNames are the parameters and variables of generated functions.
 var localNames = []string{"args", "call", "ctx", "d", "e", "err", "o", "options", "r", "result", "t", "v", "value", "variant"}
 
-// names keeps the generated file's identifiers clear of the user's, and of each other.
+// names picks identifiers for the generated file that clash neither with the user's nor with each other.
 type names struct {
 	pkg  *model.Package
 	file *jen.File
@@ -57,7 +57,7 @@ func (n *names) shadowsUser() bool {
 // local returns one of localNames.
 func (n *names) local(name string) *jen.Statement { return jen.Id(n.locals[name]) }
 
-// global claims a package-level name that starts with base.
+// global reserves a package-level name that starts with base.
 func (n *names) global(base string) string {
 	name := base
 	for n.taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil {
@@ -88,7 +88,8 @@ func (n *names) qualified(importPath, packageName, name string) *jen.Statement {
 	}
 	if !n.imports[importPath] {
 		n.imports[importPath] = true
-		if alias := n.global(packageName); alias == packageName && alias == path.Base(importPath) {
+		alias := n.global(packageName)
+		if alias == packageName && alias == path.Base(importPath) {
 			n.file.ImportName(importPath, alias)
 		} else {
 			n.file.ImportAlias(importPath, alias)

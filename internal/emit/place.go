@@ -12,8 +12,8 @@ func variable(code *jen.Statement) place { return place{code: code} }
 
 func pointerTo(code *jen.Statement) place { return place{code: code, isPointer: true} }
 
-// operand returns a fresh copy of the expression, on which Go follows a
-// pointer by itself: to select a field, call a method or slice an array.
+// operand returns a copy of the expression, for uses where Go dereferences a
+// pointer implicitly: selecting a field, calling a method or slicing an array.
 func (p place) operand() *jen.Statement { return jen.Add(p.code) }
 
 func (p place) address() *jen.Statement {

@@ -1,5 +1,5 @@
-// Package generate runs the whole pipeline, from Go packages to the files that
-// should stand beside them. Nothing is written until all is made in memory.
+// Package generate runs the whole pipeline, from Go packages to their generated
+// files. Nothing is written until every file has been built in memory.
 package generate
 
 import (
@@ -31,8 +31,8 @@ func Compile(ctx context.Context, dir string, patterns ...string) ([]*compile.Re
 	return results, all, err
 }
 
-// WholePackages takes a Go file, as in "mcpgen $GOFILE", for its package. On
-// its own it would lose the tools of the files beside it.
+// WholePackages replaces each Go file in patterns, as in "mcpgen $GOFILE", with its
+// folder. Generating from one file would lose the tools of the other files.
 func WholePackages(dir string, patterns []string) []string {
 	whole := slices.Clone(patterns)
 	for i, pattern := range whole {
@@ -61,7 +61,8 @@ func compilePackage(parsed parse.Result) (*compile.Result, diag.List) {
 		return nil, append(all, compile.Check(pkg)...)
 	}
 	result, diagnostics := compile.Package(pkg)
-	if all = append(all, diagnostics...); all.HasErrors() {
+	all = append(all, diagnostics...)
+	if all.HasErrors() {
 		return nil, all
 	}
 	return result, all

@@ -54,9 +54,10 @@ func (f *folder) compare(name string, content []byte, ours func([]byte) bool) {
 	f.changes = append(f.changes, changes...)
 }
 
-// removeOrphans takes a contract file only with the Go file beside it, because
-// one on its own may be a copy that is kept for mcpgen diff. It goes first, so
-// that a run killed in between leaves nothing that the next would not know.
+// removeOrphans removes a generated Go file and its contract file. A contract file
+// with no Go file is left alone, since it may be a copy kept for mcpgen diff. That
+// is also why the contract is removed first: if the run is killed between the two,
+// the next run still finds the Go file.
 func (f *folder) removeOrphans(stem string) {
 	code, _ := genfile.Compare(filepath.Join(f.dir, stem+genfile.Suffix), nil, genfile.HasHeader)
 	if len(code) > 0 {
@@ -81,9 +82,9 @@ var (
 	contractStart  = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"tools":\s*\[`)
 )
 
-// isContract stands in for the header, which JSON cannot hold. A contract file
-// is known by how it starts, which survives a merge conflict, or by its keys,
-// which survive a formatter that sorts them.
+// isContract reports whether mcpgen wrote a JSON file, which cannot have a header
+// comment. A contract file is recognised by how it starts, which survives a merge
+// conflict, or by its keys, which survive a formatter that sorts them.
 func isContract(content []byte) bool {
 	if contractStart.Match(conflictMarker.ReplaceAll(content, nil)) {
 		return true

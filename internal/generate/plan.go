@@ -58,8 +58,9 @@ func planPackage(pkg parse.Result) (Output, diag.List) {
 func Write(outputs []Output) (written []Output, failures diag.List) {
 	for _, output := range outputs {
 		genfile.Sweep(output.Dir)
-		if err, failed := errors.AsType[*fs.PathError](genfile.Apply(output.Changes)); failed {
-			failures.Errorf(diag.Position{File: err.Path}, "cannot %s: %v", err.Op, err.Err)
+		err := genfile.Apply(output.Changes)
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			failures.Errorf(diag.Position{File: failure.Path}, "cannot %s: %v", failure.Op, failure.Err)
 		} else {
 			written = append(written, output)
 		}

@@ -44,7 +44,8 @@ func Apply(changes []Change) error {
 	return nil
 }
 
-// stage writes the new content beside the file. The name is returned with an error too, to be removed.
+// stage writes the new content beside the file. It returns the name even with an
+// error, so that the caller can remove the file.
 func (c Change) stage() (temp string, err error) {
 	temp = filepath.Join(filepath.Dir(c.Path), tempPrefix+rand.Text()+tempSuffix)
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -64,8 +65,9 @@ func (c Change) stage() (temp string, err error) {
 	return temp, file.Close()
 }
 
-// replace stages the content again if another run has swept it away. Each run
-// sweeps a folder once, so this ends, and there is no lock for a run to hang on.
+// replace renames the temporary file into place. If another run's Sweep has removed
+// it, replace writes it again. Each run sweeps a folder only once, so the loop
+// ends. A lock would avoid this, but a run could hang on it.
 func (c Change) replace(temp *string) error {
 	for {
 		err := os.Rename(*temp, c.Path)

@@ -20,7 +20,8 @@ import (
 
 const faultVariable = "GENFILE_TEST_FAULT"
 
-// TestMain lets a copy of the test program write under a fault, which would spoil the other tests.
+// TestMain runs the writes that need an injected fault in a copy of the test
+// program, since the fault would break the other tests.
 func TestMain(m *testing.M) {
 	if fault := os.Getenv(faultVariable); fault != "" {
 		fmt.Println(writeUnder(fault))
@@ -42,7 +43,7 @@ func writeUnder(fault string) error {
 	case "full":
 		err = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 4096, Max: 4096})
 	case "protected":
-		// Modes do not bind root.
+		// File modes do not restrict root.
 		if os.Getuid() == 0 {
 			const nobody = 65534
 			err = syscall.Setuid(nobody)

@@ -1,5 +1,5 @@
 // Package genfile compares generated files with those on disk, and replaces
-// them so that no reader, crash or second run ever meets half a file.
+// them so that neither a crash nor a concurrent run leaves a file half written.
 package genfile
 
 import (
@@ -15,7 +15,7 @@ import (
 // ErrForeign is the error for a file that is in the way and was not generated.
 var ErrForeign = errors.New("mcpgen did not write this file, and will not overwrite it")
 
-// Change is a file that is not as it should be.
+// Change is a file to create, update or remove.
 type Change struct {
 	Path string
 	Old  []byte // nil if the file is missing; line ends are LF
@@ -24,8 +24,8 @@ type Change struct {
 
 // Compare returns the change that gives the file at path this content, or
 // removes it if content is nil. There is none if only line ends or a byte
-// order mark differ, since a checkout may add those. An existing file that
-// ours does not recognise gives ErrForeign.
+// order mark differ, since a checkout may add those. If the file exists and the
+// function ours returns false for it, the error is ErrForeign.
 func Compare(path string, content []byte, ours func(old []byte) bool) ([]Change, error) {
 	old, err := os.ReadFile(path)
 	switch {
@@ -46,7 +46,7 @@ func Compare(path string, content []byte, ours func(old []byte) bool) ([]Change,
 	return []Change{{Path: path, Old: old, New: content}}, nil
 }
 
-// plain never returns nil.
+// plain removes a byte order mark and turns CRLF into LF. It never returns nil.
 func plain(content []byte) []byte {
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	return append([]byte{}, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))...)

@@ -50,24 +50,16 @@ func hostNames() []string {
 	return names
 }
 
-// suggest names the fix for a word that is not among names.
-func suggest(word string, names []string) string {
-	if near := diag.Closest(word, names); near != "" {
-		return "did you mean " + near + "?"
-	}
-	return "use one of " + strings.Join(names, ", ")
-}
-
 // Validate returns an error, which names the fix, for an unknown host, rule or profile.
 func (o Options) Validate() error {
 	for _, host := range o.Hosts {
 		if !slices.Contains(hostNames(), host) {
-			return fmt.Errorf("unknown host %q; %s", host, suggest(host, hostNames()))
+			return fmt.Errorf("unknown host %q; %s", host, diag.Suggest(host, hostNames()))
 		}
 	}
 	for _, rule := range o.Silenced {
 		if !slices.Contains(ruleNames(), rule) {
-			return fmt.Errorf("unknown rule %q; %s", rule, suggest(rule, ruleNames()))
+			return fmt.Errorf("unknown rule %q; %s", rule, diag.Suggest(rule, ruleNames()))
 		}
 	}
 	if o.MaxBytes < 0 {
@@ -252,7 +244,7 @@ func (l *linter) checkSilenced(tools []*tool) {
 		for _, name := range t.Silenced {
 			if !seen[name] {
 				seen[name] = true
-				l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), suggest(name, ruleNames()))
+				l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), diag.Suggest(name, ruleNames()))
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func (p *parser) aliasVaries(t *types.Alias) bool {
 	return d != nil && (d.File.Conditional() || p.lengthVaries(d))
 }
 
-// lengthVaries reports whether a type's declaration spells an array whose length may depend on the build.
+// lengthVaries reports whether a type's declaration has an array whose length may depend on the build.
 func (p *parser) lengthVaries(d *load.Declaration) (varies bool) {
 	ast.Inspect(d.Node, func(node ast.Node) bool {
 		if array, ok := node.(*ast.ArrayType); ok && array.Len != nil {
@@ -60,7 +60,7 @@ func (p *parser) valueVaries(expr ast.Node, file *load.File, seen map[types.Obje
 	return varies
 }
 
-// importedAs returns the package that a qualifier stands for in a file, or nil.
+// importedAs returns the package that a qualifier refers to in a file, or nil.
 func importedAs(file *load.File, qualifier ast.Expr) *types.Package {
 	ident, ok := qualifier.(*ast.Ident)
 	if !ok {

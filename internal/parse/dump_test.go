@@ -173,7 +173,7 @@ func zero(tests []model.ZeroTest) string {
 	return strings.Join(parts, ",")
 }
 
-// fields prints the fields of a struct that are set, less positions and handlers.
+// fields prints the fields of a struct that are set, except for positions and handlers.
 func fields(value any) string {
 	text := ""
 	for field, v := range reflect.ValueOf(value).Fields() {

@@ -16,7 +16,7 @@ type edit struct {
 	subject string // the Go name of the field or type
 	root    *model.Type
 	owned   []*model.Type
-	pos     diag.Position // of the directive at hand
+	pos     diag.Position // of the current directive
 }
 
 func (p *parser) editField(t *model.Type, name string) *edit {
@@ -28,8 +28,9 @@ func (p *parser) editShared(t *model.Type, name string) *edit {
 	return &edit{parser: p, subject: name, root: t, owned: []*model.Type{t}}
 }
 
-// at returns, ready to be changed, the type that lies depth elements below the
-// root. It is nil if there is none, or if that type is still being built.
+// at returns the type that is depth levels of elements below the root, as a copy
+// that may be changed. It is nil if there is none, or if that type is still being
+// built.
 func (e *edit) at(depth int) *model.Type {
 	for link := &e.root; e.own(link); link = &(*link).Elem {
 		t := *link
@@ -66,7 +67,8 @@ func (e *edit) own(link **model.Type) bool {
 }
 
 func (p *parser) reportSelfHolding(pos diag.Position, name string) {
-	p.diags.Errorf(pos, "%s holds itself with no struct between, so its elements cannot have keywords of their own; put them on the type of the elements", name)
+	p.diags.Errorf(pos, "%s holds itself with no struct between, so its elements cannot have keywords of their own; "+
+		"put them on the type of the elements", name)
 }
 
 func (e *edit) describe(text string) {
@@ -91,7 +93,7 @@ func (e *edit) apply(directives directive.Set) {
 	}
 }
 
-// quote turns the default and examples of a ",string" field into those of the string that travels.
+// quote turns the default and examples of a ",string" field into strings, as its value is encoded.
 func (e *edit) quote() {
 	t := e.root.Held()
 	k := t.Keywords
@@ -120,9 +122,11 @@ func (e *edit) finish() *model.Type {
 		switch {
 		case bound == "" || e.pos == diag.Position{}:
 		case k.JSON != nil:
-			e.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it", e.subject, bound)
+			e.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it",
+				e.subject, bound)
 		case t.ByName():
-			e.diags.Errorf(k.Pos, "%s travels by name, so the %s of its type cannot hold; remove that keyword or //mcp:enum", e.subject, bound)
+			e.diags.Errorf(k.Pos, "%s is encoded by name, so the %s of its type cannot apply; "+
+				"remove that keyword or //mcp:enum", e.subject, bound)
 		}
 	}
 	return e.root

@@ -22,7 +22,8 @@ import (
 func (p *parser) locate(arg *directive.Arg) string {
 	name := arg.Text()
 	if path.IsAbs(name) || filepath.IsAbs(name) || strings.Contains(name, `\`) {
-		p.diags.Errorf(arg.Pos, "%s=%s would not be found on another machine; give a path relative to the package's folder, with forward slashes", arg.Key, arg.Raw)
+		p.diags.Errorf(arg.Pos, "%s=%s would not be found on another machine; "+
+			"give a path relative to the package's folder, with forward slashes", arg.Key, arg.Raw)
 		return ""
 	}
 	file := filepath.Join(p.pkg.Dir, filepath.FromSlash(name))
@@ -50,10 +51,7 @@ func adviseFile(missing string) string {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if closest := diag.Closest(filepath.Base(missing), names); closest != "" {
-		return "did you mean " + closest + "?"
-	}
-	return "give a path relative to the package's folder"
+	return diag.SuggestOr(filepath.Base(missing), names, "give a path relative to the package's folder")
 }
 
 // readDoc returns a description file as clean text, however it was saved.
@@ -127,7 +125,7 @@ const (
 	mimeApp    = "text/html;profile=mcp-app"
 )
 
-// mimeTypes stands in for package mime, whose answers differ from machine to machine.
+// mimeTypes is used in place of package mime, whose answers differ from machine to machine.
 var mimeTypes = map[string]string{
 	".css": "text/css", ".csv": "text/csv", ".gif": "image/gif", ".htm": mimeHTML, ".html": mimeHTML,
 	".jpeg": "image/jpeg", ".jpg": "image/jpeg", ".js": "text/javascript", ".json": mimeJSON,

@@ -14,7 +14,7 @@ type function struct {
 	note    *note
 	handler model.Handler // Result and Value are left to the directive
 	result  types.Type    // nil if there is none but an error
-	sound   bool          // the signature is one of a handler
+	valid   bool          // a handler may have this signature
 
 	argsSite, resultSite site
 }
@@ -29,7 +29,7 @@ func (p *parser) readFunction(obj *types.Func, n *note) {
 	before := len(p.diags)
 	p.readParams(f, p.sites(f, obj.Signature().Params(), syntax.Params))
 	p.readResults(f, p.sites(f, obj.Signature().Results(), syntax.Results))
-	f.sound = len(p.diags) == before
+	f.valid = len(p.diags) == before
 	p.checkArgs(f, func(args *model.Type) { p.reach(args, input, f.argsSite) })
 
 	for _, d := range n.directives {
@@ -50,8 +50,8 @@ type operand struct {
 	site site
 }
 
-// sites pairs parameters or results with their syntax. It reports those that
-// do not compile, and then returns none, since their roles are unknown.
+// sites pairs parameters or results with their syntax. If one does not compile,
+// sites reports it and returns nil, since the roles of the others are then unknown.
 func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) []operand {
 	if syntax == nil || syntax.NumFields() != tuple.Len() {
 		return nil
@@ -61,7 +61,10 @@ func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) [
 	for _, field := range syntax.List {
 		for range max(len(field.Names), 1) {
 			t := tuple.At(len(operands)).Type()
-			s := site{pos: p.program.Position(field.Type.Pos()), path: p.trailFrom(t, f.obj.Name()), file: f.note.declaration.File, node: field.Type}
+			s := site{
+				pos: p.program.Position(field.Type.Pos()), path: p.trailFrom(t, f.obj.Name()),
+				file: f.note.declaration.File, node: field.Type,
+			}
 			if t == types.Typ[types.Invalid] {
 				p.reportBroken(s)
 				broken = true
@@ -87,7 +90,8 @@ func (p *parser) readParams(f *function, params []operand) {
 	case isNamed(last.typ, "context", "Context"):
 		p.diags.Errorf(last.site.pos, "the context of %s must come first; write (ctx context.Context, args T)", f.obj.Name())
 	case len(params) > 1 || f.obj.Signature().Variadic():
-		p.diags.Errorf(last.site.pos, "%s takes more than a context and one argument; make the arguments the fields of a struct", f.obj.Name())
+		p.diags.Errorf(last.site.pos, "%s takes more than a context and one argument; "+
+			"make the arguments the fields of a struct", f.obj.Name())
 	default:
 		args := last.typ
 		if pointer, ok := types.Unalias(args).(*types.Pointer); ok {
@@ -103,12 +107,14 @@ func (p *parser) readResults(f *function, results []operand) {
 	}
 	switch {
 	case len(results) == 1 && !f.handler.Error && pointsToError(results[0].typ):
-		p.diags.Errorf(results[0].site.pos, "%s returns %s, which would be sent as a success; declare it as error, or add an error after it if it is the result",
+		p.diags.Errorf(results[0].site.pos, "%s returns %s, which would be sent as a success; "+
+			"declare it as error, or add an error after it if it is the result",
 			f.obj.Name(), p.typeName(results[0].typ))
 	case len(results) == 1 && !isError(results[0].typ):
 		f.result, f.resultSite = results[0].typ, results[0].site
 	case len(results) > 0:
-		p.diags.Errorf(results[len(results)-1].site.pos, "%s must return one result, an error, or both in that order; put several values in a struct, and declare the error as error",
+		p.diags.Errorf(results[len(results)-1].site.pos, "%s must return one result, an error, or both in that order; "+
+			"put several values in a struct, and declare the error as error",
 			f.obj.Name())
 	}
 }
@@ -116,7 +122,8 @@ func (p *parser) readResults(f *function, results []operand) {
 // returning completes the handler for a kind of result.
 func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
 	h := f.handler
-	if h.Result = kind; kind == model.ResultValue {
+	h.Result = kind
+	if kind == model.ResultValue {
 		h.Value = p.resolve(f.result)
 		p.checks = append(p.checks, func() { p.reach(h.Value, output, f.resultSite) })
 	}
@@ -135,14 +142,16 @@ func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*
 	p.checkArgs(f, func(args *model.Type) {
 		if args.Kind != model.Struct {
 			if args.Kind != model.Invalid {
-				p.diags.Errorf(f.argsSite.pos, "the arguments of a %s are a struct, not %s; make each argument a field", what, kindName(args))
+				p.diags.Errorf(f.argsSite.pos, "the arguments of a %s are a struct, not %s; make each argument a field",
+					what, kindName(args))
 			}
 			return
 		}
 		for _, field := range args.Body.Fields {
 			if t := pointee(field.Type); !isScalar(t) && t.Kind != model.Invalid {
 				s := p.enter(f.argsSite, field)
-				p.diags.Errorf(s.pos, "%s is %s, but the arguments of a %s arrive as strings; use a string, number, boolean or enum", s.path, kindName(t), what)
+				p.diags.Errorf(s.pos, "%s is %s, but the arguments of a %s arrive as strings; "+
+					"use a string, number, boolean or enum", s.path, kindName(t), what)
 			}
 		}
 		check(args.Body.Fields)

@@ -3,7 +3,6 @@ package parse
 import (
 	"go/ast"
 	"go/types"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
@@ -14,10 +13,10 @@ import (
 type note struct {
 	declaration *load.Declaration // nil in the standard library
 	directives  directive.Set
-	text        string // the comment as a description, its Go name still in place
+	text        string // the comment as a description, still starting with the Go name
 
 	holdsDirectives bool // a type with directives on its fields
-	read            bool // a field that is part of some JSON
+	read            bool // a field that is a property of some JSON object
 }
 
 // survey reports what can be seen without types: syntax errors, and directives
@@ -46,9 +45,11 @@ func (p *parser) surveyFile(file *load.File) (annotated bool) {
 	for _, d := range lines {
 		switch {
 		case file.Test():
-			p.diags.Errorf(d.Pos, "%s%s is in a test file, which generated code cannot use; move it to a file of the package itself", directive.Prefix, d.Name)
+			p.diags.Errorf(d.Pos, "%s%s is in a test file, which generated code cannot use; "+
+				"move it to a file of the package itself", directive.Prefix, d.Name)
 		case conditional:
-			p.diags.Errorf(d.Pos, "%s%s is in a file that only some builds include, and generated code is in all of them; move it to a file with no build constraint",
+			p.diags.Errorf(d.Pos, "%s%s is in a file that only some builds include, and generated code is in all of them; "+
+				"move it to a file with no build constraint",
 				directive.Prefix, d.Name)
 		}
 	}
@@ -74,7 +75,7 @@ func (p *parser) directiveLines(groups ...*ast.CommentGroup) []*directive.Direct
 }
 
 // attachDirectives returns the file's declarations that can take directives,
-// and reports the directives that stand on none of them.
+// and reports the directives that are attached to none of them.
 func (p *parser) attachDirectives(file *load.File) []*load.Declaration {
 	attached := map[*ast.CommentGroup]bool{}
 	for _, group := range file.Preamble() {
@@ -124,12 +125,17 @@ func (p *parser) readNote(d *load.Declaration, obj types.Object) *note {
 	}
 	n := &note{declaration: d}
 	p.notes[d.Node] = n
-	if n.text = directive.CommentText(d.Doc); n.text == "" {
+	n.text = directive.CommentText(d.Doc)
+	if n.text == "" {
 		n.text = directive.CommentText(d.Comment)
 	}
 	if place := placeOf(d.Node, obj); place != 0 {
 		n.directives = directive.Attach(p.directiveLines(d.Doc, d.Comment), place, &p.diags)
-		p.reportBuriedDirective(d.Comment)
+		if d.Comment != nil {
+			for _, comment := range d.Comment.List {
+				directive.CheckTrailing(comment.Text, p.program.Position(comment.Pos()), &p.diags)
+			}
+		}
 	}
 	return n
 }
@@ -155,31 +161,19 @@ func placeOf(node ast.Node, obj types.Object) directive.Place {
 	return 0
 }
 
-// reportBuriedDirective reports a directive written after a trailing comment's text.
-func (p *parser) reportBuriedDirective(trailing *ast.CommentGroup) {
-	if trailing == nil {
-		return
-	}
-	for _, comment := range trailing.List {
-		if i := max(strings.Index(comment.Text, " "+directive.Prefix+directive.Schema), strings.Index(comment.Text, " "+directive.Prefix+directive.Enum)); i >= 0 {
-			pos := p.program.Position(comment.Pos())
-			pos.Column += i + 1
-			directive.ReportBuried(pos, &p.diags)
-		}
-	}
-}
-
 // reportIdleDirectives reports directives that turned out to have no effect.
 func (p *parser) reportIdleDirectives(d *load.Declaration) {
 	n := p.noteAt(d)
 	if _, isField := d.Node.(*ast.Field); isField && !n.read {
 		for _, idle := range n.directives {
-			p.diags.Errorf(idle.Pos, "%s%s has no effect, since %s is not a JSON property: it is unexported, embedded or tagged \"-\", or its struct is not encoded field by field; remove the directive",
+			p.diags.Errorf(idle.Pos, "%s%s has no effect, since %s is not a JSON property: it is unexported, embedded "+
+				"or tagged \"-\", or its struct is not encoded field by field; remove the directive",
 				directive.Prefix, idle.Name, d.Name.Name)
 		}
 	}
 	if idle := n.directives.Get(directive.Variant); idle != nil && !p.variants[n] {
-		p.diags.Errorf(idle.Pos, "%s is in no union; give it the methods of an interface in this package that is marked //mcp:union", d.Name.Name)
+		p.diags.Errorf(idle.Pos, "%s is in no union; "+
+			"give it the methods of an interface in this package that is marked //mcp:union", d.Name.Name)
 	}
 }
 
@@ -205,7 +199,8 @@ func (p *parser) defaultsOf(obj types.Object) *directive.Directive {
 	return p.settingsOf(p.program.Package(obj)).Get(directive.Package)
 }
 
-// onlyInSomeBuilds reports whether a build could have the type whole, but not its constant or variant part.
+// onlyInSomeBuilds reports whether some build could have the type whole without
+// part, which is one of its constants or variants.
 func (p *parser) onlyInSomeBuilds(part, whole types.Object) bool {
 	file := p.noteOf(part).file()
 	return file != nil && file != p.noteOf(whole).file() && file.Conditional()
@@ -219,7 +214,7 @@ func (p *parser) position(obj types.Object) diag.Position {
 	return p.program.Position(obj.Pos())
 }
 
-// require returns the value of a key that the directive cannot do without.
+// require returns the value of a required key, or nil after reporting that it is missing.
 func (p *parser) require(d *directive.Directive, key, example string) *directive.Arg {
 	arg := d.Get(key)
 	if arg == nil && !d.Faulty {

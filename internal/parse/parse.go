@@ -25,7 +25,7 @@ const runtimePath = "github.com/mcpgen/mcpgen/runtime"
 type Result struct {
 	Name, Path, Dir string
 	// Package is nil if there is nothing to generate: no tool, prompt, resource,
-	// form or config. If Diagnostics has errors, it is fit only for finding more.
+	// form or config. If Diagnostics has errors, it is incomplete, and good only for finding more errors.
 	Package     *model.Package
 	Diagnostics diag.List
 }
@@ -62,8 +62,8 @@ func Load(ctx context.Context, dir string, patterns ...string) ([]Result, error)
 	return results, nil
 }
 
-// parser reads one package. Its types are its own, because how a type is
-// spelt, and whether it is an enum, depends on where it is seen from.
+// parser reads one package. Parsers share no model types, because how a type is
+// written in Go, and whether it is an enum, depend on the package that uses it.
 type parser struct {
 	program    *load.Program
 	pkg        *load.Package
@@ -83,13 +83,13 @@ type parser struct {
 	composites map[composite]*model.Type
 	literals   map[types.Type]*model.Type // anonymous structs, by identity: their comments may differ
 	aliases    map[*types.Alias]*model.GoType
-	expanding  map[*types.TypeName]bool // generic types without end
-	embedders  typeutil.Map             // whether each embeds one
+	expanding  map[*types.TypeName]bool // generic types that expand forever
+	embedders  typeutil.Map             // whether a type embeds such a generic type
 	facts      map[*model.Type]*facts
 	fields     map[*model.Field]*fieldFacts
 	unusable   map[*model.Body]string // why, as in facts.problem
 	pending    []func()               // bodies yet to be filled in
-	checks     []func()               // to run once every body is
+	checks     []func()               // to run once every body is filled in
 
 	variants map[*note]bool
 	reached  map[reachedBody]bool
@@ -184,7 +184,7 @@ func (p *parser) readPackageClause() {
 
 // finishTypes fills in the bodies that are still pending, and runs the checks that need them.
 func (p *parser) finishTypes() {
-	// Depth first, so that a generic type that grows without end meets its limit soon.
+	// Depth first, so that a generic type that expands forever reaches the limit quickly.
 	for len(p.pending) > 0 {
 		fill := p.pending[len(p.pending)-1]
 		p.pending = p.pending[:len(p.pending)-1]
@@ -195,7 +195,7 @@ func (p *parser) finishTypes() {
 	}
 }
 
-// typeName spells a type as the package's source would.
+// typeName writes a type as the package's source would.
 func (p *parser) typeName(t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
 		if p.owns(pkg) {

@@ -20,8 +20,9 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 	switch {
 	case f.result == nil:
 		kind = model.ResultNone
-		if f.sound {
-			p.diags.Errorf(p.position(f.obj), "%s is a resource, so it must return its content; return a string, a []byte, or a value to send as JSON", f.obj.Name())
+		if f.valid {
+			p.diags.Errorf(p.position(f.obj), "%s is a resource, so it must return its content; "+
+				"return a string, a []byte, or a value to send as JSON", f.obj.Name())
 		}
 	case isString(f.result):
 		kind, mimeType = model.ResultText, mimeText
@@ -43,25 +44,28 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 			p.bindTemplate(f, template, d.Get("uri").Pos, fields)
 		}
 	}
-	if f.handler.Args == nil && f.sound {
+	if f.handler.Args == nil && f.valid {
 		bind(nil)
 	}
 	p.checkScalarArgs(f, "resource", bind)
 	return resource
 }
 
-// warnOfQuotedContent warns where a type such as template.HTML is meant as the content itself.
+// warnOfQuotedContent warns if a resource returns a type such as template.HTML,
+// which is sent as a JSON string although it is probably meant as the content.
 func (p *parser) warnOfQuotedContent(f *function, resource *model.Resource) {
 	plain := map[model.Kind]string{model.String: "string", model.Bytes: "[]byte"}[resource.Handler.Value.Held().Kind]
 	if plain != "" && (!strings.Contains(strings.ToLower(resource.MIME), "json") || strings.HasPrefix(resource.URI, appScheme)) {
-		p.diags.Warnf(f.resultSite.pos, "%s returns %s, which is sent as JSON, in quotes; return a plain %s to send the content as it is",
+		p.diags.Warnf(f.resultSite.pos, "%s returns %s, which is sent as JSON, in quotes; "+
+			"return a plain %s to send the content as it is",
 			f.obj.Name(), p.typeName(f.result), plain)
 	}
 }
 
 func (p *parser) readFileResource(d *directive.Directive) {
 	resource := &model.Resource{}
-	if p.readURI(resource, d); resource.Template {
+	p.readURI(resource, d)
+	if resource.Template {
 		p.diags.Errorf(d.Get("uri").Pos, "a file has one URI, so it cannot have variables; remove them, or serve the template from a function")
 	}
 	if arg := p.require(d, "file", "guide.md"); arg != nil {
@@ -119,15 +123,18 @@ func (p *parser) bindTemplate(f *function, template *uritemplate.Template, pos d
 		i := slices.IndexFunc(fields, func(field *model.Field) bool { return field.Name == variable })
 		switch closest := diag.Closest(variable, unbound); {
 		case i < 0 && closest != "":
-			p.diags.Errorf(pos, "the variable %s is not an argument of %s; did you mean %s?", variable, f.obj.Name(), closest)
+			p.diags.Errorf(pos, "the variable %s is not an argument of %s; %s",
+				variable, f.obj.Name(), diag.DidYouMean(closest))
 			unbound = slices.DeleteFunc(unbound, func(name string) bool { return name == closest })
 		case i < 0:
-			p.diags.Errorf(pos, "the variable %s is not an argument of %s; give it an argument struct with a field tagged `json:%q`", variable, f.obj.Name(), variable)
+			p.diags.Errorf(pos, "the variable %s is not an argument of %s; "+
+				"give it an argument struct with a field tagged `json:%q`", variable, f.obj.Name(), variable)
 		}
 	}
 	for _, field := range fields {
 		if field.Required && slices.Contains(unbound, field.Name) {
-			p.diags.Errorf(pos, "%s is required, but the URI has no variable for it; add {%s}, or make the field optional", p.enter(f.argsSite, field).path, field.Name)
+			p.diags.Errorf(pos, "%s is required, but the URI has no variable for it; add {%s}, or make the field optional",
+				p.enter(f.argsSite, field).path, field.Name)
 		}
 	}
 }

@@ -25,9 +25,11 @@ func (p *parser) routerOf(fn *types.Func) *model.Router {
 	signature, pos := fn.Signature(), p.position(fn)
 	switch {
 	case signature.RecvTypeParams().Len() > 0:
-		p.diags.Errorf(pos, "%s has a generic receiver, and a schema needs one concrete type; wrap it in a method of a type that is not generic", fn.Name())
+		p.diags.Errorf(pos, "%s has a generic receiver, and a schema needs one concrete type; "+
+			"wrap it in a method of a type that is not generic", fn.Name())
 	case signature.TypeParams().Len() > 0:
-		p.diags.Errorf(pos, "%s is generic, and a schema needs one concrete type; wrap it in a function that is not generic", fn.Name())
+		p.diags.Errorf(pos, "%s is generic, and a schema needs one concrete type; "+
+			"wrap it in a function that is not generic", fn.Name())
 	case fn.Name() == "_" || fn.Name() == "init" && signature.Recv() == nil:
 		p.diags.Errorf(pos, "a function named %s cannot be called; rename it", fn.Name())
 	case signature.Recv() == nil:
@@ -43,7 +45,7 @@ func (p *parser) routerOf(fn *types.Func) *model.Router {
 }
 
 func (p *parser) router(receiver string, pos diag.Position) *model.Router {
-	// A receiver's methods mostly stand together, so the newest router is the likeliest.
+	// A receiver's methods are usually declared together, so search from the newest router.
 	for _, router := range slices.Backward(p.out.Routers) {
 		if router.Receiver == receiver {
 			return router
@@ -57,8 +59,8 @@ func (p *parser) router(receiver string, pos diag.Position) *model.Router {
 // member is a name at package level, or a method or field of the type owner.
 type member struct{ owner, name string }
 
-// readIdentifiers records the names that generated code must avoid, and reports
-// those that it cannot avoid.
+// readIdentifiers records the user's names, which generated code must avoid. It
+// reports any that clash with a fixed name such as MCPRouter.
 func (p *parser) readIdentifiers() {
 	declared := map[member]*ast.Ident{}
 	for _, file := range slices.Concat(p.pkg.OtherFiles(nil), p.pkg.Files(nil)) {
@@ -75,7 +77,8 @@ func (p *parser) readIdentifiers() {
 
 	claim := func(owner, name string) {
 		if ident := declared[member{owner, name}]; ident != nil {
-			p.diags.Errorf(p.program.Position(ident.Pos()), "%s is a name that mcpgen generates; rename yours", strings.TrimPrefix(owner+"."+name, "."))
+			p.diags.Errorf(p.program.Position(ident.Pos()), "%s is a name that mcpgen generates; rename yours",
+				strings.TrimPrefix(owner+"."+name, "."))
 		}
 	}
 	for _, router := range p.out.Routers {
@@ -114,7 +117,8 @@ func collectMembers(file *load.File, declared map[member]*ast.Ident) {
 				}
 			}
 		case *ast.Field:
-			if owner = owners[node]; owner == "" {
+			owner = owners[node]
+			if owner == "" {
 				continue
 			}
 		}
@@ -123,7 +127,7 @@ func collectMembers(file *load.File, declared map[member]*ast.Ident) {
 }
 
 // warnOfShadowedRouters warns where a receiver's router hides that of a type it
-// embeds. It goes by directives, which are there before any router is generated.
+// embeds. It looks for directives, not for MCPRouter methods, which may not be generated yet.
 func (p *parser) warnOfShadowedRouters() {
 	for _, router := range p.out.Routers {
 		outer, ok := p.source.Types.Scope().Lookup(router.Receiver).(*types.TypeName)
@@ -139,7 +143,8 @@ func (p *parser) warnOfShadowedRouters() {
 				seen[inner.Obj()] = true
 				queue = append(queue, inner)
 				if p.hasRouter(inner) {
-					p.diags.Warnf(router.Pos, "%s.%s hides the router of the embedded %s, and does not include it; pass the server both routers",
+					p.diags.Warnf(router.Pos, "%s.%s hides the router of the embedded %s, and does not include it; "+
+						"pass the server both routers",
 						outer.Name(), routerName, p.typeName(inner))
 				}
 			}
@@ -168,7 +173,7 @@ func (p *parser) hasRouter(t *types.Named) bool {
 	return false
 }
 
-// indirect returns what t points to, or t if it is no pointer.
+// indirect returns what t points to, or t if it is not a pointer.
 func indirect(t types.Type) types.Type {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		return pointer.Elem()

@@ -25,7 +25,8 @@ func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
 
 func (p *parser) infoOf(d *directive.Directive, defaultName string) model.Info {
 	if group := d.Get("group"); strings.Contains(group.Text(), ",") {
-		p.diags.Errorf(group.Pos, "group takes one name, and --groups could not select %s, since it splits at commas; keep one", group.Raw)
+		p.diags.Errorf(group.Pos, "group takes one name, and --groups could not select %s, since it splits at commas; "+
+			"keep one", group.Raw)
 	}
 	return model.Info{
 		Name:  cmp.Or(d.Get("name").Text(), defaultName),
@@ -57,16 +58,19 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 	tool.TextOutput = format == "text" && tool.Handler.Result == model.ResultValue
 
 	if tool.Description == "" && d.Get("doc") == nil && !d.Faulty {
-		p.diags.Errorf(d.Pos, "the tool %s has no description, and a model chooses tools by it; write a comment above %s, or add doc=FILE.md", tool.Name, f.obj.Name())
+		p.diags.Errorf(d.Pos, "the tool %s has no description, and a model chooses tools by it; "+
+			"write a comment above %s, or add doc=FILE.md", tool.Name, f.obj.Name())
 	}
 	p.checkToolKeys(tool, d)
 	p.checkArgs(f, func(args *model.Type) {
 		switch {
 		case args.Kind == model.Invalid || args.JSONKind() == jsontree.Object:
 		case args.Keywords.JSON != nil:
-			p.diags.Errorf(f.argsSite.pos, `the arguments of a tool are a JSON object; put "type":"object" in the json= schema of %s`, p.nameOf(args))
+			p.diags.Errorf(f.argsSite.pos, `the arguments of a tool are a JSON object; `+
+				`put "type":"object" in the json= schema of %s`, p.nameOf(args))
 		case args.Kind != model.Custom: // which is reported for having no schema
-			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, not %s; make it a field of a struct", kindName(args))
+			p.diags.Errorf(f.argsSite.pos, "the arguments of a tool are a JSON object, not %s; "+
+				"make it a field of a struct", kindName(args))
 		}
 		p.checkHeaders(tool.Name, args)
 	})
@@ -102,7 +106,8 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 	}
 	checkName := func(key, name string) {
 		if !model.ValidToolName(name) {
-			p.diags.Errorf(at(key), "%q cannot name a tool; give %s= 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", name, key)
+			p.diags.Errorf(at(key), "%q cannot name a tool; "+
+				"give %s= 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", name, key)
 		}
 	}
 	checkName("name", tool.Name)
@@ -112,7 +117,8 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 	for _, scope := range tool.Scopes {
 		// RFC 6749, section 3.3.
 		if strings.ContainsFunc(scope, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' }) {
-			p.diags.Errorf(at("scope"), "%q is not an OAuth scope; use printable ASCII with no spaces, and commas between scopes", scope)
+			p.diags.Errorf(at("scope"), "%q is not an OAuth scope; "+
+				"use printable ASCII with no spaces, and commas between scopes", scope)
 		}
 	}
 	if d.Get("readonly").On() && d.Get("destructive").On() {
@@ -121,8 +127,11 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 	if tool.UI != "" && !strings.HasPrefix(tool.UI, appScheme) {
 		p.diags.Errorf(at("ui"), "ui takes the URI of an MCP Apps resource, which starts with %s, not %s", appScheme, tool.UI)
 	}
-	if ui := tool.Meta.Get("ui"); tool.UI != "" && ui != nil && (ui.Kind() != jsontree.Object || ui.Has("resourceUri") && ui.Get("resourceUri").Text() != tool.UI) {
-		p.diags.Errorf(at("meta"), `ui= sets _meta.ui.resourceUri, which would replace what meta has there; make its "ui" an object with no "resourceUri"`)
+	ui := tool.Meta.Get("ui")
+	hasOtherURI := ui.Has("resourceUri") && ui.Get("resourceUri").Text() != tool.UI
+	if tool.UI != "" && ui != nil && (ui.Kind() != jsontree.Object || hasOtherURI) {
+		p.diags.Errorf(at("meta"), `ui= sets _meta.ui.resourceUri, which would replace what meta has there; `+
+			`make its "ui" an object with no "resourceUri"`)
 	}
 	for _, icon := range tool.Icons.Items() {
 		if problem := model.IconProblem(icon); problem != "" {
@@ -135,8 +144,9 @@ func (p *parser) readPrompt(f *function, d *directive.Directive) *model.Prompt {
 	kind := model.ResultText
 	if isMessages(f.result) {
 		kind = model.ResultMessages
-	} else if f.sound && (f.result == nil || !isString(f.result)) {
-		p.diags.Errorf(p.position(f.obj), "%s is a prompt, so it must return string or []runtime.Message, and may add an error", f.obj.Name())
+	} else if f.valid && (f.result == nil || !isString(f.result)) {
+		p.diags.Errorf(p.position(f.obj), "%s is a prompt, so it must return string or []runtime.Message, and may add an error",
+			f.obj.Name())
 	}
 	p.checkScalarArgs(f, "prompt", func([]*model.Field) {})
 	return &model.Prompt{Info: p.readInfo(f, d), Handler: p.returning(f, kind)}

@@ -7,7 +7,6 @@ package projection
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
@@ -90,10 +89,7 @@ func CheckProfile(name string) error {
 	if slices.Contains(Profiles(), name) {
 		return nil
 	}
-	if near := diag.Closest(name, Profiles()); near != "" {
-		return fmt.Errorf("unknown profile %q; did you mean %s?", name, near)
-	}
-	return fmt.Errorf("unknown profile %q; use one of %s", name, strings.Join(Profiles(), ", "))
+	return fmt.Errorf("unknown profile %q; %s", name, diag.Suggest(name, Profiles()))
 }
 
 // Project returns a tool's schemas under a profile, and leaves its arguments

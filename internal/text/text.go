@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// Printable escapes the characters that would end a line or steer a terminal.
+// Printable escapes the characters that would end a line or control a terminal.
 func Printable(text string) string {
 	var b strings.Builder
 	for _, r := range text {
@@ -21,11 +21,13 @@ func Printable(text string) string {
 	return b.String()
 }
 
-// Fence returns a run of at least so many backticks that text cannot close.
+// Fence returns a Markdown code fence for text: at least least backticks, and more
+// than any run of them in text.
 func Fence(text string, least int) string {
 	run := 0
 	for _, r := range text {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

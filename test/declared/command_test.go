@@ -61,7 +61,7 @@ func TestCommandSaysWhyItCannotStart(t *testing.T) {
 	for _, c := range []struct{ args, want []string }{
 		{nil, []string{"Usage: mcpserve CONFIG"}},
 		{[]string{"absent.toml"}, []string{"absent.toml: cannot read the file"}},
-		{[]string{broken}, []string{`tools.toml:5:1: unknown key "tools.descripton"; did you mean "description"?`, "tools.toml:6:"}},
+		{[]string{broken}, []string{`tools.toml:5:1: unknown key "tools.descripton"; did you mean description?`, "tools.toml:6:"}},
 		{[]string{"--database", "absent.db", "examples/declared/tools.toml"}, []string{"absent.db does not exist"}},
 		{[]string{"--database", "", "examples/declared/tools.toml"}, []string{"-database: it is blank"}},
 		{[]string{"--base-url=", "examples/declared/tools.toml"}, []string{"-base-url: it is blank"}},

@@ -71,7 +71,7 @@ func (s session) server(t *testing.T, profile string) *rig.Server {
 	return s.servers[profile]
 }
 
-// run sends a request. JSON that equals want is given back as want spells it.
+// run sends a request. JSON that equals want is given back as want writes it.
 func (s session) run(t *testing.T, request, want string) rig.Reply {
 	verb, rest, _ := strings.Cut(request, " ")
 	first, rest, _ := strings.Cut(rest, " ")

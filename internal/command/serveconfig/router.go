@@ -12,42 +12,13 @@ func newRouter(name string, compiled *compile.Result) runtime.Router {
 		router.Profiles = append(router.Profiles, runtime.Profile(profile))
 	}
 	for _, tool := range compiled.Config.Tools {
-		router.Tools = append(router.Tools, newTool(tool))
+		router.Tools = append(router.Tools, tool.Listing())
 	}
 	for _, prompt := range compiled.Config.Prompts {
-		listed := runtime.Prompt{Name: prompt.Name, Description: prompt.Description}
-		for _, a := range prompt.Arguments {
-			listed.Arguments = append(listed.Arguments, runtime.Argument{Name: a.Name, Description: a.Description, Required: a.Required})
-		}
-		router.Prompts = append(router.Prompts, listed)
+		router.Prompts = append(router.Prompts, prompt.Listing())
 	}
-	for _, r := range compiled.Config.Resources {
-		router.Resources = append(router.Resources, runtime.Resource{URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MIME})
+	for _, resource := range compiled.Config.Resources {
+		router.Resources = append(router.Resources, resource.Listing())
 	}
 	return router
-}
-
-func newTool(tool *compile.Tool) runtime.Tool {
-	hints := tool.Hints
-	listed := runtime.Tool{
-		Name: tool.Name, Description: tool.Description, InputSchema: tool.Input.JSON.String(), Meta: tool.ListedMeta.String(),
-		Annotations: runtime.Annotations{
-			ReadOnly: hint(hints.ReadOnly), Destructive: hint(hints.Destructive),
-			Idempotent: hint(hints.Idempotent), OpenWorld: hint(hints.OpenWorld),
-		},
-	}
-	for _, p := range tool.Projections {
-		listed.Projections = append(listed.Projections, runtime.Projection{Profile: runtime.Profile(p.Profile), InputSchema: p.Input.String()})
-	}
-	return listed
-}
-
-func hint(given *bool) runtime.Hint {
-	switch {
-	case given == nil:
-		return runtime.HintUnset
-	case *given:
-		return runtime.HintTrue
-	}
-	return runtime.HintFalse
 }

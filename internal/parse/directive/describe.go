@@ -17,7 +17,8 @@ var (
 	numbered = regexp.MustCompile(`^\d+[.)]\s`)
 	ownLine  = regexp.MustCompile(`^(#+\s|\||>)`) // a heading, a table's row or a quotation
 
-	// forLinter matches the lines for linters that go/ast, which drops //name:value, takes for prose.
+	// forLinter matches the linter directives that go/ast keeps as text. It drops only
+	// those of the form //name:value.
 	forLinter = regexp.MustCompile(`^//(nolint|\s+nolint(:\s*\w|\s*$|\s+//)|\s*#nosec\b)`)
 )
 
@@ -47,7 +48,7 @@ func commentLines(group *ast.CommentGroup) []string {
 	return lines
 }
 
-// blockLines returns the lines of a /* */ comment, less its margin of space or stars.
+// blockLines returns the lines of a /* */ comment, without its margin of space or stars.
 func blockLines(comment string) []string {
 	lines := strings.Split(strings.TrimSuffix(strings.TrimLeft(comment[1:], "*"), "*/"), "\n")
 	starred := true
@@ -87,7 +88,7 @@ func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(
 type block uint8
 
 const (
-	noBlock block = iota // the next line starts afresh
+	noBlock block = iota // the next line starts a new block
 	paragraph
 	listItem
 )
@@ -160,7 +161,7 @@ func unspaced(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("、。，ー", r)
 }
 
-// Describe returns a comment's text, less a leading "name is" or "name are".
+// Describe returns a comment's text, without a leading "name is" or "name are".
 func Describe(text, name string) string {
 	for _, verb := range []string{" is ", " are "} {
 		if rest, found := strings.CutPrefix(text, name+verb); found {
@@ -170,7 +171,8 @@ func Describe(text, name string) string {
 	return text
 }
 
-// DescribeFunction also drops a name of several words, which is no word of the sentence.
+// DescribeFunction is Describe, but it also drops a leading name of several words:
+// "GetUser finds a user" gives "Finds a user".
 func DescribeFunction(text, name string) string {
 	described := Describe(text, name)
 	if rest, found := strings.CutPrefix(text, name+" "); found && described == text && len(Words(name)) > 1 {
@@ -179,7 +181,7 @@ func DescribeFunction(text, name string) string {
 	return described
 }
 
-// startSentence capitalises the first word, unless its case is its own, as in iOS.
+// startSentence capitalises the first word, unless it already has a capital, as iOS does.
 func startSentence(text string) string {
 	if word, _, _ := strings.Cut(text, " "); word != strings.ToLower(word) {
 		return text

@@ -1,5 +1,5 @@
 // Package directive reads //mcp: comments, and the descriptions beside them. One table says which directives and
-// keys there are, where they may stand and what they take; it also gives the
+// keys there are, where they may be used and what values they take; it also gives the
 // help text and the reference page.
 package directive
 
@@ -19,19 +19,20 @@ const Prefix = "//mcp:"
 const itemsPrefix = "items."
 
 // Directive is one //mcp: line, or several with one name. Its methods are safe
-// on nil, which stands for a directive that was not written.
+// on nil, which means a directive that was not written.
 type Directive struct {
 	Name string
 	Pos  diag.Position
 	Args []*Arg
-	// Faulty is set if an argument was left out for an error, so that a missing key proves nothing.
+	// Faulty is set if an argument had an error and was left out. A key that seems to
+	// be missing may then be that argument.
 	Faulty bool
 }
 
 // Arg is one key with its value, which is of the kind that the table asks for.
 type Arg struct {
 	Key   string
-	Depth int // how many times "items." stands before Key
+	Depth int // how many times "items." comes before Key
 	Pos   diag.Position
 	Raw   string // the value as written
 	Parts []Part // one, unless the key takes a list; none for a bare key
@@ -103,7 +104,7 @@ func (a *Arg) Duration() time.Duration {
 }
 
 // Parse reads a comment, slashes included, that starts at pos. It returns nil
-// for a comment that is no directive. Each argument in error is reported and
+// for a comment that is not a directive. Each invalid argument is reported and
 // left out, and a comment that is nearly a directive is reported too.
 func Parse(comment string, pos diag.Position, diags *diag.List) *Directive {
 	body, prefixed := strings.CutPrefix(comment, Prefix)
@@ -152,7 +153,7 @@ func Attach(lines []*Directive, place Place, diags *diag.List) Set {
 	for _, line := range lines {
 		s := findSpec(line.Name)
 		if s.on&place == 0 {
-			diags.Errorf(line.Pos, "%s%s cannot stand on %s; put it on %s", Prefix, s.name, place, s.on)
+			diags.Errorf(line.Pos, "%s%s cannot be used on %s; put it on %s", Prefix, s.name, place, s.on)
 			continue
 		}
 		merged := set.Get(line.Name)
@@ -163,7 +164,7 @@ func Attach(lines []*Directive, place Place, diags *diag.List) Set {
 		merged.Faulty = merged.Faulty || line.Faulty
 		for _, arg := range line.Args {
 			if only := s.findKey(arg.Key).only; only != 0 && only&place == 0 {
-				diags.Errorf(arg.Pos, "%s cannot stand on %s; put it on %s", arg.Key, place, only)
+				diags.Errorf(arg.Pos, "%s cannot be used on %s; put it on %s", arg.Key, place, only)
 			} else {
 				merged.add(arg, diags)
 			}
@@ -182,13 +183,14 @@ func (d *Directive) add(arg *Arg, diags *diag.List) {
 	d.Args = append(d.Args, arg)
 }
 
-// ReportStray reports a directive that stands on nothing that can take one.
+// ReportStray reports a directive that is not attached to a declaration that can have one.
 func (d *Directive) ReportStray(diags *diag.List) {
-	diags.Errorf(d.Pos, "%s%s is attached to nothing; put it directly above %s, outside any function body and with no blank line between",
+	diags.Errorf(d.Pos, "%s%s is attached to nothing; "+
+		"put it directly above %s, outside any function body and with no blank line between",
 		Prefix, d.Name, findSpec(d.Name).on)
 }
 
-// String names the places, for a sentence.
+// String names the places in words, for use in a message.
 func (p Place) String() string {
 	var names []string
 	for _, named := range []struct {

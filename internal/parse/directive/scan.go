@@ -49,7 +49,7 @@ func (s *scanner) args() []*Arg {
 		}
 		if err := s.value(arg, k); err != nil {
 			s.diags.Errorf(arg.Pos, "%s: %v", arg.Name(), err)
-			return args // where the next key starts is anyone's guess
+			return args // there is no way to tell where the next key starts
 		}
 		previous = arg
 		switch {
@@ -71,7 +71,8 @@ func (s *scanner) reportSpace(previous, word *Arg) bool {
 	if last := previous.Parts[len(previous.Parts)-1]; last.Quoted || last.JSON != nil {
 		return false
 	}
-	s.diags.Errorf(word.Pos, "%q is not a key of %s%s; if it belongs to %s, put that value in quotes", word.Name(), Prefix, s.spec.name, previous.Name())
+	s.diags.Errorf(word.Pos, "%q is not a key of %s%s; if it belongs to %s, put that value in quotes",
+		word.Name(), Prefix, s.spec.name, previous.Name())
 	return true
 }
 
@@ -105,7 +106,8 @@ func (s *scanner) value(arg *Arg, k *key) error {
 		}
 		return nil
 	}
-	if s.rest = start; s.atSpace() {
+	s.rest = start
+	if s.atSpace() {
 		return errors.New(`there is no value after "="; write key=value, with no space`)
 	}
 	splits := k != nil && (k.kind == list || k.kind == literal || k.kind == literals)
@@ -123,7 +125,8 @@ func (s *scanner) value(arg *Arg, k *key) error {
 		if !splits || s.rest[0] != ',' {
 			return fmt.Errorf("the value goes on after %s; put a space before the next key, or the whole value in quotes", start[:len(start)-len(s.rest)])
 		}
-		if s.rest = s.rest[1:]; s.atSpace() {
+		s.rest = s.rest[1:]
+		if s.atSpace() {
 			return errors.New("the value ends in a comma; write a list with no spaces, and a text in quotes")
 		}
 	}
@@ -134,7 +137,8 @@ func (s *scanner) value(arg *Arg, k *key) error {
 	return nil
 }
 
-// keyInside finds a key that a comma, as in a struct tag, has made part of a bare value.
+// keyInside finds a key that was separated by a comma, as in a struct tag, and so
+// became part of an unquoted value: readonly in name=get,readonly.
 func (s *scanner) keyInside(arg *Arg, splits bool) string {
 	if slices.ContainsFunc(arg.Parts, func(p Part) bool { return p.Quoted || p.JSON != nil }) {
 		return ""
@@ -242,7 +246,7 @@ func isWordList(arg *Arg) bool {
 	return !slices.Contains(words, "")
 }
 
-// Number returns the JSON number that text spells, or nil.
+// Number returns the JSON number that text holds, or nil.
 func Number(text string) *jsontree.Value {
 	if value, err := jsontree.Parse([]byte(text)); err == nil && value.Rat() != nil {
 		return value

@@ -8,13 +8,13 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 )
 
-// nearDirective captures what leads a comment, the prefix as it was typed, the
-// separator, the name, and the first word after it. gofmt puts a space into
-// whatever it does not take for a directive, so the lead may be of its making.
+// nearDirective captures the start of a comment, the prefix as it was typed, the
+// separator, the name, and the first word after it. The start may have a space that
+// gofmt added, as it does to any comment that it does not see as a directive.
 var nearDirective = regexp.MustCompile(`^(//+[ \t]*[@+]?|/\*+\s*(?://)?)(?i:(mcpgen|mcp|mpc|cmp))([ \t]*:+[ \t]*|[-_.;/ ])([\pL_-]+)[ \t]*(\w*)`)
 
-// Mentioned is a quick test of a Go file, which may hold a directive or a
-// misspelt one only if it passes.
+// Mentioned is a quick test of Go source. If it is false, the source has no
+// directive, not even a misspelt one.
 func Mentioned(source []byte) bool {
 	for {
 		i := bytes.IndexByte(source, '/')
@@ -50,41 +50,13 @@ func reportNearMiss(comment string, pos diag.Position, diags *diag.List) {
 		typed = firstWord(comment)
 		diags.Errorf(pos, "%q is not a directive; the directives are %s", typed, strings.Join(Names(), ", "))
 	default:
-		if at := buriedAt(comment); at >= 0 {
-			if !strings.Contains(comment[:at], "\n") {
-				pos.Column += at
-			}
-			ReportBuried(pos, diags)
-		}
+		reportBuried(comment, pos, diags)
 	}
-}
-
-// ReportBuried reports a directive that is part of another comment.
-func ReportBuried(pos diag.Position, diags *diag.List) {
-	diags.Errorf(pos, "this directive is inside another comment; put it on a line of its own, above the declaration")
-}
-
-// lastDirective captures a directive, its name and its first key, where it ends a
-// comment: after a full stop, or as the last line of a /* */ comment. Prose and
-// code that was commented out have them in other places.
-var lastDirective = regexp.MustCompile(`(?:\.[ \t]+|\n[ \t*]*)(//mcp:([a-z]+))(?:[ \t]+(\w+).*)?\s*(?:\*/)?$`)
-
-// buriedAt returns where in a comment such a directive starts, or -1.
-func buriedAt(comment string) int {
-	m := lastDirective.FindStringSubmatchIndex(comment)
-	if m == nil {
-		return -1
-	}
-	s := findSpec(comment[m[4]:m[5]])
-	if s == nil || m[6] >= 0 && comment[m[6]:m[7]] != "items" && s.findKey(comment[m[6]:m[7]]) == nil {
-		return -1
-	}
-	return m[2]
 }
 
 // intended returns the directive that a comment was meant to be, if any, and
 // the words that were typed for it. The less a comment looks like a directive,
-// the better the rest must fit, since prose about MCP is no mistake.
+// the better its name and keys must match, so that ordinary comments about MCP are not reported.
 func intended(comment string) (meant, typed string) {
 	m := nearDirective.FindStringSubmatchIndex(comment)
 	if m == nil {
@@ -140,7 +112,7 @@ func (s *spec) advise(word string) string {
 		return "put spaces between keys, not commas"
 	}
 	if closest := s.closestKey(word); closest != "" {
-		return "did you mean " + closest + "?"
+		return diag.DidYouMean(closest)
 	}
 	for _, other := range table {
 		if other.on&s.on != 0 && other.findKey(word) != nil {

@@ -1,6 +1,6 @@
 package directive
 
-// Place is a set of the things that a directive can stand on.
+// Place is a set of the things that a directive can be attached to.
 type Place uint8
 
 // The places.
@@ -85,7 +85,8 @@ var table = []spec{
 		{name: "timeout", kind: duration, summary: "Cancels a call that takes longer."},
 		{name: "scope", kind: list, summary: "The OAuth scopes that a caller needs."},
 		{name: "ui", kind: text, summary: "The `ui://` URI of its MCP Apps resource."},
-		{name: "output", kind: choice, choices: outputs, summary: "`text` sends a result as JSON text alone, with no output schema."},
+		{name: "output", kind: choice, choices: outputs,
+			summary: "`text` sends a result as JSON text alone, with no output schema."},
 		{name: "meta", kind: object, summary: "The tool's `_meta`."},
 		{name: "icons", kind: array, summary: "The tool's `icons`."},
 		{name: "nolint", kind: list, summary: "Lint rules to turn off for this tool."},
@@ -95,11 +96,13 @@ var table = []spec{
 		titleKey, docKey, groupKey,
 	}},
 	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. On the package clause, each line is one resource.", []key{
-		{name: "uri", kind: text, summary: "Required. A URI, or an RFC 6570 template whose variables are fields of the argument struct."},
+		{name: "uri", kind: text,
+			summary: "Required. A URI, or an RFC 6570 template whose variables are fields of the argument struct."},
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case, or the file's name."},
 		titleKey, groupKey,
 		{name: "mime", kind: text, summary: "The MIME type. Default: by the result's type, or the file's extension."},
-		{name: "file", kind: text, only: OnPackage, summary: "A file in or under the package's folder, embedded at compile time."},
+		{name: "file", kind: text, only: OnPackage,
+			summary: "A file in or under the package's folder, embedded at compile time."},
 		{name: "description", kind: text, only: OnPackage, summary: "What the file is for. A function has its doc comment."},
 	}},
 	{Schema, OnField | OnType, "Adds JSON Schema keywords. Those of a type hold wherever it is used.", []key{
@@ -119,15 +122,17 @@ var table = []spec{
 		{name: "minItems", kind: count, items: true, summary: "Slices: the fewest elements."},
 		{name: "maxItems", kind: count, items: true, summary: "Slices: the most elements."},
 		{name: "uniqueItems", items: true, summary: "Slices and arrays: no element twice."},
-		{name: "deprecated", items: true, summary: "Marks it as on its way out."},
+		{name: "deprecated", items: true, summary: "Marks it as deprecated."},
 		{name: "required", only: OnField, summary: "Must be present, whatever its type and tag say."},
 		{name: "optional", only: OnField, summary: "May be absent."},
 		{name: "closed", items: true, summary: "Structs: refuses unknown keys."},
-		{name: "header", kind: optionalText, only: OnField, summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). Default: the property's name."},
+		{name: "header", kind: optionalText, only: OnField,
+			summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). Default: the property's name."},
 		{name: "names", kind: choice, choices: nameCases, only: OnStruct, summary: "Names the fields whose `json` tag does not."},
-		{name: "json", kind: object, items: true, summary: "The whole schema of a type with its own marshal methods, an `any` or a `json.RawMessage`."},
+		{name: "json", kind: object, items: true,
+			summary: "The whole schema of a type with its own marshal methods, an `any` or a `json.RawMessage`."},
 	}},
-	{Enum, OnField | OnOtherType, "Limits a type to its constants. An integer type then travels by name.", []key{
+	{Enum, OnField | OnOtherType, "Limits a type to its constants. An integer type is then encoded by name.", []key{
 		{name: "open", summary: "The constants are only examples. An integer type stays a number."},
 		{name: "titles", summary: "In a form: shows each constant's comment as its title."},
 		{name: "legacy", summary: "In a form: gives those titles as `enumNames`."},
@@ -136,7 +141,8 @@ var table = []spec{
 		{name: "rest", summary: "The last field, a slice, takes the remaining elements."},
 	}},
 	{Union, OnInterface, "Makes the interface one of the types in its package that implement it.", []key{
-		{name: "discriminator", kind: text, summary: "The property that names the variant. Without it, variants must differ in JSON kind."},
+		{name: "discriminator", kind: text,
+			summary: "The property that names the variant. Without it, variants must differ in JSON kind."},
 	}},
 	{Variant, OnStruct | OnOtherType, "Names a member of a union.", []key{
 		{name: "name", kind: text, summary: "The discriminator's value. Default: the type's name in snake_case."},
@@ -151,7 +157,8 @@ var table = []spec{
 		{name: "closed", summary: "`closed` for each struct that it declares."},
 		{name: "strict", summary: "Turns lenient decoding off."},
 		{name: "profiles", kind: list, summary: "Profiles to generate besides `exact` and `portable`."},
-		{name: "structtags", kind: choice, choices: []string{"gosdk", "invopop"}, summary: "The dialect of `jsonschema` struct tags. Default: `gosdk`."},
+		{name: "structtags", kind: choice, choices: []string{"gosdk", "invopop"},
+			summary: "The dialect of `jsonschema` struct tags. Default: `gosdk`."},
 		{name: "nolint", kind: list, summary: "Lint rules to turn off for every tool."},
 	}},
 }

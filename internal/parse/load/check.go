@@ -73,8 +73,8 @@ func (pkg *Package) Exported() (*types.Package, error) {
 	case len(pkg.goFiles) == 0:
 		return nil, errors.New(pkg.problem)
 	}
-	// Whatever imports a package that does not compile has no export data
-	// either, so no second copy of these types can turn up.
+	// The package does not compile, so use its source. Its importers have no export
+	// data either, so there can be no second copy of these types.
 	p.imported[pkg.Path] = pkg.Source().Types
 	return pkg.Source().Types, nil
 }

@@ -17,7 +17,8 @@ type Declaration struct {
 	File    *File
 }
 
-// declarationKey is as much of a position as export data keeps under -trimpath.
+// declarationKey identifies a declaration by the parts of its position that export
+// data keeps under -trimpath.
 type declarationKey struct {
 	file string // base name
 	line int
@@ -29,7 +30,7 @@ func (p *Program) keyAt(pos token.Pos, name string) declarationKey {
 	return declarationKey{filepath.Base(at.File), at.Line, name}
 }
 
-// Declaration finds the syntax of obj, and as a rule parses only the file that
+// Declaration finds the syntax of obj, and usually parses only the file that
 // holds it. It returns nil for the standard library, whose comments are not
 // meant for models.
 func (p *Program) Declaration(obj types.Object) *Declaration {
@@ -66,8 +67,8 @@ func (pkg *Package) declarationAt(obj types.Object) *Declaration {
 	return found[max(0, slices.IndexFunc(found, func(d *Declaration) bool { return d.Name.Pos() == obj.Pos() }))]
 }
 
-// twins maps the objects in the package's export data to those in its source,
-// by walking both side by side. A position that several share maps to nil.
+// twins maps each object in the package's export data to the same object in its
+// source, by walking both side by side. A position that several share maps to nil.
 func (pkg *Package) twins() map[declarationKey]types.Object {
 	if pkg.twinsByKey != nil {
 		return pkg.twinsByKey
@@ -163,7 +164,8 @@ func (f *File) Declarations() []*Declaration {
 		case *ast.FuncDecl:
 			add(node, node.Doc, nil, node.Name)
 		case *ast.GenDecl:
-			if outer = nil; !node.Lparen.IsValid() {
+			outer = nil
+			if !node.Lparen.IsValid() {
 				outer = node.Doc
 			}
 		case *ast.TypeSpec:

@@ -99,7 +99,7 @@ func (f *File) read(content []byte, readErr error) {
 	case isUTF16(content):
 		f.Errors.Errorf(diag.Position{File: f.Path}, "the file is UTF-16; save it as UTF-8, as Go requires")
 	case len(list) > 0:
-		// The errors after the first mostly follow from it.
+		// The errors after the first are usually caused by it.
 		at := list[0].Pos
 		f.Errors.Errorf(diag.Position{File: at.Filename, Line: at.Line, Column: at.Column}, "syntax error: %s", list[0].Msg)
 	}

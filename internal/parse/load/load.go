@@ -1,5 +1,5 @@
 // Package load finds, parses and type-checks Go packages as if mcpgen's own
-// files were not there, so that no state of those files can stop it.
+// files were not there, so that a stale or broken generated file cannot stop it.
 //
 // It asks the go command twice: for the files of the matched packages, and for
 // the export data of what their hand-written files import. A matched package is
@@ -38,7 +38,7 @@ type Program struct {
 	err      error
 }
 
-// Package is one Go package, which is parsed and checked only as far as it is asked about.
+// Package is one Go package, which is parsed and type-checked on demand.
 type Package struct {
 	Name, Path, Dir string
 	Module          string // "" for the standard library
@@ -47,7 +47,7 @@ type Package struct {
 	goFiles  []string // of this build
 	ignored  []string // of other builds
 	export   string   // the file of export data, or "" if there is none
-	problem  string   // what the go command has against it
+	problem  string   // the go command's error for it, if any
 	files    map[string]*File
 	source   *Source
 	checking bool
@@ -104,7 +104,7 @@ func (p *Program) list(mode packages.LoadMode, patterns []string) ([]*packages.P
 		return nil, cancelled
 	}
 	if err != nil {
-		// What the go command said is the part that helps.
+		// Keep only the go command's own message.
 		if _, said, found := strings.Cut(err.Error(), "stderr: "); found {
 			return nil, errors.New(strings.TrimSpace(said))
 		}
@@ -136,8 +136,8 @@ func (p *Program) add(l *packages.Package) *Package {
 	return pkg
 }
 
-// Prepare has the go command build, in one run, what the packages import.
-// Checking a package does that too, but for that package alone.
+// Prepare builds the imports of all the packages with one run of the go command.
+// Without it, checking each package would start a run of its own.
 func (p *Program) Prepare(pkgs ...*Package) {
 	missing := map[string]bool{}
 	for _, pkg := range pkgs {
