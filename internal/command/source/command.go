@@ -1,121 +1,134 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/contract"
+	"github.com/mcpgen/mcpgen/internal/text"
 )
 
-const (
-	// exitGrace is how long a server has to exit once its stdin is closed.
-	exitGrace = time.Second
-	// tailBytes is how much of a server's stderr an error shows.
-	tailBytes = 2048
-)
+// tailBytes is how much of a server's stderr an error shows. A panic's message and stack usually fit.
+const tailBytes = 8 << 10
+
+var errServerGone = errors.New("the server exited or closed its stdout")
 
 func (s Spec) readCommand(ctx context.Context) (*contract.Contract, error) {
-	ctx, cancel := s.withTimeout(ctx)
-	defer cancel()
-	c, answered, err := s.runServer(ctx, "")
-	// Some older servers exit when their first message is not initialize.
-	if err != nil && !answered && ctx.Err() == nil {
-		c, _, err = s.runServer(ctx, handshakeRevision)
+	return s.readServer(ctx, s.ConnectCommand)
+}
+
+// ConnectCommand starts s.Command, and connects to it over stdio.
+func (s Spec) ConnectCommand(ctx context.Context) (*Session, error) {
+	session, err := s.startCommand()
+	if err != nil || session.discover(ctx) {
+		return session, err
 	}
+	err = session.initialize(ctx)
+	// Some older servers exit when their first message is not initialize.
+	if err != nil && !session.answered && session.ctx.Err() != nil && ctx.Err() == nil {
+		session.Close()
+		session, err = s.startCommand()
+		if err != nil {
+			return nil, err
+		}
+		err = session.initialize(ctx)
+	}
+	if err != nil {
+		return nil, session.Fail(err)
+	}
+	return session, nil
+}
+
+func (s Spec) startCommand() (*Session, error) {
+	conn := &stdioConn{name: filepath.Base(s.Command[0])}
+	cmd := exec.Command(s.Command[0], s.Command[1:]...)
+	cmd.Dir, cmd.Stderr = s.Dir, &conn.stderr
+	if s.Stderr != nil {
+		cmd.Stderr = io.MultiWriter(&conn.stderr, s.Stderr)
+	}
+	server, err := process.Start(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Command[0], err)
 	}
-	return c, nil
-}
-
-// runServer starts the command, reads its lists, and stops it and its child processes.
-// answered is true if any request succeeded.
-func (s Spec) runServer(ctx context.Context, revision string) (c *contract.Contract, answered bool, err error) {
-	server, err := start(s.Dir, s.Command)
-	if err != nil {
-		return nil, false, err
-	}
-	// If the server never reads its stdin, a write blocks past the deadline until the server is stopped.
-	defer context.AfterFunc(ctx, server.stop)()
-	t := &tap{transport: &mcp.IOTransport{Reader: server.stdout, Writer: server.stdin, MaxLineLength: maxBytes}}
-	c, err = s.readServer(ctx, t, revision)
-	server.stop()
-	answered, _ = t.state()
-	if err != nil {
-		return nil, answered, server.explain(err)
-	}
-	return c, answered, nil
-}
-
-// process is a running stdio server.
-type process struct {
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout *os.File
-	stderr tail
-	stop   func() // returns once the server and its child processes have exited
-	killed bool
-}
-
-func start(dir string, command []string) (*process, error) {
-	p := &process{cmd: exec.Command(command[0], command[1:]...)}
-	// With StdoutPipe, Wait could close the pipe before the last reply is read.
-	stdout, childStdout, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer childStdout.Close()
-	p.stdout = stdout
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = dir, childStdout, &p.stderr, exitGrace
-	var killTree func()
-	p.stdin, err = p.cmd.StdinPipe()
-	if err == nil {
-		killTree, err = startTree(p.cmd)
-	}
-	if err != nil {
-		stdout.Close()
-		return nil, err
-	}
-	exited := make(chan struct{})
-	go func() {
-		_ = p.cmd.Wait() // explain reads the outcome from ProcessState
-		close(exited)
-	}()
-	p.stop = sync.OnceFunc(func() {
-		p.stdin.Close()
-		select {
-		case <-exited:
-		case <-time.After(exitGrace):
-			p.killed = true
-		}
-		killTree()
-		<-exited
-		stdout.Close()
+	conn.server, conn.lines = server, bufio.NewScanner(server.Stdout)
+	conn.lines.Buffer(nil, maxBytes)
+	conn.stop = sync.OnceValue(func() error {
+		defer server.Stdout.Close()
+		return server.Stop(process.ExitGrace)
 	})
-	return p, nil
+	return s.newSession(conn, conn.explain), nil
 }
+
+// stdioConn is a connection to a server that mcpgen started. The SDK's own has
+// a limit on the size of a message that differs between its versions.
+type stdioConn struct {
+	name   string
+	server *process.Process
+	lines  *bufio.Scanner
+	stderr tail
+	stop   func() error
+}
+
+func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
+	for c.lines.Scan() {
+		line := bytes.TrimSpace(c.lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		message, err := jsonrpc.DecodeMessage(bytes.Clone(line))
+		if err != nil {
+			return nil, fmt.Errorf("the server printed %.200q; a stdio server may print only JSON-RPC to stdout", line)
+		}
+		return message, nil
+	}
+	if errors.Is(c.lines.Err(), bufio.ErrTooLong) {
+		return nil, errTooLarge
+	}
+	return nil, errServerGone
+}
+
+// Write returns when ctx ends, even if the server does not read its stdin.
+// It ignores a broken pipe, because Read then gives the better error.
+func (c *stdioConn) Write(ctx context.Context, message jsonrpc.Message) error {
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	written := make(chan struct{})
+	go func() {
+		_, _ = c.server.Stdin.Write(append(line, '\n'))
+		close(written)
+	}()
+	select {
+	case <-written:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (c *stdioConn) Close() error { return c.stop() }
 
 // explain adds a stopped server's exit status and last stderr output to err.
-func (p *process) explain(err error) error {
-	if state := p.cmd.ProcessState; !p.killed && state != nil && !state.Success() {
-		err = fmt.Errorf("%w (%s)", err, state)
+func (c *stdioConn) explain(err error) error {
+	if exit := c.stop(); exit != nil {
+		err = fmt.Errorf("%w (%w)", err, exit)
 	}
-	if strings.Contains(err.Error(), "invalid character") {
-		err = fmt.Errorf("%w; a stdio server may print only JSON-RPC to stdout", err)
+	if printed := strings.TrimSpace(string(c.stderr)); printed != "" {
+		err = fmt.Errorf("%w\nits stderr ends with:\n%s", err, text.ForTerminal(printed))
 	}
-	if text := bytes.TrimSpace(p.stderr); len(text) > 0 {
-		err = fmt.Errorf("%w\nits stderr ends with:\n%s", err, bytes.ToValidUTF8(text, nil))
-	}
-	return err
+	return fmt.Errorf("%s: %w", c.name, err)
 }
 
 // tail keeps the last bytes written to it.

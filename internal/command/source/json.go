@@ -109,15 +109,19 @@ func checkFormat(format *jsontree.Value) error {
 
 // list is one of the four lists of a contract.
 type list struct {
-	key     string
-	entries func(*contract.Contract) *[]contract.Entry
+	key, method, capability string
+	entries                 func(*contract.Contract) *[]contract.Entry
 }
 
 var (
-	tools     = list{"tools", func(c *contract.Contract) *[]contract.Entry { return &c.Tools }}
-	prompts   = list{"prompts", func(c *contract.Contract) *[]contract.Entry { return &c.Prompts }}
-	resources = list{"resources", func(c *contract.Contract) *[]contract.Entry { return &c.Resources }}
-	templates = list{"resourceTemplates", func(c *contract.Contract) *[]contract.Entry { return &c.ResourceTemplates }}
+	tools = list{"tools", "tools/list", "tools",
+		func(c *contract.Contract) *[]contract.Entry { return &c.Tools }}
+	prompts = list{"prompts", "prompts/list", "prompts",
+		func(c *contract.Contract) *[]contract.Entry { return &c.Prompts }}
+	resources = list{"resources", "resources/list", "resources",
+		func(c *contract.Contract) *[]contract.Entry { return &c.Resources }}
+	templates = list{"resourceTemplates", "resources/templates/list", "resources",
+		func(c *contract.Contract) *[]contract.Entry { return &c.ResourceTemplates }}
 
 	lists = []list{tools, prompts, resources, templates}
 )

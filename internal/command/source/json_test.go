@@ -61,7 +61,7 @@ func TestParseJSONErrors(t *testing.T) {
 		`[{"name":"a"},7]`:               `f.json: tools[1] must be an object with a string "name"`,
 		`{"format":2,"tools":[]}`:        "f.json: contract format 2 is newer than this mcpgen",
 		`{"format":"x","tools":[]}`:      `f.json: "format" is "x"`,
-		`{"id":1,"error":{"code":-1}}`:   `f.json: holds an error and no result: {"code":-1}`,
+		`{"id":1,"error":{"code":-1}}`:   `f.json: contains an error and no result: {"code":-1}`,
 		strings.Repeat("[", 100000):      "f.json:1:10001: invalid JSON: ",
 	} {
 		if _, err := source.ParseJSON("f.json", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {

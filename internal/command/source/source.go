@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,12 @@ type Spec struct {
 	Header  http.Header   // sent to URLs
 	// Warn, if set, is called when a list may be incomplete.
 	Warn func(message string)
+
+	Client Client    // what mcpgen offers a server
+	Stderr io.Writer // if set, gets a copy of what Command prints to stderr
 }
+
+func (s Spec) timeout() time.Duration { return cmp.Or(s.Timeout, DefaultTimeout) }
 
 // Mistakes is the error for a source whose files have errors with known positions.
 type Mistakes diag.List
@@ -76,34 +82,62 @@ func (s Spec) readers() []reader {
 	return readers
 }
 
-// readerOf returns the function that reads arg. It returns nil for a package
-// pattern, because all packages are loaded together.
-func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Contract, error) {
+// Kind is a kind of SOURCE argument.
+type Kind int
+
+// The kinds.
+const (
+	Packages Kind = iota
+	JSON
+	Config
+	URL
+)
+
+// KindOf tells the kind of an argument from its form and from the files that exist.
+func (s Spec) KindOf(arg string) Kind {
 	lower := strings.ToLower(arg)
 	info, err := os.Stat(s.path(arg))
 	switch {
 	case arg == "-":
-		return s.readStdin
-	case strings.HasPrefix(lower, "http://"), strings.HasPrefix(lower, "https://"):
-		return s.readURL
+		return JSON
+	case hasScheme(arg):
+		return URL
 	case err == nil && info.IsDir(), strings.HasSuffix(lower, ".go"):
-		return nil
+		return Packages
 	case strings.HasSuffix(lower, ".toml"):
-		return s.readConfig
+		return Config
 	case err == nil, strings.HasSuffix(lower, ".json"):
-		return s.readFile
+		return JSON
 	case hostAndPort.MatchString(arg):
-		return refuseBareAddress
+		return URL // ConnectURL says that the scheme is missing.
+	}
+	return Packages
+}
+
+func hasScheme(arg string) bool {
+	lower := strings.ToLower(arg)
+	return strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://")
+}
+
+// readerOf returns the function that reads arg. It returns nil for a package
+// pattern, because all packages are loaded together.
+func (s Spec) readerOf(arg string) func(context.Context, string) (*contract.Contract, error) {
+	switch s.KindOf(arg) {
+	case JSON:
+		if arg == "-" {
+			return s.readStdin
+		}
+		return s.readFile
+	case Config:
+		return s.readConfig
+	case URL:
+		return s.readURL
 	}
 	return nil
 }
 
 // hostAndPort cannot match a package pattern, because an import path has no colon.
 var hostAndPort = regexp.MustCompile(`^([\w.-]+|\[[\w:]+\]):\d+(/|$)`)
-
-func refuseBareAddress(_ context.Context, arg string) (*contract.Contract, error) {
-	return nil, fmt.Errorf("%q has no scheme; write a server's URL as http://%[1]s", arg)
-}
 
 func (s Spec) path(name string) string {
 	if filepath.IsAbs(name) {

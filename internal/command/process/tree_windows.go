@@ -1,4 +1,4 @@
-package source
+package process
 
 import (
 	"os/exec"
