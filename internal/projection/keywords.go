@@ -23,15 +23,6 @@ func acceptsAll(schema *jsontree.Value) bool {
 	return own.IsTrue() || own.Kind() == jsontree.Object && len(own.Members()) == 0 || IsAny(own)
 }
 
-// take removes keywords from a schema, and returns them as a schema of their own.
-func take(schema *jsontree.Value, keywords ...string) *jsontree.Value {
-	taken := schemadoc.Only(schema, keywords...)
-	if len(taken.Members()) > 0 {
-		*schema = *schemadoc.Without(schema, keywords...)
-	}
-	return taken
-}
-
 func object(keyword string, value *jsontree.Value) *jsontree.Value {
 	return jsontree.NewObject().Set(keyword, value)
 }
@@ -73,5 +64,5 @@ func facts(schema *jsontree.Value) []string {
 
 // demote moves keywords into the description.
 func demote(schema *jsontree.Value, keywords ...string) {
-	note(schema, facts(take(schema, keywords...))...)
+	note(schema, facts(schemadoc.Take(schema, keywords...))...)
 }

@@ -29,9 +29,7 @@ func dropUnevaluated(n *Node) { demote(n.Schema, "unevaluatedItems", "unevaluate
 // modernNulls respells OpenAPI's nullable, which the subsets would drop and the null with it.
 func modernNulls(n *Node) {
 	if s := n.Schema; s.Has("nullable") && !carriesHeader(s) {
-		if names := schemadoc.NullableTypes(s); len(names) > len(schemadoc.Types(s)) {
-			setTypes(s, names)
-		}
+		schemadoc.ConvertNullable(s)
 		s.Delete("nullable")
 	}
 }
@@ -134,7 +132,7 @@ func explicitTypes(n *Node) {
 	if len(names) == 0 {
 		names = schemadoc.AllTypes
 	}
-	setTypes(s, names)
+	schemadoc.SetTypes(s, names)
 }
 
 // splitTypes turns a list of types into an anyOf of one type a branch.
@@ -154,14 +152,15 @@ func splitTypes(n *Node) {
 		}
 	}
 	if len(names) == 1 {
-		setTypes(s, names)
+		schemadoc.SetTypes(s, names)
 		return
 	}
 	branches := jsontree.NewArray()
 	for _, name := range names {
 		branches.Append(takeBranch(s, name))
 	}
-	if s.Delete("enum"); s.Has("anyOf") {
+	s.Delete("enum")
+	if s.Has("anyOf") {
 		s.Delete("type")
 		schemadoc.Conjoin(s, object("anyOf", branches))
 		return
@@ -176,11 +175,11 @@ func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
 	if values := valuesOfType(schema, name); len(values) > 0 && name != "null" {
 		branch.Set("enum", jsontree.NewArray(values...))
 	}
-	merge(branch, take(schema, schemadoc.TypeKeywords[name]...))
+	moved := schemadoc.Take(schema, schemadoc.TypeKeywords[name]...)
 	if name == "string" {
-		merge(branch, take(schema, "format"))
+		moved.Set("format", schemadoc.Take(schema, "format").Get("format"))
 	}
-	return branch
+	return jsontree.NewObject(slices.Concat(branch.Members(), moved.Members())...)
 }
 
 func valuesOfType(schema *jsontree.Value, name string) []*jsontree.Value {
@@ -218,7 +217,7 @@ func (b bound) tighten(schema, limit *jsontree.Value) {
 	schema.Set(b.inclusive, limit)
 }
 
-func modernBounds(n *Node) { schemadoc.ModernBounds(n.Schema) }
+func modernBounds(n *Node) { schemadoc.ConvertBounds(n.Schema) }
 
 func inclusiveIntegerBounds(n *Node) {
 	if !schemadoc.HasType(n.Schema, "integer") || schemadoc.HasType(n.Schema, "number") {

@@ -29,12 +29,12 @@ func flattenRoot(d *document) {
 func flatten(schema *jsontree.Value) {
 	absorbAllOf(&Node{Schema: schema})
 	for _, keyword := range []string{"oneOf", "anyOf"} {
-		branches := slices.DeleteFunc(take(schema, keyword).Get(keyword).Items(), func(branch *jsontree.Value) bool {
+		branches := slices.DeleteFunc(schemadoc.Take(schema, keyword).Get(keyword).Items(), func(branch *jsontree.Value) bool {
 			return branch.IsFalse() || branch.Has("type") && !schemadoc.HasType(branch, "object")
 		})
 		if len(branches) > 0 {
 			schemadoc.Conjoin(schema, joinBranches(schema, keyword, branches))
-			foldAllOf(schema)
+			schemadoc.MergeAllOf(schema)
 			absorbAllOf(&Node{Schema: schema})
 		}
 	}
@@ -63,7 +63,7 @@ func joinBranches(parent *jsontree.Value, keyword string, branches []*jsontree.V
 	note(parent, branchFacts(keyword, tag, branches)...)
 
 	joined := object("properties", jsontree.NewObject(properties...))
-	if required := requiredByAll(branches); len(required) > 0 {
+	if required := schemadoc.RequiredByAll(branches); len(required) > 0 {
 		joined.Set("required", jsontree.NewStrings(required...))
 	}
 	if !slices.ContainsFunc(branches, func(b *jsontree.Value) bool {
@@ -148,43 +148,14 @@ func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 	return []string{"give at least one of: " + strings.Join(list, "; ")}
 }
 
-func requiredByAll(branches []*jsontree.Value) []string {
-	names := branches[0].Get("required").Strings()
-	for _, branch := range branches[1:] {
-		required := schemadoc.SetOf(branch.Get("required").Strings())
-		names = slices.DeleteFunc(names, func(name string) bool { return !required[name] })
-	}
-	return names
-}
-
-// discriminator returns a property that every branch requires to have a value of its own, or "".
+// discriminator returns a required property whose value tells the branches apart, or "".
 func discriminator(branches []*jsontree.Value) string {
-	properties := make([]map[string]*jsontree.Value, len(branches))
-	for i, branch := range branches {
-		properties[i] = schemadoc.ByKey(branch.Get("properties"))
-	}
-	for _, name := range requiredByAll(branches) {
-		values := make([]*jsontree.Value, len(branches))
-		for i := range branches {
-			values[i] = onlyValue(properties[i][name])
-		}
-		if !slices.Contains(values, nil) && len(schemadoc.Distinct(values)) == len(branches) {
-			return name
-		}
-	}
-	return ""
+	return schemadoc.Discriminator(branches, schemadoc.RequiredByAll(branches), schemadoc.OnlyValue)
 }
 
 // tagValue returns the only value that a property can have, or nil.
 func tagValue(branch *jsontree.Value, name string) *jsontree.Value {
-	return onlyValue(branch.Get("properties").Get(name))
-}
-
-func onlyValue(schema *jsontree.Value) *jsontree.Value {
-	if values := schemadoc.AllowedValues(schema); len(values) == 1 {
-		return values[0]
-	}
-	return nil
+	return schemadoc.OnlyValue(branch.Get("properties").Get(name))
 }
 
 // joinSchemas returns a schema that accepts what any of the given ones does.

@@ -131,9 +131,9 @@ func allowNull(schema *jsontree.Value) {
 	case schema.Has(headerKeyword):
 		// Clients drop a tool whose header has two types. Sending the default stands for absent.
 	case carriesHeader(schema) && schema.Has("type"):
-		setTypes(schema, append(schemadoc.Types(schema), "null"))
+		schemadoc.SetTypes(schema, append(schemadoc.Types(schema), "null"))
 	default:
-		own := take(schema, schemadoc.Keys(constraints(schema))...)
+		own := schemadoc.Take(schema, schemadoc.Keys(constraints(schema))...)
 		schema.Set("anyOf", jsontree.NewArray(own, ofType("null")))
 	}
 }
@@ -141,7 +141,7 @@ func allowNull(schema *jsontree.Value) {
 // bareRefs moves a reference away from the annotations beside it.
 func bareRefs(n *Node) {
 	if s := n.Schema; s.Has("$ref") && len(s.Members()) > 1 && n.Parent != nil {
-		s.Set("anyOf", jsontree.NewArray(take(s, "$ref")))
+		s.Set("anyOf", jsontree.NewArray(schemadoc.Take(s, "$ref")))
 	}
 }
 

@@ -60,14 +60,14 @@ func informs(keyword string) bool {
 
 // restrict removes the keywords outside the subset, and describes those that matter.
 func (s subset) restrict(n *Node) {
-	removed := take(n.Schema, s.unknown(n.Schema)...)
+	removed := schemadoc.Take(n.Schema, s.unknown(n.Schema)...)
 	if title := removed.Get("title").Text(); title != "" && n.Parent != nil && !n.Schema.Has("description") {
 		n.Schema.Set("description", jsontree.NewString(title))
 	}
 	if extra := removed.Get("additionalProperties"); extra != nil && acceptsAll(extra) {
 		removed.Set("additionalProperties", jsontree.NewBool(true))
 	}
-	note(n.Schema, facts(take(removed, slices.DeleteFunc(schemadoc.Keys(removed), func(k string) bool { return !informs(k) })...))...)
+	note(n.Schema, facts(schemadoc.Take(removed, slices.DeleteFunc(schemadoc.Keys(removed), func(k string) bool { return !informs(k) })...))...)
 }
 
 // withoutPatterns holds unless additionalProperties would come to cover the keys of a dropped patternProperties.

@@ -81,14 +81,7 @@ func hasIdentifier(schema *jsontree.Value) bool {
 }
 
 // modernTuples respells draft-07's array of items, which 2020-12 refuses.
-func modernTuples(n *Node) {
-	s := n.Schema
-	if s.Get("items").Kind() != jsontree.Array || s.Has("prefixItems") {
-		return
-	}
-	schemadoc.Rename(s, "items", "prefixItems")
-	schemadoc.Rename(s, "additionalItems", "items")
-}
+func modernTuples(n *Node) { schemadoc.ConvertTuple(n.Schema) }
 
 // tuplesToLists leaves the order of the positions to the description. It
 // follows the tuple rule, which has made items accept each of them.

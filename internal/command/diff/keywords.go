@@ -66,9 +66,8 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 	s.notes = map[string][]*jsontree.Value{}
 	if part.Kind() != jsontree.Object {
 		s.notes["schema"] = []*jsontree.Value{part}
-	} else if kind == jsontree.Number {
-		part = schemadoc.ModernBounds(schemadoc.Without(part))
 	}
+	part = schemadoc.Modern(part)
 	if kind == jsontree.Number && types != nil && !slices.Contains(types, "number") {
 		s.step = big.NewRat(1, 1)
 	}
@@ -119,7 +118,7 @@ func (d *document) readKeyword(s *shape, part *jsontree.Value, m jsontree.Member
 	case "pattern", "format", "contentEncoding", "contentMediaType":
 		s.tags = append(s.tags, tag{m.Key, m.Value.Text()})
 	case "type":
-		return schemadoc.NullableTypes(part) != nil
+		return schemadoc.Types(part) != nil
 	default:
 		d.readContainer(s, part, m)
 		d.readRule(s, part, m)
@@ -142,11 +141,7 @@ func (d *document) readContainer(s *shape, part *jsontree.Value, m jsontree.Memb
 	case "prefixItems":
 		s.prefix = d.each(m.Value.Items()...)
 	case "items":
-		if m.Value.Kind() == jsontree.Array { // a tuple, as draft-07 writes it
-			s.prefix, s.rest = d.each(m.Value.Items()...), d.schema(part.Get("additionalItems"))
-		} else {
-			s.rest = d.schema(m.Value)
-		}
+		s.rest = d.schema(m.Value)
 	case "properties":
 		s.listed, s.properties = true, map[string]*schema{}
 		for _, property := range m.Value.Members() {

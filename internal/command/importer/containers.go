@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -208,11 +207,10 @@ func (c *converter) field(name string, t goType, at place, keys ...string) *fiel
 // withBranchProperties gives a root the properties that only the branches of its
 // union declare. The union cannot be kept, and they would be lost with it.
 func (c *converter) withBranchProperties(s *jsontree.Value) *jsontree.Value {
-	properties, own := schemadoc.Without(s.Get("properties")), schemadoc.ByKey(s.Get("properties"))
+	own := s.Get("properties")
+	ownNames, lists := schemadoc.Keys(own), []*jsontree.Value{own}
 	for _, branch := range slices.Concat(s.Get("anyOf").Items(), s.Get("oneOf").Items(), s.Get("allOf").Items()) {
-		properties = joinMembers(properties, c.flat(branch).Get("properties"), func(name string, have, more *jsontree.Value) *jsontree.Value {
-			return cmp.Or(own[name], jsontree.NewObject().Set("anyOf", jsontree.NewArray(have, more)))
-		})
+		lists = append(lists, schemadoc.Without(c.flat(branch).Get("properties"), ownNames...))
 	}
-	return s.Set("properties", properties)
+	return s.Set("properties", schemadoc.MergeProperties(under("anyOf"), lists...))
 }

@@ -13,6 +13,12 @@ const rawMessage = "json.RawMessage"
 // maxInlined bounds the schemas in one json=, which cannot share them through references.
 const maxInlined = 2000
 
+// dependsOn lists, for each keyword, the others beside it that decide which values it applies to.
+var dependsOn = map[string][]string{
+	"additionalProperties": {"properties", "patternProperties"},
+	"items":                {"prefixItems"},
+}
+
 // raw returns a type that keeps a schema as JSON. beyond holds the keywords that Go could not express.
 func (c *converter) raw(schema, beyond *jsontree.Value, at place) goType {
 	if !constrains(schema) {
@@ -50,8 +56,8 @@ func (c *converter) enforceable(s *jsontree.Value) (kept, lost *jsontree.Value) 
 	if referred != nil {
 		kept.Set("allOf", jsontree.NewArray(append(referred, kept.Get("allOf").Items()...)...))
 	}
-	for keyword, neighbours := range neighbourly {
-		if kept.Has(keyword) && slices.ContainsFunc(neighbours, lost.Has) {
+	for keyword, others := range dependsOn {
+		if kept.Has(keyword) && slices.ContainsFunc(others, lost.Has) {
 			lost.Set(keyword, s.Get(keyword))
 			kept.Delete(keyword)
 		}
@@ -72,7 +78,7 @@ func (c *converter) inlined(schema *jsontree.Value) *jsontree.Value {
 		}
 		if target := c.target(s); target != nil {
 			s.Delete("$ref")
-			s.Set("allOf", jsontree.NewArray(append(slices.Clone(s.Get("allOf").Items()), modern(target).Clone())...))
+			schemadoc.Conjoin(s, modern(target).Clone())
 		} else if s.Has("$ref") {
 			budget = -1
 		}

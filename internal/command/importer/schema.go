@@ -14,12 +14,6 @@ var annotationKeywords = []string{"title", "description", "default", "examples",
 // layoutKeywords only arrange a document, and say nothing of a value.
 var layoutKeywords = []string{"$schema", "$id", "$defs", "definitions", "$anchor"}
 
-// neighbourly are the keywords whose meaning depends on others beside them.
-var neighbourly = map[string][]string{
-	"additionalProperties": {"properties", "patternProperties"},
-	"items":                {"prefixItems"},
-}
-
 func constrains(schema *jsontree.Value) bool {
 	return slices.ContainsFunc(schema.Members(), func(m jsontree.Member) bool { return schemadoc.Constrains(m.Key) })
 }
@@ -30,18 +24,9 @@ func modern(schema *jsontree.Value) *jsontree.Value {
 	if schema.IsFalse() {
 		return jsontree.MustParse(`{"not":{}}`)
 	}
-	s := schemadoc.Without(schema, layoutKeywords...)
-	if s.Get("items").Kind() == jsontree.Array {
-		s.Set("prefixItems", s.Get("items")).Set("items", s.Get("additionalItems"))
-	}
-	s.Delete("additionalItems")
-	if types := schemadoc.NullableTypes(s); len(types) > len(schemadoc.Types(s)) {
-		s.Set("type", jsontree.NewStrings(types...))
-	}
-	if s.Get("nullable").IsFalse() || s.Has("type") {
-		s.Delete("nullable")
-	}
-	schemadoc.ModernBounds(s)
+	s := schemadoc.Modern(schema)
+	s.Delete(layoutKeywords...)
+	s.Delete("additionalItems") // It has no effect unless items is a list.
 	if possible := schemadoc.Possible(s.Get("anyOf").Items()); len(possible) > 0 {
 		s.Set("anyOf", jsontree.NewArray(possible...))
 	}
@@ -105,49 +90,37 @@ func (c *converter) flat(schema *jsontree.Value) *jsontree.Value {
 	return result
 }
 
-// merge returns one schema that means what both do, or nil if that takes more
-// than joining their keywords. The first one's annotations win.
+// merge returns one schema that means the same as a and b together, or nil if
+// their keywords conflict. Where both have an annotation, a's is kept.
 func merge(a, b *jsontree.Value) *jsontree.Value {
-	for keyword, neighbours := range neighbourly {
-		for _, pair := range [][2]*jsontree.Value{{a, b}, {b, a}} {
-			if pair[0].Has(keyword) && !pair[0].Get(keyword).IsTrue() && slices.ContainsFunc(neighbours, pair[1].Has) {
-				return nil
-			}
+	// "additionalProperties": true refuses nothing, so it need not keep the properties apart.
+	open := false
+	withoutOpen := func(s *jsontree.Value) *jsontree.Value {
+		if !s.Get("additionalProperties").IsTrue() {
+			return s
 		}
+		open = true
+		return schemadoc.Without(s, "additionalProperties")
 	}
-	return joinMembers(a, b, func(keyword string, have, more *jsontree.Value) *jsontree.Value {
-		switch {
-		case !schemadoc.Constrains(keyword):
-			return have
-		case keyword == "required":
-			return jsontree.NewArray(slices.Concat(have.Items(), more.Items())...)
-		case keyword == "properties":
-			return joinMembers(have, more, func(_ string, have, more *jsontree.Value) *jsontree.Value {
-				return jsontree.NewObject().Set("allOf", jsontree.NewArray(have, more))
-			})
-		}
+	merged, rest := schemadoc.Merge(withoutOpen(a), withoutOpen(b), under("allOf"))
+	if len(rest.Members()) > 0 {
 		return nil
-	})
+	}
+	if open && !merged.Has("additionalProperties") {
+		merged.Set("additionalProperties", jsontree.NewBool(true))
+	}
+	return merged
 }
 
-// joinMembers returns an object with the members of a and b. Where their values
-// for a key differ it has what settle returns, and if that is nil, so is the result.
-func joinMembers(a, b *jsontree.Value, settle func(key string, have, more *jsontree.Value) *jsontree.Value) *jsontree.Value {
-	members, index := slices.Clone(a.Members()), map[string]int{}
-	for i, m := range members {
-		index[m.Key] = i
-	}
-	for _, m := range b.Members() {
-		switch i, known := index[m.Key]; {
-		case !known:
-			members = append(members, m)
-		case !schemadoc.Same(members[i].Value, m.Value):
-			if members[i].Value = settle(m.Key, members[i].Value, m.Value); members[i].Value == nil {
-				return nil
-			}
+// under combines two different schemas of a property by listing them under
+// allOf or anyOf. It leaves them unchanged, since references may point at them.
+func under(keyword string) schemadoc.Combine {
+	return func(a, b *jsontree.Value) *jsontree.Value {
+		if schemadoc.Same(a, b) {
+			return a
 		}
+		return jsontree.NewObject().Set(keyword, jsontree.NewArray(a, b))
 	}
-	return jsontree.NewObject(members...)
 }
 
 // typesOf returns the types that a schema names, or that its enum implies.

@@ -24,7 +24,7 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	if values := constants(branches); values != nil {
 		return c.planConstants(branches, values, at, used)
 	}
-	discriminator := discriminatorOf(branches, c.flat)
+	discriminator := c.discriminator(branches)
 	kinds := namespace{}
 	for _, b := range branches {
 		if kinds[schemadoc.JSONKind(b.kind)]++; discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
@@ -125,27 +125,24 @@ func (c *converter) planConstants(branches []branch, values []*jsontree.Value, a
 	}, used
 }
 
-// discriminatorOf returns a property that every branch requires to be a string of its own, or "".
-func discriminatorOf(branches []branch, flat func(*jsontree.Value) *jsontree.Value) string {
-	properties := map[branch]map[string]*jsontree.Value{}
+// discriminator returns a required property that each branch fixes to a different string, or "".
+func (c *converter) discriminator(branches []branch) string {
+	var schemas []*jsontree.Value
 	for _, b := range branches {
-		properties[b] = schemadoc.ByKey(b.schema.Get("properties"))
-	}
-	for _, name := range branches[0].schema.Get("required").Strings() {
-		seen := map[string]bool{"": true}
-		if isTagName(name) && !slices.ContainsFunc(branches, func(b branch) bool {
-			tag := flat(properties[b][name])
-			values := tag.Get("enum").Items()
-			if b.kind != "object" || len(values) != 1 || seen[values[0].Text()] || constrains(schemadoc.Without(tag, "type", "enum")) {
-				return true
-			}
-			seen[values[0].Text()] = true
-			return !slices.Contains(b.schema.Get("required").Strings(), name)
-		}) {
-			return name
+		if b.kind != "object" {
+			return ""
 		}
+		schemas = append(schemas, b.schema)
 	}
-	return ""
+	candidates := slices.DeleteFunc(schemadoc.RequiredByAll(schemas), isNoTagName)
+	return schemadoc.Discriminator(schemas, candidates, func(property *jsontree.Value) *jsontree.Value {
+		tag := c.flat(property)
+		value := schemadoc.OnlyValue(tag)
+		if value.Text() == "" || constrains(schemadoc.Without(tag, "type", "enum")) {
+			return nil
+		}
+		return value
+	})
 }
 
 func (c *converter) variant(union *decl, b branch, discriminator string, from place) {

@@ -94,25 +94,33 @@ func (f *fields) referenced(schema *jsontree.Value, at place) []string {
 // variantLabels says for each branch of a union when its fields apply.
 func (f *fields) variantLabels(variants []*jsontree.Value) []string {
 	labels := make([]string, len(variants))
-	objects := 0
+	var objects []*jsontree.Value
+	var indexes []int // of objects in variants
 	for i, variant := range variants {
 		variant = cmp.Or(f.refs.Target(variant), variant)
-		properties := variant.Get("properties").Members()
-		if len(properties) > 0 || schemadoc.HasType(variant, "object") {
-			objects++
-			labels[i] = fmt.Sprintf("In variant %d.", objects)
-		}
-		for _, property := range properties {
-			if values := schemadoc.AllowedValues(property.Value); len(values) == 1 {
-				labels[i] = "When " + code(property.Key) + " is " + code(values[0].String()) + "."
-				break
-			}
+		if len(variant.Get("properties").Members()) > 0 || schemadoc.HasType(variant, "object") {
+			objects, indexes = append(objects, variant), append(indexes, i)
 		}
 	}
-	if objects < 2 {
-		clear(labels)
+	if len(objects) < 2 {
+		return labels
+	}
+	shared := discriminator(objects...)
+	for i, object := range objects {
+		label := fmt.Sprintf("In variant %d.", i+1)
+		// If no one property tells all the variants apart, any constant of this one still helps a reader.
+		if name := cmp.Or(shared, discriminator(object)); name != "" {
+			value := schemadoc.OnlyValue(object.Get("properties").Get(name))
+			label = "When " + code(name) + " is " + code(value.String()) + "."
+		}
+		labels[indexes[i]] = label
 	}
 	return labels
+}
+
+// discriminator returns a property, required or not, whose value tells the objects apart, or "".
+func discriminator(objects ...*jsontree.Value) string {
+	return schemadoc.Discriminator(objects, schemadoc.Keys(objects[0].Get("properties")), schemadoc.OnlyValue)
 }
 
 func (f *fields) typeName(schema *jsontree.Value, depth int) string {
@@ -225,7 +233,7 @@ func (f *fields) alternatives(variants []*jsontree.Value, depth int) []string {
 }
 
 func ownConstraints(schema *jsontree.Value) []string {
-	schema = schemadoc.ModernBounds(schemadoc.Without(schema))
+	schema = schemadoc.Modern(schema)
 	var notes []string
 	if schema.Get("deprecated").IsTrue() {
 		notes = append(notes, "Deprecated.")
@@ -255,9 +263,7 @@ func ownConstraints(schema *jsontree.Value) []string {
 
 // elements returns the schemas of a tuple's positions and of all other items, in either dialect.
 func elements(schema *jsontree.Value) (positions []*jsontree.Value, rest *jsontree.Value) {
-	if items := schema.Get("items"); items.Kind() == jsontree.Array {
-		return items.Items(), schema.Get("additionalItems")
-	}
+	schema = schemadoc.Modern(schema)
 	return schema.Get("prefixItems").Items(), schema.Get("items")
 }
 

@@ -135,6 +135,15 @@ func TestUnionsSayWhatHoldsForEachBranch(t *testing.T) {
 	}
 }
 
+func TestVariantsAreLabelledByTheConstantThatDiffers(t *testing.T) {
+	page := markdown(t, `[{"name":"t","inputSchema":{"oneOf":[
+		{"properties":{"version":{"const":1},"kind":{"const":"a"}}},
+		{"properties":{"version":{"const":1},"kind":{"const":"b"}}}]}}]`)
+	if strings.Contains(page, "When `version`") || !strings.Contains(page, "When `kind` is `\"b\"`.") {
+		t.Errorf("got\n%s", page)
+	}
+}
+
 func TestUnionRefersToItselfOnce(t *testing.T) {
 	page := markdown(t, `[{"name":"t","inputSchema":{"properties":{"u":{"$ref":"#/$defs/U"}},"$defs":{"U":{"oneOf":[
 		{"type":"array","items":{"$ref":"#/$defs/U"}},{"type":"object","additionalProperties":{"$ref":"#/$defs/U"}}]}}}}]`)

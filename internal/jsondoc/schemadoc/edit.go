@@ -13,17 +13,22 @@ func Rename(schema *jsontree.Value, from, to string) {
 	}
 }
 
-// ModernBounds respells the boolean exclusive bounds of draft-04 and OpenAPI 3.0, and returns the schema.
-func ModernBounds(schema *jsontree.Value) *jsontree.Value {
-	for _, b := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		inclusive, exclusive := b[0], b[1]
-		if flag := schema.Get(exclusive); flag.Kind() == jsontree.Bool {
-			if schema.Delete(exclusive); flag.IsTrue() {
-				Rename(schema, inclusive, exclusive)
-			}
-		}
+// Take removes keywords from a schema, and returns them as a new schema.
+func Take(schema *jsontree.Value, keywords ...string) *jsontree.Value {
+	taken := Only(schema, keywords...)
+	if len(taken.Members()) > 0 {
+		*schema = *Without(schema, keywords...)
 	}
-	return schema
+	return taken
+}
+
+// SetTypes sets a schema's "type": to a string for one name, and to a list for several.
+func SetTypes(schema *jsontree.Value, names []string) {
+	if len(names) == 1 {
+		schema.Set("type", jsontree.NewString(names[0]))
+	} else {
+		schema.Set("type", jsontree.NewStrings(names...))
+	}
 }
 
 // Conjoin adds a schema to another's allOf.

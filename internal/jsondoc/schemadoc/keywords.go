@@ -89,17 +89,3 @@ func IsNever(schema *jsontree.Value) bool {
 	not := schema.Get("not")
 	return schema.IsFalse() || not.IsTrue() || not.Kind() == jsontree.Object && len(not.Members()) == 0
 }
-
-// NullableTypes is Types, with null added for OpenAPI's "nullable", which Ajv honours.
-func NullableTypes(schema *jsontree.Value) []string {
-	names := Types(schema)
-	if names != nil && schema.Get("nullable").IsTrue() && !slices.Contains(names, "null") {
-		names = append(names, "null")
-	}
-	return names
-}
-
-// Possible returns the branches of a union less those that no value matches, which Zod writes for undefined.
-func Possible(branches []*jsontree.Value) []*jsontree.Value {
-	return slices.DeleteFunc(slices.Clone(branches), IsNever)
-}
