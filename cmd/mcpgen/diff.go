@@ -18,10 +18,10 @@ func diffCommand() *cobra.Command {
 	var asJSON, asMarkdown bool
 	cmd := &cobra.Command{
 		Use:   "diff {OLD NEW | --base REF [packages]}",
-		Short: "Class each change to a contract as breaking, additive or wording",
+		Short: "Classify each change to a contract as breaking, additive or wording",
 		Long: `Diff compares two SOURCEs, or with --base the packages in the working tree with
-the contract files that they had at a git ref. It compares meaning, and not
-spelling. The exit code is 1 if a change is breaking.
+the contract files that they had at a git ref. It compares what schemas mean, not
+how they are written. The exit code is 1 if a change is breaking.
 
 ` + sourceHelp,
 		Example: `  mcpgen diff --base origin/main ./...
@@ -60,8 +60,8 @@ spelling. The exit code is 1 if a change is breaking.
 	return cmd
 }
 
-// readSince reads packages' contract files at a ref, and their source as it is
-// now, so that a stale generated file hides no change.
+// readSince reads the packages' contract files at a ref, and compiles their current source. It does
+// not read the current contract files, since a stale one could hide a change.
 func readSince(cmd *cobra.Command, ref string, patterns []string) (before, after *contract.Contract, err error) {
 	if cmd.ArgsLenAtDash() >= 0 {
 		return nil, nil, errors.New("--base takes Go packages, and no command")
@@ -84,9 +84,11 @@ func readSince(cmd *cobra.Command, ref string, patterns []string) (before, after
 	case diagnostics.HasErrors():
 		return nil, nil, source.Mistakes(diagnostics)
 	case old.Files == 0 && len(results) == 0:
-		return nil, nil, fmt.Errorf("the packages have no //mcp: directives, and had no contract file at %s; for all packages, give ./... as the argument", ref)
+		return nil, nil, fmt.Errorf("the packages have no //mcp: directives, and had no contract file at %s; "+
+			"for all packages, give ./... as the argument", ref)
 	case old.Files == 0:
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: the packages had no *_mcp.gen.json at %s, so all counts as added; commit those files\n", ref)
+		fmt.Fprintf(cmd.ErrOrStderr(),
+			"warning: the packages had no *_mcp.gen.json at %s, so everything counts as added; commit those files\n", ref)
 	}
 	for _, result := range results {
 		after.Add(result.Contract())

@@ -22,7 +22,8 @@ func importCommand() *cobra.Command {
 		Short: "Write annotated Go from existing schemas",
 		Long: `Import writes a Go file for each tool, prompt and resource of SOURCE, with its
 types and a handler to fill in. DIR may be new, or hold a package already. If any
-of the files exists, none is written. What did not become plain Go is listed.
+of the files exists, none is written. Anything that could not be imported as
+plain Go is reported.
 
 ` + sourceHelp,
 		Example: `  mcpgen import tools.json --out ./tools
@@ -57,7 +58,8 @@ of the files exists, none is written. What did not become plain Go is listed.
 		for _, note := range result.Notes {
 			fmt.Fprintln(cmd.ErrOrStderr(), note)
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Files written to %s: %d. Run go generate there, and fill in the handlers.\n", out, len(result.Files))
+		_, err = fmt.Fprintf(cmd.OutOrStdout(),
+			"Files written to %s: %d. Run go generate there, and fill in the handlers.\n", out, len(result.Files))
 		return err
 	}
 	return cmd

@@ -72,7 +72,8 @@ func toolName(f *form, _ *schema) []spot {
 }
 
 func propertyName(n *schemadoc.Node) string {
-	return when(isRootProperty(n) && !validPropertyName.MatchString(n.Key), "the name is not 1 to 64 letters, digits, _, . and -")
+	return when(isRootProperty(n) && !validPropertyName.MatchString(n.Key),
+		"the name is not 1 to 64 letters, digits, _, . and -")
 }
 
 func isRootProperty(n *schemadoc.Node) bool {
@@ -124,7 +125,8 @@ func dialectGaps(_ *form, s *schema) []spot {
 		}
 		ignored := present(n.Schema, "prefixItems", "minContains", "maxContains", "dependentRequired", "dependentSchemas",
 			"unevaluatedItems", "unevaluatedProperties")
-		return when(reached[n.Schema] && len(ignored) > 0, "draft-07 ignores "+strings.Join(ignored, ", ")+" in a schema that must not match by mistake")
+		return when(reached[n.Schema] && len(ignored) > 0,
+			"draft-07 ignores "+strings.Join(ignored, ", ")+" in a schema that must not match by mistake")
 	})
 }
 
@@ -141,7 +143,8 @@ func rootCombinator(_ *form, s *schema) []spot {
 	return at(s.path, when(len(found) > 0, "the root has "+strings.Join(found, ", ")))
 }
 
-// flattenedRoot finds a root whose alternatives a profile has joined, if one of them lets other keys by.
+// flattenedRoot finds a root union that a profile has merged into one object, if one of its branches
+// allows undeclared keys.
 func flattenedRoot(f *form, s *schema) []spot {
 	if len(present(s.root, "oneOf", "anyOf")) > 0 || len(s.root.Get("properties").Members()) == 0 {
 		return nil
@@ -154,15 +157,18 @@ func flattenedRoot(f *form, s *schema) []spot {
 			return false
 		}
 		seen[n.Schema] = true
-		if alternative && !n.Schema.Has("$ref") && !n.Schema.Get("additionalProperties").IsFalse() || alternative && n.Schema.Has("patternProperties") {
+		unclosed := !n.Schema.Has("$ref") && !n.Schema.Get("additionalProperties").IsFalse()
+		if alternative && (unclosed || n.Schema.Has("patternProperties")) {
 			return true
 		}
 		return open(&schemadoc.Node{Schema: exact.refs.Target(n.Schema)}, alternative) ||
 			slices.ContainsFunc(n.Children(), func(c *schemadoc.Node) bool {
-				return c.Keyword == "allOf" && open(c, alternative) || (c.Keyword == "oneOf" || c.Keyword == "anyOf") && open(c, true)
+				return c.Keyword == "allOf" && open(c, alternative) ||
+					(c.Keyword == "oneOf" || c.Keyword == "anyOf") && open(c, true)
 			})
 	}
-	return at(s.path, when(open(&schemadoc.Node{Schema: exact.root}, false), "the root's alternatives are served as one object"))
+	found := open(&schemadoc.Node{Schema: exact.root}, false)
+	return at(s.path, when(found, "the root's alternatives are served as one object"))
 }
 
 func arrayItems(n *schemadoc.Node) string {
@@ -171,7 +177,8 @@ func arrayItems(n *schemadoc.Node) string {
 }
 
 func untyped(n *schemadoc.Node) string {
-	return when(n.DescribesValue() && !n.Schema.IsFalse() && !schemadoc.IsTyped(n.Schema) && !projection.InsideAny(n), "the value has no type")
+	return when(n.DescribesValue() && !n.Schema.IsFalse() && !schemadoc.IsTyped(n.Schema) && !projection.InsideAny(n),
+		"the value has no type")
 }
 
 func typeList(n *schemadoc.Node) string {

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 )
 
-// form is a tool under one profile.
+// form is a tool as one profile lists it.
 type form struct {
 	tool          *tool
 	profile       string
@@ -24,7 +24,7 @@ type question struct {
 	side hosts.Side
 }
 
-// spot is a place where a check found its construct.
+// spot is the JSON pointer at which a check found its construct, with a message.
 type spot struct{ path, message string }
 
 // maxSpots bounds the findings of one rule in one schema.
@@ -37,10 +37,11 @@ func newForm(t *tool, profile string, json *jsontree.Value, fallback string) *fo
 	}
 }
 
-// A check finds a rule's construct in a form. If it looks at a schema, it is s.
+// A check finds a rule's construct in a form. s is the input or the output schema, whichever the rule
+// is being checked for.
 type check func(f *form, s *schema) []spot
 
-// spots runs a rule's check, once.
+// spots runs a rule's check, and caches the result.
 func (f *form) spots(rule string, side hosts.Side) []spot {
 	q := question{rule, side}
 	found, known := f.found[q]
@@ -72,12 +73,13 @@ func newSchema(tool *jsontree.Value, side hosts.Side) *schema {
 	return s
 }
 
-// each asks of every node what is wrong with it, where "" is nothing.
+// each calls find for every node, and collects the messages that are not "".
 func (s *schema) each(find func(*schemadoc.Node) string) []spot {
 	var found []spot
 	for _, n := range s.nodes {
 		if message := find(n); message != "" {
-			if found = append(found, spot{s.path + n.Pointer(), message}); len(found) == maxSpots {
+			found = append(found, spot{s.path + n.Pointer(), message})
+			if len(found) == maxSpots {
 				break
 			}
 		}
@@ -109,7 +111,7 @@ func present(schema *jsontree.Value, keywords ...string) []string {
 	return slices.DeleteFunc(slices.Clone(keywords), func(k string) bool { return !schema.Has(k) })
 }
 
-// uses words a list of keywords, which may be empty.
+// uses returns a message that names the keywords, or "" if there are none.
 func uses(keywords []string) string {
 	return when(len(keywords) > 0, "it uses "+strings.Join(keywords, ", "))
 }

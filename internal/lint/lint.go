@@ -1,6 +1,6 @@
-// Package lint says what each host would refuse or drop from a server's tools.
-// The host table in package projection says what happens and how that is
-// known; this package finds the constructs.
+// Package lint reports what each host would refuse or drop from a server's tools. The table in package
+// hosts says what a host does with a construct, and how that is known. This package finds the
+// constructs.
 package lint
 
 import (
@@ -20,14 +20,14 @@ import (
 // Options choose what is checked. The zero value checks every host but the strict modes.
 type Options struct {
 	Hosts []string
-	// Profile, if set, is served to every host. Otherwise a generated tool is
-	// served as the best profile that it has, and any other tool as it is.
+	// Profile, if set, is the profile that every host gets. Otherwise each host gets its best profile
+	// among those that were generated, and a tool that mcpgen did not generate is checked as it is.
 	Profile  string
 	Silenced []string
 	MaxBytes int // of the whole list; 0 is no limit
 }
 
-// Rules that are lint's own, and no host's.
+// Rules that do not come from the host table.
 const (
 	ruleMaxBytes  = "max-bytes"
 	ruleDuplicate = "duplicate-name"
@@ -50,7 +50,7 @@ func hostNames() []string {
 	return names
 }
 
-// Validate returns an error, which names the fix, for an unknown host, rule or profile.
+// Validate returns an error, with a suggestion, for an unknown host, rule or profile.
 func (o Options) Validate() error {
 	for _, host := range o.Hosts {
 		if !slices.Contains(hostNames(), host) {
@@ -76,7 +76,7 @@ func Run(c *contract.Contract, opts Options) (*Report, error) {
 	return run(c, opts), nil
 }
 
-// Breaking warns of what breaks a host that the default profile is meant for.
+// Breaking returns a warning for each error in a host that the default profile is meant for.
 func Breaking(c *contract.Contract) diag.List {
 	var opts Options
 	for _, host := range hosts.All() {
@@ -84,7 +84,7 @@ func Breaking(c *contract.Contract) diag.List {
 			opts.Hosts = append(opts.Hosts, host.ID)
 		}
 	}
-	// Two packages may be two servers, each with a tool of one name.
+	// Two packages may be two servers, which are free to use the same tool name.
 	opts.Silenced = []string{ruleDuplicate}
 	var list diag.List
 	for _, f := range run(c, opts).Findings {
@@ -116,7 +116,8 @@ func run(c *contract.Contract, opts Options) *Report {
 	return &l.report
 }
 
-// chooseHosts leaves a strict mode out unless it, or its profile, was asked for.
+// chooseHosts returns the hosts to check. It includes a strict mode only if that host or its profile
+// was asked for.
 func chooseHosts(c *contract.Contract, opts Options) []hosts.Host {
 	return slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
 		if len(opts.Hosts) > 0 {
@@ -125,16 +126,18 @@ func chooseHosts(c *contract.Contract, opts Options) []hosts.Host {
 		if opts.Profile != "" {
 			return host.Profile != opts.Profile && (host.OptIn || isSpecialised(opts.Profile))
 		}
-		return host.OptIn && !slices.ContainsFunc(c.Tools, func(e contract.Entry) bool { return slices.Contains(e.Profiles, host.Profile) })
+		return host.OptIn && !slices.ContainsFunc(c.Tools, func(e contract.Entry) bool {
+			return slices.Contains(e.Profiles, host.Profile)
+		})
 	})
 }
 
-// isSpecialised reports whether a profile is meant for its own hosts alone.
+// isSpecialised reports whether a profile is meant only for particular hosts.
 func isSpecialised(profile string) bool {
 	return profile != projection.Exact && profile != projection.Draft07 && profile != projection.Portable
 }
 
-// tool is an entry, with the forms of it that have been needed so far.
+// tool is an entry, with a cache of its forms by profile.
 type tool struct {
 	contract.Entry
 	forms map[string]*form
@@ -202,19 +205,19 @@ func (l *linter) checkTool(t *tool) {
 	}
 }
 
-// fix points to the profiles that would mend a finding, if there are any.
+// fix returns the advice for a finding. It names the profiles that would solve it, if there are any.
 func (l *linter) fix(t *tool, f *Finding) string {
-	switch profiles := strings.Join(f.mendedBy, ","); {
-	case len(f.mendedBy) == 0 && f.obstacle != "":
+	switch profiles := strings.Join(f.solvedBy, ","); {
+	case len(f.solvedBy) == 0 && f.obstacle != "":
 		return f.Fix + "; " + f.obstacle
-	case len(f.mendedBy) == 0:
+	case len(f.solvedBy) == 0:
 		return f.Fix
 	case l.Profile != "":
-		return "serve the profile " + strings.Join(f.mendedBy, " or ")
+		return "serve the profile " + strings.Join(f.solvedBy, " or ")
 	case t.generated():
 		return "generate a profile for these hosts (" + howToGenerate(t.Pos, profiles) + "), and serve it to them"
 	}
-	return f.Fix + "; mcpgen project --profile " + f.mendedBy[0] + " shows how"
+	return f.Fix + "; mcpgen project --profile " + f.solvedBy[0] + " shows how"
 }
 
 func howToGenerate(pos diag.Position, profiles string) string {
@@ -224,7 +227,7 @@ func howToGenerate(pos diag.Position, profiles string) string {
 	return "//mcp:package profiles=" + profiles
 }
 
-// place returns the source of the nearest field around a path into a projected tool.
+// place returns the source position of the innermost field that contains a path into a projected tool.
 func (t *tool) place(path string) diag.Position {
 	for len(t.Places) > 0 && path != "" {
 		for _, exact := range []string{path, strings.ReplaceAll(path, "/anyOf/", "/oneOf/")} {
@@ -250,7 +253,8 @@ func (l *linter) checkSilenced(tools []*tool) {
 	}
 }
 
-// own reports an error under one of lint's own rules. The tool is nil for the whole list.
+// own reports an error under a rule that is not in the host table. t is nil if the error is about the
+// whole list.
 func (l *linter) own(rule string, t *tool, message, fix string) {
 	f := Finding{Rule: rule, Severity: hosts.Error, Message: message, Fix: fix, Effects: []Effect{}}
 	if t != nil {

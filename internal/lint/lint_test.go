@@ -53,53 +53,65 @@ func pathsOf(rule string, report *Report) []string {
 
 const p = "/inputSchema/properties/p"
 
-// examples has, for each rule, a tool that it is about and one much like it that it is not.
+// examples has, for each rule, a tool that breaks it and a similar one that does not.
 var examples = map[string]struct{ path, bad, good string }{
-	"tool-name":                 {"/name", `'name':'a.b'`, `'name':'a-b'`},
-	"long-name":                 {"/name", `'name':'` + strings.Repeat("a", 49) + `'`, `'name':'` + strings.Repeat("a", 48) + `'`},
-	"property-name":             {"/inputSchema/properties/a~1b", `'inputSchema':{'properties':{'a/b':{}}}`, input(`{'properties':{'a/b':{}}}`)},
-	"no-description":            {"/description", `'description':' '`, ``},
-	"long-description":          {"/description", `'description':'` + strings.Repeat("a", 2049) + `'`, `'description':'` + strings.Repeat("é", 2048) + `'`},
-	"long-property-description": {p, input(`{'description':'` + strings.Repeat("a", 1025) + `'}`), input(`{'description':'D.'}`)},
-	"schema-size":               {"/inputSchema", input(`{'title':'` + strings.Repeat("a", 4000) + `'}`), input(`{}`)},
-	"invalid-schema":            {p, input(`{'type':'text','required':true}`), input(`{'pattern':'(?=a)','maximum':1e999999999}`)},
-	"root-type":                 {"/outputSchema", `'outputSchema':{'type':'array'}`, `'outputSchema':{'type':'object'}`},
-	"dangling-ref":              {p, input(`{'$ref':'#/$defs/Gone'}`), input(`{'$ref':'#','default':{'$ref':'#/gone'}}`)},
-	"pattern-syntax":            {p, input(`{'pattern':'a\\:'}`), input(`{'pattern':'(?:\\\\:[(?i\\-])'}`)},
-	"dialect-name":              {"/outputSchema", `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#'}`, `'outputSchema':{}`},
-	"header":                    {p, input(`{'type':['string','null'],'x-mcp-header':'H'}`), input(`{'type':'string','x-mcp-header':'H'}`)},
-	"items-list":                {"/outputSchema", `'outputSchema':{'items':[{}]}`, `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#','items':[{}]}`},
-	"tuple":                     {p, input(`{'prefixItems':[{'type':'null'}],'items':false}`), input(`{'prefixItems':[{'type':'null'}],'items':{'type':'null'}}`)},
-	"dialect-gap":               {p + "/not", input(`{'not':{'prefixItems':[{}]}}`), input(`{'anyOf':[{'prefixItems':[{}]}]}`)},
-	"empty-tuple":               {p, input(`{'prefixItems':[]}`), input(`{'prefixItems':[{}]}`)},
-	"boolean-property":          {p, input(`true`), input(`{'default':true}`)},
-	"root-properties":           {"/inputSchema", `'inputSchema':{'type':'object'}`, ``},
-	"root-combinator":           {"/inputSchema", `'inputSchema':{'anyOf':[{}]}`, input(`{'anyOf':[{}]}`)},
-	"array-items":               {p, input(`{'type':'array'}`), input(`{'type':'array','items':{}}`)},
-	"untyped":                   {p, input(`{'description':'D.'}`), input(`{'type':'object','anyOf':[{'required':['a']}]}`)},
-	"type-list":                 {p, input(`{'type':['string','null']}`), input(`{'type':'string'}`)},
-	"unicode-pattern":           {p, input(`{'pattern':'\\p{L}'}`), input(`{'pattern':'\\\\p'}`)},
-	"free-object":               {p, input(`{'type':'object'}`), input(`{'type':'object','additionalProperties':true}`)},
-	"unseen-keywords":           {"/inputSchema", input(`{'minimum':1}`), input(`{'enum':[1]}`)},
-	"reference":                 {p, input(`{'$ref':'#'}`), input(`{'const':{'$ref':'#'}}`)},
-	"keyword-name":              {p + "/properties/if", input(`{'properties':{'if':{}}}`), input(`{'properties':{'when':{}}}`)},
-	"exclusive-bound":           {p, input(`{'exclusiveMinimum':0}`), input(`{'minimum':0}`)},
-	"grammar":                   {p, input(`{'pattern':'^a'}`), input(`{'pattern':'^a$','maxLength':1999}`)},
-	"gemini-keyword":            {p, input(`{'const':'a'}`), input(`{'enum':['a']}`)},
-	"gemini-enum":               {p, input(`{'enum':[1]}`), input(`{'enum':['1']}`)},
-	"gemini-format":             {p, input(`{'type':'string','format':'uri'}`), input(`{'type':'string','format':'date-time'}`)},
-	"gemini-map":                {p, input(`{'type':'object'}`), ``},
-	"open-object":               {"/inputSchema", input(`{}`), ``},
-	"optional-property":         {"/inputSchema", input(`{}`), `'inputSchema':{'properties':{'p':{}},'required':['p']}`},
-	"openai-keyword":            {p, input(`{'format':'uri'}`), input(`{'format':'uuid','minimum':1}`)},
-	"openai-size":               {"/inputSchema", input(strings.Repeat(`{'type':'object','properties':{'p':`, 10) + `{}` + strings.Repeat(`}}`, 10)), input(`{}`)},
-	"anthropic-keyword":         {p, input(`{'minItems':2}`), input(`{'minItems':1}`)},
+	"tool-name": {"/name", `'name':'a.b'`, `'name':'a-b'`},
+	"long-name": {"/name", `'name':'` + strings.Repeat("a", 49) + `'`,
+		`'name':'` + strings.Repeat("a", 48) + `'`},
+	"property-name": {"/inputSchema/properties/a~1b", `'inputSchema':{'properties':{'a/b':{}}}`,
+		input(`{'properties':{'a/b':{}}}`)},
+	"no-description": {"/description", `'description':' '`, ``},
+	"long-description": {"/description", `'description':'` + strings.Repeat("a", 2049) + `'`,
+		`'description':'` + strings.Repeat("é", 2048) + `'`},
+	"long-property-description": {p, input(`{'description':'` + strings.Repeat("a", 1025) + `'}`),
+		input(`{'description':'D.'}`)},
+	"schema-size": {"/inputSchema", input(`{'title':'` + strings.Repeat("a", 4000) + `'}`), input(`{}`)},
+	"invalid-schema": {p, input(`{'type':'text','required':true}`),
+		input(`{'pattern':'(?=a)','maximum':1e999999999}`)},
+	"root-type":      {"/outputSchema", `'outputSchema':{'type':'array'}`, `'outputSchema':{'type':'object'}`},
+	"dangling-ref":   {p, input(`{'$ref':'#/$defs/Gone'}`), input(`{'$ref':'#','default':{'$ref':'#/gone'}}`)},
+	"pattern-syntax": {p, input(`{'pattern':'a\\:'}`), input(`{'pattern':'(?:\\\\:[(?i\\-])'}`)},
+	"dialect-name": {"/outputSchema", `'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#'}`,
+		`'outputSchema':{}`},
+	"header": {p, input(`{'type':['string','null'],'x-mcp-header':'H'}`),
+		input(`{'type':'string','x-mcp-header':'H'}`)},
+	"items-list": {"/outputSchema", `'outputSchema':{'items':[{}]}`,
+		`'outputSchema':{'$schema':'http://json-schema.org/draft-07/schema#','items':[{}]}`},
+	"tuple": {p, input(`{'prefixItems':[{'type':'null'}],'items':false}`),
+		input(`{'prefixItems':[{'type':'null'}],'items':{'type':'null'}}`)},
+	"dialect-gap":      {p + "/not", input(`{'not':{'prefixItems':[{}]}}`), input(`{'anyOf':[{'prefixItems':[{}]}]}`)},
+	"empty-tuple":      {p, input(`{'prefixItems':[]}`), input(`{'prefixItems':[{}]}`)},
+	"boolean-property": {p, input(`true`), input(`{'default':true}`)},
+	"root-properties":  {"/inputSchema", `'inputSchema':{'type':'object'}`, ``},
+	"root-combinator":  {"/inputSchema", `'inputSchema':{'anyOf':[{}]}`, input(`{'anyOf':[{}]}`)},
+	"array-items":      {p, input(`{'type':'array'}`), input(`{'type':'array','items':{}}`)},
+	"untyped":          {p, input(`{'description':'D.'}`), input(`{'type':'object','anyOf':[{'required':['a']}]}`)},
+	"type-list":        {p, input(`{'type':['string','null']}`), input(`{'type':'string'}`)},
+	"unicode-pattern":  {p, input(`{'pattern':'\\p{L}'}`), input(`{'pattern':'\\\\p'}`)},
+	"free-object":      {p, input(`{'type':'object'}`), input(`{'type':'object','additionalProperties':true}`)},
+	"unseen-keywords":  {"/inputSchema", input(`{'minimum':1}`), input(`{'enum':[1]}`)},
+	"reference":        {p, input(`{'$ref':'#'}`), input(`{'const':{'$ref':'#'}}`)},
+	"keyword-name":     {p + "/properties/if", input(`{'properties':{'if':{}}}`), input(`{'properties':{'when':{}}}`)},
+	"exclusive-bound":  {p, input(`{'exclusiveMinimum':0}`), input(`{'minimum':0}`)},
+	"grammar":          {p, input(`{'pattern':'^a'}`), input(`{'pattern':'^a$','maxLength':1999}`)},
+	"gemini-keyword":   {p, input(`{'const':'a'}`), input(`{'enum':['a']}`)},
+	"gemini-enum":      {p, input(`{'enum':[1]}`), input(`{'enum':['1']}`)},
+	"gemini-format": {p, input(`{'type':'string','format':'uri'}`),
+		input(`{'type':'string','format':'date-time'}`)},
+	"gemini-map":        {p, input(`{'type':'object'}`), ``},
+	"open-object":       {"/inputSchema", input(`{}`), ``},
+	"optional-property": {"/inputSchema", input(`{}`), `'inputSchema':{'properties':{'p':{}},'required':['p']}`},
+	"openai-keyword":    {p, input(`{'format':'uri'}`), input(`{'format':'uuid','minimum':1}`)},
+	"openai-size": {"/inputSchema",
+		input(strings.Repeat(`{'type':'object','properties':{'p':`, 10) + `{}` + strings.Repeat(`}}`, 10)), input(`{}`)},
+	"anthropic-keyword": {p, input(`{'minItems':2}`), input(`{'minItems':1}`)},
 }
 
 func TestEachRuleFindsItsConstruct(t *testing.T) {
 	every := Options{Hosts: hostNames()}
 	for rule, example := range examples {
-		if got := pathsOf(rule, mustRun(t, every, contract.Entry{JSON: toolWith(example.bad)})); !slices.Equal(got, []string{example.path}) {
+		if got := pathsOf(rule, mustRun(t, every, contract.Entry{JSON: toolWith(example.bad)})); !slices.Equal(got,
+			[]string{example.path}) {
 			t.Errorf("%s is found at %q, want %s", rule, got, example.path)
 		}
 		if got := pathsOf(rule, mustRun(t, every, contract.Entry{JSON: toolWith(example.good)})); got != nil {
@@ -128,13 +140,16 @@ func TestTheTableAndTheChecksAgree(t *testing.T) {
 func TestRulesOfTheWholeList(t *testing.T) {
 	var entries []contract.Entry
 	for i := range 129 {
-		entries = append(entries, contract.Entry{JSON: toolWith(fmt.Sprintf(`'name':'t%d','outputSchema':{'$id':'urn:a','title':'%d'}`, i%128, i))})
+		entries = append(entries,
+			contract.Entry{JSON: toolWith(fmt.Sprintf(`'name':'t%d','outputSchema':{'$id':'urn:a','title':'%d'}`, i%128, i))})
 	}
 	opts := Options{Hosts: hostNames(), MaxBytes: 1000}
 	many, one := mustRun(t, opts, entries...), mustRun(t, opts, entries[0])
-	for _, rule := range []string{"over-100-tools", "over-128-tools", "shared-id", "anthropic-size", ruleDuplicate, ruleMaxBytes} {
+	for _, rule := range []string{"over-100-tools", "over-128-tools", "shared-id",
+		"anthropic-size", ruleDuplicate, ruleMaxBytes} {
 		if len(pathsOf(rule, many)) != 1 || len(pathsOf(rule, one)) != 0 {
-			t.Errorf("%s is found %d times in 129 tools, and %d in one", rule, len(pathsOf(rule, many)), len(pathsOf(rule, one)))
+			t.Errorf("%s is found %d times in 129 tools, and %d in one", rule,
+				len(pathsOf(rule, many)), len(pathsOf(rule, one)))
 		}
 	}
 }
@@ -163,14 +178,16 @@ func TestGeneratedToolsAreLintedAsServed(t *testing.T) {
 }
 
 func TestBreaking(t *testing.T) {
-	silenced, misspelt := generated(`'name':'a.b'`), generated(``)
-	silenced.Silenced, misspelt.Silenced = []string{"tool-name"}, []string{"tool-nmae"}
+	silenced, misspelled := generated(`'name':'a.b'`), generated(``)
+	silenced.Silenced, misspelled.Silenced = []string{"tool-name"}, []string{"tool-nmae"}
 	for want, entries := range map[string][]contract.Entry{
 		"add nolint=tool-name":    {generated(`'name':'a.b'`)},
-		"did you mean tool-name?": {misspelt},
+		"did you mean tool-name?": {misspelled},
 		"": {
-			silenced, generated(input(`{}`)), generated(input(`{'type':'number','exclusiveMinimum':0}`)), generated(examples["tuple"].bad),
-			generated(input(`{'$ref':'#'}`)), generated(examples["unicode-pattern"].bad), generated(examples["root-combinator"].bad),
+			silenced, generated(input(`{}`)), generated(input(`{'type':'number','exclusiveMinimum':0}`)),
+			generated(examples["tuple"].bad),
+			generated(input(`{'$ref':'#'}`)), generated(examples["unicode-pattern"].bad),
+			generated(examples["root-combinator"].bad),
 		},
 	} {
 		list := Breaking(&contract.Contract{Tools: entries})
@@ -204,7 +221,8 @@ func FuzzLint(f *testing.F) {
 		}
 		before := schema.String()
 		tool := toolWith(``).Set("inputSchema", schema).Set("outputSchema", schema)
-		mustRun(t, Options{Hosts: hostNames()}, contract.Entry{JSON: tool}, contract.Entry{JSON: tool, Profiles: projection.Profiles()})
+		mustRun(t, Options{Hosts: hostNames()}, contract.Entry{JSON: tool},
+			contract.Entry{JSON: tool, Profiles: projection.Profiles()})
 		for _, profile := range projection.Profiles() {
 			once, _, _ := projection.ProjectTool(profile, tool)
 			if _, err := jsontree.Parse([]byte(once.String())); err != nil {
@@ -219,8 +237,9 @@ func FuzzLint(f *testing.F) {
 
 func TestPatternSyntax(t *testing.T) {
 	for want, patterns := range map[bool][]string{
-		true:  {`^[\w-.]+$`, `[[:alpha:]]`, `\pL`, `a{,2}`, `{a}`, `(?i)a`, `(a`, `a\-b`, `(?=a)\z`},
-		false: {``, `^(?!\.)(?<=a)b`, `(a)\1`, `(?<q>a)\k<q>`, `\p{Emoji}+`, `[\p{L}_-]`, `(a{100}){1,5000}`, `\u{41}`, `\\p`, `\{1\}`, `[{1}(?=]`},
+		true: {`^[\w-.]+$`, `[[:alpha:]]`, `\pL`, `a{,2}`, `{a}`, `(?i)a`, `(a`, `a\-b`, `(?=a)\z`},
+		false: {``, `^(?!\.)(?<=a)b`, `(a)\1`, `(?<q>a)\k<q>`, `\p{Emoji}+`, `[\p{L}_-]`,
+			`(a{100}){1,5000}`, `\u{41}`, `\\p`, `\{1\}`, `[{1}(?=]`},
 	} {
 		for _, text := range patterns {
 			for _, schema := range []string{`{"pattern":%s}`, `{"patternProperties":{%s:{}}}`} {
@@ -243,10 +262,10 @@ func TestHeaderNames(t *testing.T) {
 }
 
 func TestNothingIsSaidTwice(t *testing.T) {
-	misspelt := []string{"tool-nmae"}
+	misspelled := []string{"tool-nmae"}
 	text := mustRun(t, Options{Hosts: []string{"openai"}},
-		contract.Entry{JSON: toolWith(`'name':'a.b'`), Silenced: misspelt},
-		contract.Entry{JSON: toolWith(`'name':'c.d'`), Silenced: misspelt},
+		contract.Entry{JSON: toolWith(`'name':'a.b'`), Silenced: misspelled},
+		contract.Entry{JSON: toolWith(`'name':'c.d'`), Silenced: misspelled},
 	).Text(hosts.Warning)
 	for part, want := range map[string]int{"[tool-name]": 2, "fix: rename the tool": 1, "[unknown-rule]": 1} {
 		if got := strings.Count(text, part); got != want {

@@ -9,7 +9,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 )
 
-// listChecks has the check of each rule that is about the tools together. It says what is wrong, or "".
+// listChecks has the check of each rule that is about the whole list. A check returns a message, or ""
+// if it finds nothing.
 var listChecks = map[string]func([]*form) string{
 	"over-100-tools": moreToolsThan(100),
 	"over-128-tools": moreToolsThan(128),
@@ -61,7 +62,8 @@ func sharedID(forms []*form) string {
 		case first[id] == nil:
 			first[id] = f
 		case !schemadoc.Same(first[id].output.root, f.output.root):
-			return fmt.Sprintf("the outputs of %s and %s differ, and both have the $id %q", first[id].tool.Name(), f.tool.Name(), id)
+			return fmt.Sprintf("the outputs of %s and %s differ, and both have the $id %q",
+				first[id].tool.Name(), f.tool.Name(), id)
 		}
 	}
 	return ""
@@ -78,5 +80,6 @@ func anthropicSize(forms []*form) string {
 		}
 	}
 	return when(len(forms) > 20 || optional > 24 || unions > 16,
-		fmt.Sprintf("the list has %d tools, %d optional properties and %d unions; the limits are 20, 24 and 16", len(forms), optional, unions))
+		fmt.Sprintf("the list has %d tools, %d optional properties and %d unions; the limits are 20, 24 and 16",
+			len(forms), optional, unions))
 }

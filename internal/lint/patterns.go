@@ -17,11 +17,12 @@ func patternSyntax(n *schemadoc.Node) string {
 	return ""
 }
 
-// beyondGo finds what JavaScript has and Go may lack. It finds the other escapes only to step over them.
+// beyondGo matches regexp features that JavaScript has and Go may lack. It also matches every other
+// escape, so that an escaped character is not mistaken for one of those features.
 var beyondGo = regexp.MustCompile(`(?s)\\[pP]\{\w+(?:=\w+)?\}|\\k<\w+>|\\u\{\w+\}|\\.|\(\?<?[=!]|\{\d+(?:,\d*)?\}`)
 
-// withinGo replaces each such part by one of the same grammar that Go has, so
-// that what the translator still refuses is what JavaScript does.
+// withinGo replaces each such feature with one that Go has and that is valid in the same places. The
+// translator then refuses only what JavaScript refuses.
 func withinGo(text string) string {
 	return beyondGo.ReplaceAllStringFunc(text, func(part string) string {
 		switch {

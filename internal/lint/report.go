@@ -36,8 +36,8 @@ type Finding struct {
 	Effects  []Effect       `json:"effects"`
 	Fix      string         `json:"fix"`
 
-	mendedBy []string // profiles
-	obstacle string   // why a profile does not mend it
+	solvedBy []string // profiles
+	obstacle string   // why a profile does not solve it
 }
 
 // Effect is what some hosts do about a finding.
@@ -58,7 +58,7 @@ func (r *Report) Count(severity hosts.Severity) int {
 	return n
 }
 
-// findings gathers the hosts that meet one rule at each spot.
+// findings collects one rule's findings, with one finding for all the hosts that a spot affects.
 type findings struct {
 	list   []*Finding
 	bySpot map[spot]*Finding
@@ -88,13 +88,13 @@ func (fs *findings) add(rule hosts.Rule, s spot, effect hosts.Effect, host hosts
 // plain takes the Markdown out of the host table's text.
 func plain(text string) string { return strings.ReplaceAll(text, "`", "") }
 
-// considerProfile records whether serving another form would mend the finding.
+// considerProfile records whether serving another profile would solve the finding.
 func (f *Finding) considerProfile(other *form, rule string, side hosts.Side) {
 	switch {
 	case len(other.spots(rule, side)) > 0 && other.fallback != "":
 		f.obstacle = other.profile + " cannot express this tool (" + other.fallback + ")"
-	case len(other.spots(rule, side)) == 0 && !slices.Contains(f.mendedBy, other.profile):
-		f.mendedBy = append(f.mendedBy, other.profile)
+	case len(other.spots(rule, side)) == 0 && !slices.Contains(f.solvedBy, other.profile):
+		f.solvedBy = append(f.solvedBy, other.profile)
 	}
 }
 
@@ -124,8 +124,8 @@ func (f Finding) sentence() string {
 	return text.Printable(fmt.Sprintf("%s (%s); %s, or add nolint=%s", f.subject(), strings.Join(effects, "; "), f.Fix, f.Rule))
 }
 
-// Text gives the findings of at least some severity. It says what happens, and
-// the fix, only for the first of those that share them.
+// Text formats the findings whose severity is least or higher. If several have the same effects and
+// fix, it prints those only for the first.
 func (r *Report) Text(least hosts.Severity) string {
 	var b strings.Builder
 	explained := map[string]bool{}

@@ -30,11 +30,14 @@ func unseenKeywords(_ *form, s *schema) []spot {
 		keywords = append(keywords, projection.Unsupported(projection.Basic, n.Schema)...)
 	}
 	slices.Sort(keywords)
-	return at(s.path, uses(slices.DeleteFunc(slices.Compact(keywords), func(k string) bool { return k == "$ref" || k == "const" })))
+	return at(s.path, uses(slices.DeleteFunc(slices.Compact(keywords), func(k string) bool {
+		return k == "$ref" || k == "const"
+	})))
 }
 
 func keywordName(n *schemadoc.Node) string {
-	return when(n.Keyword == "properties" && slices.Contains([]string{"if", "then", "else", "$ref"}, n.Key), "the name is that of a keyword")
+	return when(n.Keyword == "properties" && slices.Contains([]string{"if", "then", "else", "$ref"}, n.Key),
+		"the name is that of a keyword")
 }
 
 func grammar(n *schemadoc.Node) string {
@@ -45,9 +48,11 @@ func grammar(n *schemadoc.Node) string {
 	return when(limit >= 2000, "maxLength is 2000 or more")
 }
 
-// geminiKeyword leaves out the keywords that have a rule of their own, and those that the evidence is silent on.
+// geminiKeyword finds keywords that Gemini refuses. It skips those that have their own rule, and those
+// for which there is no evidence.
 func geminiKeyword(n *schemadoc.Node) string {
-	return uses(present(n.Schema, "$schema", "const", "additionalProperties", "propertyNames", "multipleOf", "uniqueItems", "allOf", "oneOf"))
+	return uses(present(n.Schema, "$schema", "const", "additionalProperties", "propertyNames",
+		"multipleOf", "uniqueItems", "allOf", "oneOf"))
 }
 
 func geminiEnum(n *schemadoc.Node) string {
@@ -57,7 +62,8 @@ func geminiEnum(n *schemadoc.Node) string {
 
 func geminiFormat(n *schemadoc.Node) string {
 	format := n.Schema.Get("format").Text()
-	return when(schemadoc.HasType(n.Schema, "string") && !slices.Contains([]string{"", "enum", "date-time"}, format), "the format is "+format)
+	return when(schemadoc.HasType(n.Schema, "string") && !slices.Contains([]string{"", "enum", "date-time"}, format),
+		"the format is "+format)
 }
 
 func geminiMap(n *schemadoc.Node) string {
@@ -65,7 +71,8 @@ func geminiMap(n *schemadoc.Node) string {
 }
 
 func openObject(n *schemadoc.Node) string {
-	return when(schemadoc.HasType(n.Schema, "object") && !n.Schema.Get("additionalProperties").IsFalse(), "the object is not closed")
+	return when(schemadoc.HasType(n.Schema, "object") && !n.Schema.Get("additionalProperties").IsFalse(),
+		"the object is not closed")
 }
 
 func optionalProperty(n *schemadoc.Node) string {
@@ -79,7 +86,8 @@ func openAISize(_ *form, s *schema) []spot {
 	for _, n := range s.nodes {
 		properties += len(n.Schema.Get("properties").Members())
 		values += len(n.Schema.Get("enum").Items())
-		if depths[n] = depths[n.Parent]; schemadoc.HasType(n.Schema, "object") {
+		depths[n] = depths[n.Parent]
+		if schemadoc.HasType(n.Schema, "object") {
 			depths[n]++
 		}
 		deepest = max(deepest, depths[n])
@@ -91,7 +99,7 @@ func openAISize(_ *form, s *schema) []spot {
 func anthropicKeywords(_ *form, s *schema) []spot {
 	recursive := s.refs.Recursive()
 	return s.each(func(n *schemadoc.Node) string {
-		// The profile does without these, though the API knows them.
+		// The API supports these, although the profile does not use them.
 		keywords := slices.DeleteFunc(projection.Unsupported(projection.AnthropicStrict, n.Schema), func(k string) bool {
 			return slices.Contains([]string{"const", "allOf", "$ref", "examples", "deprecated"}, k)
 		})

@@ -9,7 +9,7 @@ import (
 
 const headerKeyword = "x-mcp-header"
 
-// constraints returns a schema less its annotations. It shares the schema's values.
+// constraints returns a shallow copy of a schema without its annotations.
 func constraints(schema *jsontree.Value) *jsontree.Value {
 	if schema.Kind() != jsontree.Object {
 		return schema
@@ -37,7 +37,7 @@ func union(schemas []*jsontree.Value) *jsontree.Value {
 	return object("anyOf", jsontree.NewArray(schemas...))
 }
 
-// note adds to a schema's description what its keywords no longer say.
+// note appends facts, in parentheses, to a schema's description.
 func note(schema *jsontree.Value, facts ...string) {
 	if len(facts) == 0 {
 		return
@@ -49,7 +49,7 @@ func note(schema *jsontree.Value, facts ...string) {
 	schema.Set("description", jsontree.NewString(text))
 }
 
-// facts words each keyword of a schema for a note.
+// facts returns each keyword of a schema as text for a description, such as "minimum: 1".
 func facts(schema *jsontree.Value) []string {
 	var list []string
 	for _, m := range schema.Members() {
@@ -62,7 +62,7 @@ func facts(schema *jsontree.Value) []string {
 	return list
 }
 
-// demote moves keywords into the description.
-func demote(schema *jsontree.Value, keywords ...string) {
+// moveToDescription removes keywords from a schema, and states them in its description.
+func moveToDescription(schema *jsontree.Value, keywords ...string) {
 	note(schema, facts(schemadoc.Take(schema, keywords...))...)
 }

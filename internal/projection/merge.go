@@ -5,7 +5,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// mergeAllOf folds the members of each allOf into their parent, as far as that keeps the meaning.
+// mergeAllOf merges the members of each allOf into their parent, where that keeps the meaning.
 func mergeAllOf(d *document) {
 	if !schemadoc.HasKeyword(d.root, "allOf") || schemadoc.NewResolver(d.root).Scoped {
 		return
@@ -13,8 +13,8 @@ func mergeAllOf(d *document) {
 	schemadoc.WalkUp(&Node{Schema: d.root}, func(n *Node) { schemadoc.MergeAllOf(n.Schema) })
 }
 
-// absorbAllOf removes an allOf that could not be merged. The properties that it
-// declares stay declared, and its other keywords go into the description.
+// absorbAllOf removes an allOf that could not be merged. Its properties are added to the parent's, and
+// its other keywords go into the description.
 func absorbAllOf(n *Node) {
 	s := n.Schema
 	for _, member := range schemadoc.Take(s, "allOf").Get("allOf").Items() {

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// objectProperty respells a boolean property schema as an object that means the same.
+// objectProperty replaces a boolean property schema with an object that means the same.
 func objectProperty(n *Node) {
 	switch {
 	case n.Keyword != "properties":
@@ -20,13 +20,17 @@ func objectProperty(n *Node) {
 	}
 }
 
-// dropDialect removes $schema: some validators refuse each dialect's name.
+// dropDialect removes $schema. Whichever dialect it names, some validator refuses it.
 func dropDialect(n *Node) { n.Schema.Delete("$schema") }
 
-// dropUnevaluated removes the keywords whose meaning would change with every other rewrite.
-func dropUnevaluated(n *Node) { demote(n.Schema, "unevaluatedItems", "unevaluatedProperties") }
+// dropUnevaluated moves unevaluatedItems and unevaluatedProperties into the description. They depend
+// on the rest of the schema, so any other rewrite could change their meaning.
+func dropUnevaluated(n *Node) {
+	moveToDescription(n.Schema, "unevaluatedItems", "unevaluatedProperties")
+}
 
-// modernNulls respells OpenAPI's nullable, which the subsets would drop and the null with it.
+// modernNulls converts OpenAPI's nullable to a type. Otherwise the subset profiles would drop the
+// keyword, and null would not be allowed.
 func modernNulls(n *Node) {
 	if s := n.Schema; s.Has("nullable") && !carriesHeader(s) {
 		schemadoc.ConvertNullable(s)
@@ -34,7 +38,8 @@ func modernNulls(n *Node) {
 	}
 }
 
-// dropImpossibleBranches removes the alternatives that no value matches, which hosts take for untyped ones.
+// dropImpossibleBranches removes the anyOf branches that no value matches. Hosts mistake them for
+// branches with no type.
 func dropImpossibleBranches(n *Node) {
 	if n.Keyword == "items" && n.Parent.Schema.Has("prefixItems") {
 		return // The tuple rule lists every position here, and would put it back.
@@ -50,7 +55,7 @@ func dropImpossibleBranches(n *Node) {
 	}
 }
 
-// dropForbiddenProperties stops declaring a property whose schema is false.
+// dropForbiddenProperties removes each property whose schema is false, and says so in the description.
 func dropForbiddenProperties(n *Node) {
 	var kept []jsontree.Member
 	var forbidden []string
@@ -74,7 +79,8 @@ func constToEnum(n *Node) {
 	}
 }
 
-// oneOfToAnyOf uses the union that more hosts know, and lets other rules widen its branches.
+// oneOfToAnyOf replaces oneOf with anyOf. More hosts support it, and it stays correct when later rules
+// make its branches overlap.
 func oneOfToAnyOf(n *Node) {
 	branches := n.Schema.Get("oneOf").Items()
 	if len(branches) == 0 {
@@ -101,12 +107,12 @@ func differInType(branches []*jsontree.Value) bool {
 var anyBranches = jsontree.MustParse(
 	`[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]`)
 
-// IsAny reports whether a schema is the portable spelling of "any JSON value".
+// IsAny reports whether a schema is the anyOf that the portable profile writes for "any JSON value".
 func IsAny(schema *jsontree.Value) bool {
 	return schema.Get("anyOf").Equal(anyBranches) && len(constraints(schema).Members()) == 1
 }
 
-// InsideAny reports whether the node is a part of the portable spelling of "any JSON value".
+// InsideAny reports whether the node is inside a schema for which [IsAny] is true.
 func InsideAny(n *Node) bool {
 	if n.Keyword == "items" {
 		n = n.Parent
@@ -114,7 +120,8 @@ func InsideAny(n *Node) bool {
 	return n.Keyword == "anyOf" && n.Parent.Schema.Get("anyOf").Equal(anyBranches)
 }
 
-// explicitTypes lists the types of a value that names none: hosts take it for a string.
+// explicitTypes lists the possible types in a schema that has no type. Some hosts would otherwise
+// assume a string.
 func explicitTypes(n *Node) {
 	s := n.Schema
 	if !n.DescribesValue() || s.IsFalse() || schemadoc.IsTyped(s) || InsideAny(n) {
@@ -135,7 +142,7 @@ func explicitTypes(n *Node) {
 	schemadoc.SetTypes(s, names)
 }
 
-// splitTypes turns a list of types into an anyOf of one type a branch.
+// splitTypes turns a list of types into an anyOf with one branch for each type.
 func splitTypes(n *Node) {
 	s := n.Schema
 	names := slices.Compact(schemadoc.Types(s))
@@ -169,7 +176,7 @@ func splitTypes(n *Node) {
 	s.Set("anyOf", branches)
 }
 
-// takeBranch moves what a schema says of one type into a schema of its own.
+// takeBranch moves the keywords that apply to one type into a new schema of that type.
 func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
 	branch := ofType(name)
 	if values := valuesOfType(schema, name); len(values) > 0 && name != "null" {
@@ -184,7 +191,9 @@ func takeBranch(schema *jsontree.Value, name string) *jsontree.Value {
 
 func valuesOfType(schema *jsontree.Value, name string) []*jsontree.Value {
 	name = schemadoc.JSONKind(name)
-	return slices.DeleteFunc(slices.Clone(schema.Get("enum").Items()), func(v *jsontree.Value) bool { return v.Kind().String() != name })
+	return slices.DeleteFunc(slices.Clone(schema.Get("enum").Items()), func(v *jsontree.Value) bool {
+		return v.Kind().String() != name
+	})
 }
 
 func itemsOnArrays(n *Node) {
@@ -198,7 +207,8 @@ func itemsOnArrays(n *Node) {
 	}
 }
 
-// bound is one end of a range. Its inward direction is +1 or -1.
+// bound is the lower or the upper end of a range. inward is the direction in which it gets tighter: +1
+// for a minimum, and -1 for a maximum.
 type bound struct {
 	inclusive, exclusive string
 	inward               int
@@ -206,7 +216,7 @@ type bound struct {
 
 var bounds = []bound{{"minimum", "exclusiveMinimum", +1}, {"maximum", "exclusiveMaximum", -1}}
 
-// tighten replaces the exclusive keyword by an inclusive limit, unless the one already there is tighter.
+// tighten replaces the exclusive keyword with an inclusive limit, unless the schema already has a tighter one.
 func (b bound) tighten(schema, limit *jsontree.Value) {
 	if old := schema.Get(b.inclusive).Rat(); old != nil && old.Cmp(limit.Rat()) != -b.inward {
 		schema.Delete(b.exclusive)
@@ -241,9 +251,10 @@ var propertyClass = regexp.MustCompile(`(^|[^\\])(\\\\)*\\[pP]`)
 // HasPropertyClass reports whether a pattern uses a Unicode property, such as \p{L}.
 func HasPropertyClass(pattern string) bool { return propertyClass.MatchString(pattern) }
 
-// plainPatterns drops a pattern for which some APIs refuse the whole request.
+// plainPatterns moves a pattern with a Unicode property into the description. Some APIs refuse the
+// whole request if a tool has one.
 func plainPatterns(n *Node) {
 	if HasPropertyClass(n.Schema.Get("pattern").Text()) {
-		demote(n.Schema, "pattern")
+		moveToDescription(n.Schema, "pattern")
 	}
 }

@@ -1,7 +1,7 @@
 // Package projection rewrites JSON Schemas into the forms that hosts accept.
 //
-// A profile is a list of small rules. They work on any JSON Schema, never
-// change the form that a value takes on the wire, and never fetch anything.
+// A profile is a list of small rules. They work on any JSON Schema, never change how a value is
+// encoded, and never fetch anything.
 package projection
 
 import (
@@ -27,12 +27,12 @@ const (
 // Result is a tool's schemas under one profile.
 type Result struct {
 	Input, Output *jsontree.Value
-	// Fallback says why the profile cannot express the input, which then has
-	// its portable form. It is "" if the profile can.
+	// Fallback is the reason why the profile cannot express the input, or "" if it can. If it is set,
+	// Input is the portable schema.
 	Fallback string
 }
 
-// Node is a schema at its place in a document.
+// Node is a schema together with its location in a document.
 type Node = schemadoc.Node
 
 // A rule rewrites a document in place.
@@ -41,14 +41,16 @@ type rule func(*document)
 type profile struct {
 	name          string
 	input, output []rule
-	// further rules start from the outcome of input, which is served if they give up.
-	further []rule
+	// subset rules run on the result of the input rules. If they cannot express the schema, that
+	// result is served instead.
+	subset []rule
 }
 
 var (
 	portableInput = []rule{
 		inlineRefs, everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
-		each(modernNulls), each(dropImpossibleBranches), mergeAllOf, flattenRoot, each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
+		each(modernNulls), each(dropImpossibleBranches), mergeAllOf, flattenRoot,
+		each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
 		each(itemsOnArrays), each(explicitTypes), each(splitTypes), each(itemsOnArrays),
 		each(inclusiveIntegerBounds), each(plainPatterns), tupleRule,
 	}
@@ -58,21 +60,24 @@ var (
 		{name: Exact},
 		{name: Draft07, input: []rule{tupleRule}, output: []rule{tupleRule}},
 		{name: Portable, input: portableInput, output: portableOutput},
-		beyondPortable(Basic, refuse(references), each(basicSubset.restrict)),
-		beyondPortable(Gemini, refuse(references), refuse(anyValues), bareAnyOf, each(inclusiveBounds), each(geminiSubset.restrict)),
-		beyondPortable(OpenAIStrict, bareAnyOf, refuse(unresolvedReferences), refuse(maps), refuse(anyValues), refuse(optionalNulls),
+		subsetProfile(Basic, refuse(references), each(basicSubset.restrict)),
+		subsetProfile(Gemini, refuse(references), refuse(anyValues), bareAnyOf,
+			each(inclusiveBounds), each(geminiSubset.restrict)),
+		subsetProfile(OpenAIStrict, bareAnyOf, refuse(unresolvedReferences),
+			refuse(maps), refuse(anyValues), refuse(optionalNulls),
 			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs)),
-		beyondPortable(AnthropicStrict, refuse(references), bareAnyOf, refuse(maps), refuse(anyValues),
+		subsetProfile(AnthropicStrict, refuse(references), bareAnyOf, refuse(maps), refuse(anyValues),
 			each(anthropicSubset.restrict), each(closeObjects)),
 	}
 )
 
-// beyondPortable makes a profile that knows only a subset of JSON Schema. The
-// portable rules run again, for the schemas that were negated until now.
-func beyondPortable(name string, rules ...rule) profile {
-	simplify := []rule{each(absorbAllOf), each(dropIdleKeywords), each(tuplesToLists)}
-	further := slices.Concat([]rule{each(dropConditions)}, portableInput, simplify, rules)
-	return profile{name, portableInput, portableOutput, further}
+// subsetProfile makes a profile for hosts that support only a subset of JSON Schema. It first drops
+// "not", "if" and the like. The portable rules then run again, because they skip any schema that those
+// keywords use.
+func subsetProfile(name string, rules ...rule) profile {
+	simplify := []rule{each(absorbAllOf), each(dropOtherTypesKeywords), each(tuplesToLists)}
+	all := slices.Concat([]rule{each(dropConditions)}, portableInput, simplify, rules)
+	return profile{name, portableInput, portableOutput, all}
 }
 
 // Profiles returns the names of the profiles.
@@ -84,7 +89,7 @@ func Profiles() []string {
 	return names
 }
 
-// CheckProfile returns an error, which names the fix, if there is no such profile.
+// CheckProfile returns an error, with a suggestion, if there is no such profile.
 func CheckProfile(name string) error {
 	if slices.Contains(Profiles(), name) {
 		return nil
@@ -92,8 +97,8 @@ func CheckProfile(name string) error {
 	return fmt.Errorf("unknown profile %q; %s", name, diag.Suggest(name, Profiles()))
 }
 
-// Project returns a tool's schemas under a profile, and leaves its arguments
-// as they were. Either schema may be nil. The only error is an unknown profile.
+// Project returns a tool's schemas under a profile. It does not change its arguments, and either may
+// be nil. The only error is an unknown profile.
 func Project(name string, input, output *jsontree.Value) (Result, error) {
 	if err := CheckProfile(name); err != nil {
 		return Result{}, err
@@ -101,10 +106,10 @@ func Project(name string, input, output *jsontree.Value) (Result, error) {
 	p := profiles[slices.Index(Profiles(), name)]
 	var result Result
 	result.Input, _ = apply(p.input, input)
-	if further, fallback := apply(p.further, result.Input); fallback != "" {
+	if restricted, fallback := apply(p.subset, result.Input); fallback != "" {
 		result.Fallback = fallback
 	} else {
-		result.Input = further
+		result.Input = restricted
 	}
 	result.Output, _ = apply(p.output, output)
 	return result, nil
@@ -124,14 +129,14 @@ const (
 	// maxCopied bounds the bytes that the rules may add to one schema by
 	// copying its parts, which can otherwise grow exponentially.
 	maxCopied = 1 << 20
-	// maxRounds bounds the passes over one schema. Two are the rule: one that
-	// changes it, and one that finds nothing more.
+	// maxRounds limits the passes over one schema. Usually there are two: one that changes it, and one
+	// that finds nothing more to change.
 	maxRounds = 16
 )
 
 // apply runs the rules until they change nothing, since one rewrite can uncover work for an earlier rule.
 func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fallback string) {
-	d := &document{root: schema.Clone(), allowance: maxCopied}
+	d := &document{root: schema.Clone(), copyBudget: maxCopied}
 	if len(rules) == 0 || d.root.Kind() != jsontree.Object {
 		return d.root, ""
 	}
@@ -139,7 +144,8 @@ func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fal
 	for range maxRounds {
 		d.negates = schemadoc.AnyNode(d.root, (*Node).Negates)
 		for _, r := range rules {
-			if r(d); d.fallback != "" {
+			r(d)
+			if d.fallback != "" {
 				return nil, d.fallback
 			}
 		}
@@ -154,25 +160,26 @@ func apply(rules []rule, schema *jsontree.Value) (projected *jsontree.Value, fal
 
 // document is a schema while it is being rewritten.
 type document struct {
-	root      *jsontree.Value
-	allowance int // the bytes that may still be copied
-	fallback  string
-	negates   bool // false spares each rule the search for negated schemas
+	root       *jsontree.Value
+	copyBudget int // the bytes that may still be copied
+	fallback   string
+	negates    bool // if false, no rule needs to look for negated schemas
 }
 
-// copy clones a part of the document, or returns nil once the allowance is spent.
+// copy clones a part of the document. It returns nil once the copy budget is used up.
 func (d *document) copy(v *jsontree.Value) *jsontree.Value {
-	if d.allowance < 0 {
+	if d.copyBudget < 0 {
 		return nil
 	}
-	if d.allowance -= len(v.String()); d.allowance < 0 {
+	d.copyBudget -= len(v.String())
+	if d.copyBudget < 0 {
 		return nil
 	}
 	return v.Clone()
 }
 
-// each makes a rule of a rewrite of one node, parents first. It passes over
-// negated schemas, so the rewrite is free to accept more than the node did.
+// each makes a rule that rewrites every node, parents first. It skips the schemas under "not" and the
+// like, so the rewrite may accept more values than the node did.
 func each(rewrite func(*Node)) rule {
 	return func(d *document) {
 		var negated map[*jsontree.Value]bool
@@ -189,7 +196,7 @@ func each(rewrite func(*Node)) rule {
 	}
 }
 
-// everywhere makes a rule of a rewrite of one node that keeps its meaning.
+// everywhere is like each, but also visits negated schemas. The rewrite must keep the node's meaning.
 func everywhere(rewrite func(*Node)) rule {
 	return func(d *document) { schemadoc.Walk(d.root, rewrite) }
 }

@@ -56,7 +56,8 @@ func TestRewritesOfOneProperty(t *testing.T) {
 		{Draft07, "closed tuple", pair, widePair},
 		{Draft07, "one distinct position", `{'prefixItems':[` + num + `,` + num + `],'items':false,'maxItems':1}`,
 			`{'prefixItems':[` + num + `,` + num + `],'items':` + num + `,'maxItems':1}`},
-		{Draft07, "rest", `{'prefixItems':[` + str + `],'items':` + num + `}`, `{'prefixItems':[` + str + `],'items':{'anyOf':[` + str + `,` + num + `]}}`},
+		{Draft07, "rest", `{'prefixItems':[` + str + `],'items':` + num + `}`,
+			`{'prefixItems':[` + str + `],'items':{'anyOf':[` + str + `,` + num + `]}}`},
 		{Draft07, "open tuple", `{'prefixItems':[` + str + `],'items':true}`, same},
 		{Draft07, "no position", `{'prefixItems':[],'items':false}`, same},
 		{Draft07, "under not", `{'not':` + pair + `}`, same},
@@ -67,12 +68,14 @@ func TestRewritesOfOneProperty(t *testing.T) {
 		{Draft07, "oneOf", `{'oneOf':[` + pair + `,` + str + `]}`, `{'anyOf':[` + widePair + `,` + str + `]}`},
 		{Draft07, "draft-07's own tuple", `{'items':[` + str + `],'additionalItems':false}`, same},
 
-		{Portable, "draft-07's own tuple", `{'type':'array','items':[` + str + `,` + num + `],'additionalItems':false}`, widePair},
+		{Portable, "draft-07's own tuple",
+			`{'type':'array','items':[` + str + `,` + num + `],'additionalItems':false}`, widePair},
 		{Portable, "a tuple closed by maxItems", `{'type':'array','items':[` + str + `,` + num + `],'maxItems':2}`,
 			`{'type':'array','prefixItems':[` + str + `,` + num + `],'maxItems':2,'items':{'anyOf':[` + str + `,` + num + `]}}`},
 		{Portable, "an impossible position", `{'type':'array','prefixItems':[` + str + `,false],'items':false}`,
 			`{'type':'array','prefixItems':[` + str + `,false],'items':{'anyOf':[` + str + `,false]},'maxItems':2}`},
-		{Gemini, "Zod's undefined", `{'anyOf':[{'anyOf':[{'not':{}},` + str + `]},{'type':'null'}]}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
+		{Gemini, "Zod's undefined", `{'anyOf':[{'anyOf':[{'not':{}},` + str + `]},{'type':'null'}]}`,
+			`{'anyOf':[` + str + `,{'type':'null'}]}`},
 		{Basic, "OpenAPI's nullable", `{'type':'string','nullable':true}`, `{'anyOf':[` + str + `,{'type':'null'}]}`},
 		{Portable, "true", `true`, anyValue},
 		{Portable, "any elements", `{'type':'array'}`, `{'type':'array','items':` + anyValue + `}`},
@@ -81,35 +84,45 @@ func TestRewritesOfOneProperty(t *testing.T) {
 			`{'anyOf':[{'type':'string','minLength':1},{'type':'null'}],'description':'D.'}`},
 		{Portable, "integer bounds", `{'type':'integer','exclusiveMinimum':-0.5,'exclusiveMaximum':9007199254740995}`,
 			`{'type':'integer','minimum':0,'maximum':9007199254740994}`},
-		{Portable, "tighter inclusive bound", `{'type':'integer','minimum':5,'exclusiveMinimum':0}`, `{'type':'integer','minimum':5}`},
+		{Portable, "tighter inclusive bound", `{'type':'integer','minimum':5,'exclusiveMinimum':0}`,
+			`{'type':'integer','minimum':5}`},
 		{Portable, "boolean bound", `{'type':'integer','minimum':0,'exclusiveMinimum':true}`, `{'type':'integer','minimum':1}`},
-		{Portable, "Unicode property", `{'type':'string','pattern':'^\\p{L}+$'}`, `{'type':'string','description':'(pattern: ^\\p{L}+$)'}`},
+		{Portable, "Unicode property", `{'type':'string','pattern':'^\\p{L}+$'}`,
+			`{'type':'string','description':'(pattern: ^\\p{L}+$)'}`},
 		{Portable, "dangling reference", `{'$ref':'https://example.com/schema'}`, same},
 
 		{Basic, "constraints", `{'type':'integer','description':'Seconds.','minimum':1,'default':100,'x-mcp-header':'T'}`,
 			`{'type':'integer','description':'Seconds. (minimum: 1, default: 100)','x-mcp-header':'T'}`},
-		{Basic, "tuple", pair, `{'type':'array','items':{'anyOf':[` + str + `,` + num + `]},'description':'(elements in order: string; number) (maxItems: 2)'}`},
+		{Basic, "tuple", pair,
+			`{'type':'array','items':{'anyOf':[` + str + `,` + num + `]},'description':'(elements in order: string; number) (maxItems: 2)'}`},
 		{Basic, "tuple with a rest", `{'type':'array','prefixItems':[` + str + `],'items':` + num + `}`,
 			`{'type':'array','items':{'anyOf':[` + str + `,` + num + `]},'description':'(elements in order: string; then more, each number)'}`},
 		{Basic, "rest like the only position", `{'type':'array','prefixItems':[` + str + `],'items':` + str + `}`,
 			`{'type':'array','items':` + str + `,'description':'(elements in order: string; then more, each string)'}`},
-		{Basic, "rest like one of the positions", `{'type':'array','prefixItems':[` + str + `,` + num + `],'items':` + str + `}`,
+		{Basic, "rest like one of the positions",
+			`{'type':'array','prefixItems':[` + str + `,` + num + `],'items':` + str + `}`,
 			`{'type':'array','items':{'anyOf':[` + str + `,` + num + `]},'description':'(elements in order: string; number; then more)'}`},
-		{Basic, "nullable union in a tuple", `{'type':'array','prefixItems':[{'anyOf':[{'oneOf':[` + str + `,` + num + `]},{'type':'null'}]}],'items':false}`,
+		{Basic, "nullable union in a tuple",
+			`{'type':'array','prefixItems':[{'anyOf':[{'oneOf':[` + str + `,` + num + `]},{'type':'null'}]}],'items':false}`,
 			`{'type':'array','items':{'anyOf':[{'anyOf':[` + str + `,` + num + `]},{'type':'null'}]},'description':'(elements in order: string or number or null) (maxItems: 1)'}`},
 		{Basic, "keywords of another type", `{'type':'string','properties':{'a':{}},'minimum':1}`, str},
 		{Gemini, "integer enum", `{'type':'integer','enum':[1,2]}`, `{'type':'integer','description':'(enum: [1,2])'}`},
-		{Gemini, "exclusive bound", `{'type':'number','exclusiveMinimum':0}`, `{'type':'number','minimum':0,'description':'(exclusiveMinimum: 0)'}`},
-		{Gemini, "map", `{'type':'object','additionalProperties':` + str + `}`, `{'type':'object','description':'(additionalProperties: {\"type\":\"string\"})'}`},
-		{OpenAIStrict, "optional", `{'type':'string','format':'uri'}`, `{'description':'(format: uri)','anyOf':[` + str + `,{'type':'null'}]}`},
+		{Gemini, "exclusive bound", `{'type':'number','exclusiveMinimum':0}`,
+			`{'type':'number','minimum':0,'description':'(exclusiveMinimum: 0)'}`},
+		{Gemini, "map", `{'type':'object','additionalProperties':` + str + `}`,
+			`{'type':'object','description':'(additionalProperties: {\"type\":\"string\"})'}`},
+		{OpenAIStrict, "optional", `{'type':'string','format':'uri'}`,
+			`{'description':'(format: uri)','anyOf':[` + str + `,{'type':'null'}]}`},
 		{OpenAIStrict, "header with a default", `{'type':'string','default':'eu','x-mcp-header':'R'}`,
 			`{'type':'string','x-mcp-header':'R','description':'(default: \"eu\")'}`},
-		{AnthropicStrict, "closed at depth", `{'type':'array','minItems':2,'items':{'type':'object','properties':{'a':` + str + `}}}`,
+		{AnthropicStrict, "closed at depth",
+			`{'type':'array','minItems':2,'items':{'type':'object','properties':{'a':` + str + `}}}`,
 			`{'type':'array','items':{'type':'object','properties':{'a':` + str + `},'additionalProperties':false},'description':'(minItems: 2)'}`},
 	} {
 		t.Run(c.profile+"/"+c.name, func(t *testing.T) {
 			result := project(t, c.profile, schema(`{'type':'object','properties':{'p':`+c.exact+`}}`), nil)
-			if got, want := result.Input.Get("properties").Get("p").String(), schema(cmp.Or(c.want, c.exact)).String(); got != want {
+			if got, want := result.Input.Get("properties").Get("p").String(),
+				schema(cmp.Or(c.want, c.exact)).String(); got != want {
 				t.Errorf("got  %s\nwant %s\nfallback %q", got, want, result.Fallback)
 			}
 		})
@@ -150,7 +163,8 @@ func TestOutputsGetOnlyTwoRewrites(t *testing.T) {
 	const rest = `'n':{'type':['integer','null'],'exclusiveMinimum':0},'l':{'type':'array'}},'oneOf':[{'required':['a']}]}`
 	want := schema(`{'properties':{'a':{},'b':{'not':{}},'t':` + widePair + `,` + rest).String()
 	for _, profile := range Profiles()[2:] {
-		if got := project(t, profile, nil, schema(`{'properties':{'a':true,'b':false,'t':`+pair+`,`+rest)).Output.String(); got != want {
+		if got := project(t, profile, nil,
+			schema(`{'properties':{'a':true,'b':false,'t':`+pair+`,`+rest)).Output.String(); got != want {
 			t.Errorf("%s gives %s", profile, got)
 		}
 	}
@@ -171,7 +185,8 @@ func TestFallbacks(t *testing.T) {
 		for _, profile := range Profiles() {
 			got, want := project(t, profile, exact, nil), slices.Contains(strings.Fields(c.profiles), profile)
 			if (got.Fallback != "") != want ||
-				want && (!strings.Contains(got.Fallback, c.reason) || !got.Input.Equal(project(t, Portable, exact, nil).Input)) {
+				want && (!strings.Contains(got.Fallback, c.reason) ||
+					!got.Input.Equal(project(t, Portable, exact, nil).Input)) {
 				t.Errorf("%s under %s gives %s, with the fallback %q", c.property, profile, got.Input, got.Fallback)
 			}
 		}
@@ -185,7 +200,8 @@ func TestGrowthIsBounded(t *testing.T) {
 		nested = `{'type':'array','prefixItems':[` + nested + `],'items':false}`
 		definitions += fmt.Sprintf(`,'d%d':{'type':'object','properties':{'a':{'$ref':'#/$defs/d%[2]d'},'b':{'$ref':'#/$defs/d%[2]d'}}}`, i, i-1)
 	}
-	for _, exact := range []string{`{'properties':{'p':` + nested + `}}`, `{'properties':{'p':{'$ref':'#/$defs/d60'}},'$defs':{` + definitions + `}}`} {
+	for _, exact := range []string{`{'properties':{'p':` + nested + `}}`,
+		`{'properties':{'p':{'$ref':'#/$defs/d60'}},'$defs':{` + definitions + `}}`} {
 		if size := len(project(t, Portable, schema(exact), nil).Input.String()); size > 2*maxCopied {
 			t.Errorf("%.40s… grows to %d bytes", exact, size)
 		}

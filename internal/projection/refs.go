@@ -11,9 +11,9 @@ import (
 
 var definitionKeywords = []string{"$defs", "definitions"}
 
-// inlineRefs replaces each reference by its target, unless the target leads
-// into a cycle or the result would be too large. The targets that remain become
-// definitions of the root, where no later rule moves them, and no others are kept.
+// inlineRefs replaces each reference with its target, unless the target leads into a cycle or the
+// result would be too large. The remaining targets move to the root's definitions, where later rules
+// cannot displace them. Unused definitions are removed.
 func inlineRefs(d *document) {
 	if !schemadoc.HasKeyword(d.root, "$ref", "$id", "$anchor", "$defs", "definitions") || schemadoc.NewResolver(d.root).Scoped {
 		return
@@ -22,14 +22,14 @@ func inlineRefs(d *document) {
 	schemadoc.Walk(d.root, func(n *Node) { n.Schema.Delete("$anchor") })
 	d.root.Delete("$id")
 
-	trial := &document{root: d.root.Clone(), allowance: d.allowance}
+	trial := &document{root: d.root.Clone(), copyBudget: d.copyBudget}
 	if trial.expand() {
-		d.root, d.allowance = trial.root, trial.allowance
+		d.root, d.copyBudget = trial.root, trial.copyBudget
 	}
 	d.dropUnusedDefinitions()
 }
 
-// expand inlines, and reports whether the allowance sufficed.
+// expand inlines the references, and reports whether that fitted in the copy budget.
 func (d *document) expand() bool {
 	refs := schemadoc.NewResolver(d.root)
 	recursive := refs.Recursive()
@@ -50,7 +50,8 @@ func (d *document) expand() bool {
 			return
 		}
 		expand(target)
-		// Hosts read the root's own keywords, so there even a recursive type is unrolled once.
+		// Hosts look for type and properties in the root itself, so a reference there is inlined once,
+		// even if it is recursive.
 		if recursive[target] && (schema != d.root || target.Has("$ref")) {
 			return
 		}
@@ -60,7 +61,7 @@ func (d *document) expand() bool {
 		}
 	}
 	expand(d.root)
-	return d.allowance >= 0
+	return d.copyBudget >= 0
 }
 
 func namesDefinition(ref string) bool {
@@ -68,8 +69,8 @@ func namesDefinition(ref string) bool {
 	return len(tokens) == 3 && tokens[0] == "#" && slices.Contains(definitionKeywords, tokens[1])
 }
 
-// hoist gives the target of each chosen reference a definition of its own, so
-// that rewriting the place where it stood cannot break the reference.
+// hoist copies the target of each chosen reference into $defs, and points the reference there.
+// Rewriting the original can then not break the reference.
 func (d *document) hoist(chosen func(ref string) bool) {
 	refs := schemadoc.NewResolver(d.root)
 	if refs.Scoped {
@@ -112,7 +113,9 @@ func (d *document) dropUnusedDefinitions() {
 	used := schemadoc.NewResolver(d.root).Reach(d.root)
 	schemadoc.Walk(d.root, func(n *Node) {
 		for _, keyword := range definitionKeywords {
-			kept := slices.DeleteFunc(slices.Clone(n.Schema.Get(keyword).Members()), func(m jsontree.Member) bool { return !used[m.Value] })
+			kept := slices.DeleteFunc(slices.Clone(n.Schema.Get(keyword).Members()), func(m jsontree.Member) bool {
+				return !used[m.Value]
+			})
 			if len(kept) == 0 {
 				n.Schema.Delete(keyword)
 			} else {

@@ -13,8 +13,8 @@ func RootCombinators() []string {
 	return []string{"oneOf", "anyOf", "allOf", "not", "if", "then", "else", "enum", "const"}
 }
 
-// flattenRoot makes the root a plain object with properties. Arguments are
-// always an object, so saying so refuses no call.
+// flattenRoot makes the root a plain object with properties. Arguments are always an object, so adding
+// "type": "object" refuses no valid call.
 func flattenRoot(d *document) {
 	flatten(d.root)
 	d.root.Set("type", jsontree.NewString("object"))
@@ -38,11 +38,11 @@ func flatten(schema *jsontree.Value) {
 			absorbAllOf(&Node{Schema: schema})
 		}
 	}
-	demote(schema, RootCombinators()...)
+	moveToDescription(schema, RootCombinators()...)
 }
 
-// joinBranches returns one object schema with the properties of every branch,
-// and notes on them, or on parent, which go together.
+// joinBranches returns one object schema with the properties of every branch. It says which properties
+// go together in their descriptions, or in the parent's.
 func joinBranches(parent *jsontree.Value, keyword string, branches []*jsontree.Value) *jsontree.Value {
 	for _, branch := range branches {
 		flatten(branch)
@@ -113,7 +113,7 @@ func (u *use) facts(tag string, branches int) []string {
 	return list
 }
 
-// branchFacts words what the branches say beyond their properties.
+// branchFacts describes in text whatever the branches have other than their properties.
 func branchFacts(keyword, tag string, branches []*jsontree.Value) []string {
 	var list []string
 	for _, branch := range branches {
@@ -185,7 +185,8 @@ func joinSchemas(schemas []*jsontree.Value) *jsontree.Value {
 		return union(schemas)
 	}
 	if len(descriptions) > 0 {
-		joined.Set("description", jsontree.NewString(strings.Join(jsontree.NewArray(schemadoc.Distinct(descriptions)...).Strings(), "\n")))
+		texts := jsontree.NewArray(schemadoc.Distinct(descriptions)...).Strings()
+		joined.Set("description", jsontree.NewString(strings.Join(texts, "\n")))
 	}
 	return joined
 }

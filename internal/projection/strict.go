@@ -7,10 +7,10 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// An obstacle says what a profile cannot express at a node, or returns "".
+// An obstacle returns the reason why a profile cannot express a node, or "" if it can.
 type obstacle func(n *Node, refs *schemadoc.Resolver) string
 
-// refuse makes a rule that gives the document up at the first obstacle.
+// refuse makes a rule that falls back to the portable schema at the first obstacle.
 func refuse(find obstacle) rule {
 	return func(d *document) {
 		refs := schemadoc.NewResolver(d.root)
@@ -54,7 +54,7 @@ func anyValues(n *Node, _ *schemadoc.Resolver) string {
 	return ""
 }
 
-// maps finds an object that closing would rob of keys that it is meant to have.
+// maps finds an object that needs undeclared keys, and so cannot be closed.
 func maps(n *Node, _ *schemadoc.Resolver) string {
 	s := n.Schema
 	declared := schemadoc.ByKey(s.Get("properties"))
@@ -74,7 +74,7 @@ func declaresEntries(schema *jsontree.Value) bool {
 	return schema.Get("additionalProperties").Kind() == jsontree.Object || schema.Has("patternProperties")
 }
 
-// optionalNulls finds a property for which null cannot stand for absent.
+// optionalNulls finds an optional property for which null cannot be used to mean "absent".
 func optionalNulls(n *Node, refs *schemadoc.Resolver) string {
 	properties := schemadoc.ByKey(n.Schema.Get("properties"))
 	for _, name := range schemadoc.Optional(n.Schema) {
@@ -106,7 +106,7 @@ func closeObjects(n *Node) {
 	}
 }
 
-// requireAll makes each optional property required and nullable. Decoders take the null for absent.
+// requireAll makes each optional property required and nullable. Generated decoders treat the null as absent.
 func requireAll(n *Node) {
 	s := n.Schema
 	if !schemadoc.HasType(s, "object") {
@@ -129,7 +129,7 @@ func allowNull(schema *jsontree.Value) {
 	case schema.Get("anyOf").Kind() == jsontree.Array:
 		schema.Get("anyOf").Append(ofType("null"))
 	case schema.Has(headerKeyword):
-		// Clients drop a tool whose header has two types. Sending the default stands for absent.
+		// Clients drop a tool whose header has two types. The model sends the default instead of null.
 	case carriesHeader(schema) && schema.Has("type"):
 		schemadoc.SetTypes(schema, append(schemadoc.Types(schema), "null"))
 	default:
@@ -138,15 +138,15 @@ func allowNull(schema *jsontree.Value) {
 	}
 }
 
-// bareRefs moves a reference away from the annotations beside it.
+// bareRefs wraps a reference in an anyOf if there are annotations beside it.
 func bareRefs(n *Node) {
 	if s := n.Schema; s.Has("$ref") && len(s.Members()) > 1 && n.Parent != nil {
 		s.Set("anyOf", jsontree.NewArray(schemadoc.Take(s, "$ref")))
 	}
 }
 
-// carriesHeader reports whether a header lies in or under a schema. Clients
-// find headers through properties alone, so such a schema cannot move into an anyOf.
+// carriesHeader reports whether a schema, or one of its properties at any depth, has x-mcp-header.
+// Clients look for headers only through "properties", so such a schema cannot move into an anyOf.
 func carriesHeader(schema *jsontree.Value) bool {
 	return schema.Has(headerKeyword) ||
 		slices.ContainsFunc(schema.Get("properties").Members(), func(m jsontree.Member) bool { return carriesHeader(m.Value) })

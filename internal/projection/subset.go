@@ -8,8 +8,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// subset is the part of JSON Schema that an API knows. Each keyword has a test
-// of its value, or nil if any value will do.
+// subset is the part of JSON Schema that an API supports. It maps each keyword to a test of its value,
+// or to nil if any value is supported.
 type subset map[string]func(schema *jsontree.Value) bool
 
 func newSubset(tested subset, keywords ...string) subset {
@@ -37,10 +37,12 @@ var (
 	}, "title", "default", "additionalProperties")
 )
 
-// Unsupported returns the keywords of one schema that a profile would take out
-// of it, of those that constrain a value or tell a model something.
+// Unsupported returns the keywords that a profile would remove from one schema. It lists only those
+// that constrain a value or tell a model something.
 func Unsupported(profile string, schema *jsontree.Value) []string {
-	known := map[string]subset{Basic: basicSubset, Gemini: geminiSubset, OpenAIStrict: openAISubset, AnthropicStrict: anthropicSubset}[profile]
+	known := map[string]subset{
+		Basic: basicSubset, Gemini: geminiSubset, OpenAIStrict: openAISubset, AnthropicStrict: anthropicSubset,
+	}[profile]
 	if known == nil {
 		return nil
 	}
@@ -58,7 +60,8 @@ func informs(keyword string) bool {
 	return schemadoc.Constrains(keyword) || keyword == "default" || keyword == "examples" || keyword == "deprecated"
 }
 
-// restrict removes the keywords outside the subset, and describes those that matter.
+// restrict removes the keywords outside the subset. Those that a model should know about go into the
+// description.
 func (s subset) restrict(n *Node) {
 	removed := schemadoc.Take(n.Schema, s.unknown(n.Schema)...)
 	if title := removed.Get("title").Text(); title != "" && n.Parent != nil && !n.Schema.Has("description") {
@@ -67,10 +70,11 @@ func (s subset) restrict(n *Node) {
 	if extra := removed.Get("additionalProperties"); extra != nil && acceptsAll(extra) {
 		removed.Set("additionalProperties", jsontree.NewBool(true))
 	}
-	note(n.Schema, facts(schemadoc.Take(removed, slices.DeleteFunc(schemadoc.Keys(removed), func(k string) bool { return !informs(k) })...))...)
+	note(n.Schema, facts(schemadoc.Filter(removed, informs))...)
 }
 
-// withoutPatterns holds unless additionalProperties would come to cover the keys of a dropped patternProperties.
+// withoutPatterns reports whether a schema has no patternProperties. Dropping that keyword would make
+// additionalProperties apply to its keys too.
 func withoutPatterns(schema *jsontree.Value) bool { return !schema.Has("patternProperties") }
 
 func formatIn(names ...string) func(*jsontree.Value) bool {
@@ -88,7 +92,7 @@ func scalarEnum(schema *jsontree.Value) bool {
 	})
 }
 
-// irregular finds what a grammar compiler may refuse: lookaround,
+// irregular matches the regexp features that an API's grammar compiler may refuse: lookaround,
 // backreferences, word boundaries, and repeat counts of three digits or more.
 var irregular = regexp.MustCompile(`\(\?<?[=!]|\\[1-9bBk]|\{(\d*,)?\d{3}`)
 
@@ -96,13 +100,13 @@ func regularPattern(schema *jsontree.Value) bool {
 	return !irregular.MatchString(schema.Get("pattern").Text())
 }
 
-// dropConditions removes the keywords that hold negated schemas, which no subset has.
+// dropConditions moves "not", "if" and "contains" into the description. No subset supports them.
 func dropConditions(n *Node) {
-	demote(n.Schema, "not", "if", "then", "else", "contains", "minContains", "maxContains")
+	moveToDescription(n.Schema, "not", "if", "then", "else", "contains", "minContains", "maxContains")
 }
 
-// dropIdleKeywords removes what a schema of one type says about values of other types.
-func dropIdleKeywords(n *Node) {
+// dropOtherTypesKeywords removes keywords that do not apply to the schema's type, such as a minimum on a string.
+func dropOtherTypesKeywords(n *Node) {
 	own := n.Schema.Get("type").Text()
 	for _, other := range schemadoc.AllTypes {
 		if own != "" && other != own && (other != "number" || own != "integer") {
@@ -111,7 +115,7 @@ func dropIdleKeywords(n *Node) {
 	}
 }
 
-// inclusiveBounds widens each exclusive bound by its own limit.
+// inclusiveBounds makes each exclusive bound inclusive, and states the original in the description.
 func inclusiveBounds(n *Node) {
 	for _, b := range bounds {
 		if limit := n.Schema.Get(b.exclusive); limit.Rat() != nil {

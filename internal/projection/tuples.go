@@ -8,8 +8,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// tupleRule makes tuples mean no less to a draft-07 validator, which ignores
-// prefixItems and applies items to every element.
+// tupleRule rewrites tuples so that a draft-07 validator accepts every valid one. Such a validator
+// ignores prefixItems, and applies items to every element.
 func tupleRule(d *document) {
 	if len(tuples(d.root)) == 0 {
 		return
@@ -22,7 +22,7 @@ func tupleRule(d *document) {
 		if negated[n.Schema] {
 			return
 		}
-		// Without positions to tell them apart, two branches may both match.
+		// A validator that ignores prefixItems may find that two branches match.
 		if slices.ContainsFunc(n.Schema.Get("oneOf").Items(), func(branch *jsontree.Value) bool { return holders[branch] }) {
 			schemadoc.RelaxOneOf(n.Schema)
 		}
@@ -42,8 +42,8 @@ func tuples(root *jsontree.Value) []*jsontree.Value {
 	return found
 }
 
-// HidesPositions reports whether a schema is a tuple whose items, applied to
-// every element as draft-07 does, may refuse what one of its positions accepts.
+// HidesPositions reports whether a draft-07 validator may refuse a valid tuple, because it applies
+// items to the positions in prefixItems too.
 func HidesPositions(schema *jsontree.Value) bool {
 	positions, items := schema.Get("prefixItems").Items(), schema.Get("items")
 	if len(positions) == 0 || !schemadoc.IsSchema(items) || acceptsAll(items) {
@@ -60,7 +60,7 @@ func HidesPositions(schema *jsontree.Value) bool {
 
 func (d *document) widenItems(tuple *jsontree.Value) {
 	positions, rest := tuple.Get("prefixItems"), tuple.Get("items")
-	items := jsontree.NewObject() // Stands in for positions that cannot be copied.
+	items := jsontree.NewObject() // Accepts anything, in case the positions cannot be copied.
 	if copies := d.copy(positions); copies != nil && !slices.ContainsFunc(copies.Items(), hasIdentifier) {
 		if !rest.IsFalse() {
 			copies.Append(rest)
@@ -80,11 +80,11 @@ func hasIdentifier(schema *jsontree.Value) bool {
 	return schemadoc.HasKeyword(schema, "$id", "$anchor", "$dynamicAnchor")
 }
 
-// modernTuples respells draft-07's array of items, which 2020-12 refuses.
+// modernTuples converts draft-07's list in items, which 2020-12 does not allow.
 func modernTuples(n *Node) { schemadoc.ConvertTuple(n.Schema) }
 
-// tuplesToLists leaves the order of the positions to the description. It
-// follows the tuple rule, which has made items accept each of them.
+// tuplesToLists removes prefixItems, and describes the order of the elements instead. It runs after
+// the tuple rule, which has made items accept every position.
 func tuplesToLists(n *Node) {
 	var names []string
 	for _, position := range n.Schema.Get("prefixItems").Items() {
@@ -99,12 +99,14 @@ func tuplesToLists(n *Node) {
 	n.Schema.Delete("prefixItems")
 }
 
-// restLabel names what may follow a tuple's positions. The tuple rule has
-// listed that in items after them, unless it is the same as one of them.
+// restLabel describes the elements that may follow a tuple's positions. The tuple rule has added their
+// schema to the anyOf in items, unless it equals one of the positions.
 func restLabel(tuple *jsontree.Value) string {
 	items, positions := tuple.Get("items"), schemadoc.Distinct(tuple.Get("prefixItems").Items())
 	isPosition := func(schema *jsontree.Value) bool {
-		return slices.ContainsFunc(positions, func(p *jsontree.Value) bool { return schemadoc.Canonical(p) == schemadoc.Canonical(schema) })
+		return slices.ContainsFunc(positions, func(p *jsontree.Value) bool {
+			return schemadoc.Canonical(p) == schemadoc.Canonical(schema)
+		})
 	}
 	if branches := items.Get("anyOf").Items(); items != nil && !IsAny(items) && !isPosition(items) {
 		others := slices.DeleteFunc(slices.Clone(branches), isPosition)
@@ -128,7 +130,8 @@ func label(schema *jsontree.Value) string {
 	return text
 }
 
-// typesWithin adds the types of a schema, or else those of its alternatives at any depth, if all have some.
+// typesWithin appends a schema's types to names. If it has none, it appends those of its anyOf
+// branches, at any depth. known is false if some branch has no type.
 func typesWithin(names []string, schema *jsontree.Value) (all []string, known bool) {
 	own, branches := schemadoc.Types(schema), schema.Get("anyOf").Items()
 	for _, name := range own {

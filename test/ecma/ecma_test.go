@@ -56,11 +56,11 @@ var (
 		\p{L} \P{Ll} \pL \p{Script=Greek} \p{Greek} (?= (?P<n> [:alpha:]`)
 	characters = strings.Split("aaabbAc01_-.,:[]^/\\ \n\r\t\v\b\x00éλ😀\u0085\u00a0\u2028\ufeff\ufffd", "")
 
-	// goLacks matches the refusals of patterns that Node takes.
+	// goLacks matches the errors for patterns that Node accepts and Go cannot express.
 	goLacks = regexp.MustCompile(`looks ahead|backreference|two groups are named|has no \[:`)
 )
 
-// comparePatterns returns how many patterns both sides took.
+// comparePatterns checks that Go and Node agree, and returns how many patterns both accepted.
 func comparePatterns(t *testing.T, questions []question) (shared int) {
 	t.Helper()
 	for i, want := range ask(t, questions) {
@@ -119,7 +119,8 @@ func TestEveryPropertyName(t *testing.T) {
 	var questions []question
 	for _, name := range append(names, "Assigned") {
 		texts := strings.Split("aAǅ1 -(€λж中𐌀\u0378\ue000\n", "")
-		questions = append(questions, question{Pattern: `\p{` + name + `}`, Texts: texts}, question{Pattern: `[\P{` + name + `}]`, Texts: texts})
+		questions = append(questions, question{Pattern: `\p{` + name + `}`, Texts: texts},
+			question{Pattern: `[\P{` + name + `}]`, Texts: texts})
 	}
 	comparePatterns(t, questions)
 }
@@ -130,7 +131,8 @@ var sloppyURI = regexp.MustCompile(`^[^:]*://[^/?#]*@[^/?#]*@|^[^:]*:/([^/]*@)?\
 
 func TestFormats(t *testing.T) {
 	var samples map[string]struct{ Valid, Invalid []string }
-	if err := json.Unmarshal([]byte(testenv.Read(t, filepath.Join(testenv.Root(), "internal/shared/format/testdata/samples.json"))), &samples); err != nil {
+	if err := json.Unmarshal([]byte(testenv.Read(t,
+		filepath.Join(testenv.Root(), "internal/shared/format/testdata/samples.json"))), &samples); err != nil {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 1))

@@ -24,7 +24,7 @@ func runNode[T any](t *testing.T, script string, questions *jsontree.Value) []T 
 	return answers
 }
 
-// verdict holds the complaint of each set-up of Ajv, or "".
+// verdict holds the error from each configuration of Ajv, or "".
 type verdict struct{ Draft07, StrictDraft07, Lax2020, Default2020 string }
 
 func TestAjvOnGeneratedTuples(t *testing.T) {
@@ -55,13 +55,15 @@ func TestAjvOnGeneratedTuples(t *testing.T) {
 		{"span", `{'v':['a']}`, falseAt("v/0")},
 		{"span", `{'v':['a',1]}`, falseAt("v/0", "v/1")},
 		{"series", `{'v':['a',1,2]}`, "data/v/0 must be number"},
-		{"status", `{'metrics':{'cargo_run_ms':{'buckets':[[null,1]]}}}`, falseAt("metrics/cargo_run_ms/buckets/0/0", "metrics/cargo_run_ms/buckets/0/1")},
+		{"status", `{'metrics':{'cargo_run_ms':{'buckets':[[null,1]]}}}`,
+			falseAt("metrics/cargo_run_ms/buckets/0/0", "metrics/cargo_run_ms/buckets/0/1")},
 		{"tree", `{'kids':[{'kids':[]}]}`, ""},
 	} {
 		for profile, listed := range tools {
 			for _, side := range []string{"inputSchema", "outputSchema"} {
 				ask(listed[c.tool].Get(side), c.value, func(v verdict) bool {
-					return v.Lax2020 == "" && v.Default2020 == "" && (profile == projection.Exact && v.Draft07 == c.failure || profile != projection.Exact && v.Draft07 == "")
+					return v.Lax2020 == "" && v.Default2020 == "" && (profile == projection.Exact &&
+						v.Draft07 == c.failure || profile != projection.Exact && v.Draft07 == "")
 				})
 			}
 		}
@@ -71,8 +73,11 @@ func TestAjvOnGeneratedTuples(t *testing.T) {
 	}
 
 	// The limits of the tuple rule, as the manual states them.
-	pair, series := tools[projection.Portable]["pair"].Get("outputSchema"), tools[projection.Portable]["series"].Get("outputSchema")
-	ask(pair, `{'v':['a',1]}`, func(v verdict) bool { return strings.Contains(v.StrictDraft07, `unknown keyword: "prefixItems"`) })
+	pair, series := tools[projection.Portable]["pair"].Get("outputSchema"),
+		tools[projection.Portable]["series"].Get("outputSchema")
+	ask(pair, `{'v':['a',1]}`, func(v verdict) bool {
+		return strings.Contains(v.StrictDraft07, `unknown keyword: "prefixItems"`)
+	})
 	ask(pair, `{'v':[1,'a']}`, func(v verdict) bool { return v.Draft07 == "" && v.Lax2020 != "" })
 	ask(pair, `{'v':['a',1,1]}`, func(v verdict) bool { return v.Draft07 != "" && v.Lax2020 != "" })
 	ask(series, `{'v':['a','b']}`, func(v verdict) bool { return v.Lax2020 == "" })

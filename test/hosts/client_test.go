@@ -28,10 +28,11 @@ func TestTypeScriptClientOnATupleResult(t *testing.T) {
 	}
 	checkOutcomes(t,
 		jsontree.NewArray(call(`{'v':['a',1]}`, "--profile", "exact"), call(`{'v':['a',1]}`), call(`{'v':[1,'a']}`)),
-		[]string{`call failed: .*-32602.*data/v/0 boolean schema is false`, `ok: \{"v":\["a",1\]\}`, `refused: .*string.*number`})
+		[]string{`call failed: .*-32602.*data/v/0 boolean schema is false`,
+			`ok: \{"v":\["a",1\]\}`, `refused: .*string.*number`})
 }
 
-// Each claim that the host table makes of this client is shown on it, and lint finds the cause.
+// This test shows each claim that the host table makes about this client, and checks that lint finds the cause.
 func TestHostTableOnTheTypeScriptClient(t *testing.T) {
 	property := func(schema string) string { return `{'type':'object','properties':{'v':` + schema + `}}` }
 	scenarios := jsontree.NewArray()

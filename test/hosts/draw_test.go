@@ -25,10 +25,14 @@ var (
 	names   = []string{"a", "kind", "items"}
 	scalars = []string{`0`, `1`, `2`, `1.5`, `-1`, `''`, `'a'`, `'bb'`, `true`, `null`}
 	leaves  = []string{
-		`{'type':'string'}`, `{'type':'number'}`, `{'type':'integer','exclusiveMinimum':0}`, `{'type':'integer','exclusiveMaximum':1.5,'minimum':-1}`,
-		`{'type':'number','exclusiveMaximum':2}`, `{'type':'string','minLength':1,'description':'Text.'}`, `{'type':'null'}`, `{'type':'boolean'}`,
-		`{'type':['string','null'],'maxLength':1}`, `{'type':['integer','string'],'enum':[1,'a']}`, `{'const':'a'}`, `{'const':'bb'}`,
-		`{'type':'array','prefixItems':[{'type':'string'}],'maxItems':1}`, `{'enum':[1,null,'']}`, `{'minimum':1}`, `{'type':'array'}`, `{'type':'object'}`, `{'required':['a']}`, `{'not':{}}`, `{}`, `true`, `false`,
+		`{'type':'string'}`, `{'type':'number'}`, `{'type':'integer','exclusiveMinimum':0}`,
+		`{'type':'integer','exclusiveMaximum':1.5,'minimum':-1}`,
+		`{'type':'number','exclusiveMaximum':2}`, `{'type':'string','minLength':1,'description':'Text.'}`,
+		`{'type':'null'}`, `{'type':'boolean'}`,
+		`{'type':['string','null'],'maxLength':1}`, `{'type':['integer','string'],'enum':[1,'a']}`,
+		`{'const':'a'}`, `{'const':'bb'}`,
+		`{'type':'array','prefixItems':[{'type':'string'}],'maxItems':1}`, `{'enum':[1,null,'']}`, `{'minimum':1}`,
+		`{'type':'array'}`, `{'type':'object'}`, `{'required':['a']}`, `{'not':{}}`, `{}`, `true`, `false`,
 	}
 )
 
@@ -36,7 +40,8 @@ var (
 func drawDocument(t *rapid.T) *jsontree.Value {
 	root := drawObject(t, 3)
 	if upTo(t, 3) == 3 {
-		root.Set(pick(t, "oneOf", "anyOf", "allOf"), jsontree.NewArray(drawObject(t, 1), pick(t, drawObject(t, 1), parse(`{'$ref':'#/$defs/A'}`))))
+		root.Set(pick(t, "oneOf", "anyOf", "allOf"),
+			jsontree.NewArray(drawObject(t, 1), pick(t, drawObject(t, 1), parse(`{'$ref':'#/$defs/A'}`))))
 	}
 	return root.Set("$defs", jsontree.NewObject().Set("A", drawObject(t, 1)).Set("B", drawTuple(t, 1)))
 }
@@ -57,7 +62,8 @@ func drawSchema(t *rapid.T, depth int) *jsontree.Value {
 		return parse(pick(t, `{}`, `{}`, `{'type':'object'}`, `{'type':['string','array']}`)).
 			Set(pick(t, "oneOf", "anyOf", "allOf"), jsontree.NewArray(inner(), inner()))
 	case 7:
-		return parse(pick(t, `{'$ref':'#/$defs/A'}`, `{'$ref':'#/$defs/B','description':'B.'}`, `{'$ref':'#/$defs/B','minItems':1}`,
+		return parse(pick(t, `{'$ref':'#/$defs/A'}`, `{'$ref':'#/$defs/B','description':'B.'}`,
+			`{'$ref':'#/$defs/B','minItems':1}`,
 			`{'$ref':'#'}`, `{'$ref':'#/$defs/B/items'}`))
 	case 8:
 		return jsontree.NewObject().Set(pick(t, "not", "if", "contains"), inner()).Set("then", inner())
@@ -115,12 +121,14 @@ func drawValue(t *rapid.T, refs *schemadoc.Resolver, schema *jsontree.Value, dep
 	case "array":
 		array, positions := jsontree.NewArray(), schema.Get("prefixItems").Items()
 		for i := range pick(t, len(positions), len(positions), max(len(positions)-1, 0), len(positions)+1, 2) {
-			array.Append(drawValue(t, refs, append(slices.Clone(positions), schema.Get("items"))[min(i, len(positions))], depth-1))
+			array.Append(drawValue(t, refs, append(slices.Clone(positions), schema.Get("items"))[min(i, len(positions))],
+				depth-1))
 		}
 		return array
 	default:
 		return parse(pick(t, slices.DeleteFunc(slices.Clone(scalars), func(text string) bool {
-			return parse(text).Kind().String() != strings.Replace(kind, "integer", "number", 1) || kind == "integer" && text == "1.5"
+			return parse(text).Kind().String() != strings.Replace(kind, "integer", "number", 1) ||
+				kind == "integer" && text == "1.5"
 		})...))
 	}
 }

@@ -59,6 +59,7 @@ func TestGitHubTools(t *testing.T) {
 		if got := slices.Sorted(maps.Keys(reasons)); !slices.Equal(got, wantFallbacks[profile]) {
 			t.Errorf("%s falls back for %v, want %v", profile, got, wantFallbacks[profile])
 		}
-		t.Logf("%s: %d changed, %d bytes, %d warnings, fallbacks %v", profile, changed, report.Total.Bytes, report.Count(hosts.Warning), reasons)
+		t.Logf("%s: %d changed, %d bytes, %d warnings, fallbacks %v", profile, changed,
+			report.Total.Bytes, report.Count(hosts.Warning), reasons)
 	}
 }

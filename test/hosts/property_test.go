@@ -72,8 +72,9 @@ func TestProfilesAcceptWhatExactDoes(t *testing.T) {
 		for _, profile := range []string{projection.Draft07, projection.Portable, projection.Basic} {
 			result, opts := project(t, profile, exact, exact), lint.Options{Profile: profile}
 			for projected, said := range map[*jsontree.Value][]lint.Finding{
-				result.Input:  findings(t, opts, exact, nil),
-				result.Output: findings(t, lint.Options{Profile: profile, Hosts: []string{"ts-sdk-1"}}, parse(`{'type':'object'}`), exact),
+				result.Input: findings(t, opts, exact, nil),
+				result.Output: findings(t, lint.Options{Profile: profile, Hosts: []string{"ts-sdk-1"}},
+					parse(`{'type':'object'}`), exact),
 			} {
 				for draft, excused := range map[*jsonschema.Draft]bool{
 					jsonschema.Draft2020: hasRule(said, "flattened-root"),
@@ -84,24 +85,29 @@ func TestProfilesAcceptWhatExactDoes(t *testing.T) {
 						continue
 					}
 					for _, value := range values {
-						if checked++; !accepts(value) {
-							t.Fatalf("%s under %v refuses %s\nexact     %s\nprojected %s", profile, draft, value, exact, projected)
+						checked++
+						if !accepts(value) {
+							t.Fatalf("%s under %v refuses %s\nexact     %s\nprojected %s",
+								profile, draft, value, exact, projected)
 						}
 					}
 				}
 			}
 		}
 	})
-	if t.Logf("%d checks of valid values", checked); checked < 1000 {
+	t.Logf("%d checks of valid values", checked)
+	if checked < 1000 {
 		t.Error("too few drawn values were valid to show anything")
 	}
 }
 
-// The excuses above are real, and lint gives them.
+// The test above skips schemas that have certain lint findings. This one shows that such a projection
+// really refuses a valid value, and that lint reports it.
 func TestLintNamesWhatAProjectionRefuses(t *testing.T) {
 	for rule, c := range map[string]struct{ exact, value string }{
-		"flattened-root": {`{'type':'object','anyOf':[{'properties':{'a':{'type':'string'}}},{'required':['b']}]}`, `{'a':1,'b':1}`},
-		"dialect-gap":    {`{'type':'object','properties':{'a':{'not':{'prefixItems':[{'type':'string'}]}}}}`, `{'a':[1]}`},
+		"flattened-root": {`{'type':'object','anyOf':[{'properties':{'a':{'type':'string'}}},{'required':['b']}]}`,
+			`{'a':1,'b':1}`},
+		"dialect-gap": {`{'type':'object','properties':{'a':{'not':{'prefixItems':[{'type':'string'}]}}}}`, `{'a':[1]}`},
 	} {
 		exact, value := parse(c.exact), parse(c.value)
 		if !validator(t, jsonschema.Draft2020, exact)(value) ||
@@ -148,7 +154,8 @@ func TestClosedTuplesStayExact(t *testing.T) {
 func TestAProfileSatisfiesItsHostsOrSaysWhyNot(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		exact := drawDocument(t)
-		for _, profile := range []string{projection.Basic, projection.Gemini, projection.OpenAIStrict, projection.AnthropicStrict} {
+		for _, profile := range []string{projection.Basic, projection.Gemini,
+			projection.OpenAIStrict, projection.AnthropicStrict} {
 			found := findings(t, lint.Options{Profile: profile}, exact, nil)
 			for _, f := range found {
 				if f.Severity == hosts.Error && !hasRule(found, "fallback") {
@@ -163,7 +170,8 @@ func TestAProfileSatisfiesItsHostsOrSaysWhyNot(t *testing.T) {
 func TestMalformedSchemasAreSurvived(t *testing.T) {
 	keywords := strings.Fields(`type properties required items prefixItems additionalItems additionalProperties allOf anyOf oneOf
 		not enum const $ref $defs $anchor $id description exclusiveMinimum minimum maxItems x-mcp-header default a`)
-	atoms := slices.Concat(leaves, scalars, []string{`'object'`, `'integer'`, `'array'`, `'#'`, `'#a'`, `'#/$defs/a'`, `'#/anyOf/0'`, `[]`, `1e99999`})
+	atoms := slices.Concat(leaves, scalars,
+		[]string{`'object'`, `'integer'`, `'array'`, `'#'`, `'#a'`, `'#/$defs/a'`, `'#/anyOf/0'`, `[]`, `1e99999`})
 	var draw func(t *rapid.T, kind, depth int) *jsontree.Value
 	draw = func(t *rapid.T, kind, depth int) *jsontree.Value {
 		switch {

@@ -52,7 +52,8 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 	}
 	defer session.Close()
 	decoded := func(t *rapid.T, tool string, arguments *jsontree.Value) string {
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments.String())})
+		result, err := session.CallTool(t.Context(),
+			&mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments.String())})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -119,8 +120,8 @@ func declared(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree
 	})
 }
 
-// reform writes a call as a model must: null for each required key that it
-// has no value for, or else the default, which the fixture's one header has as "eu".
+// reform rewrites a call as a model would under a strict profile. A required key that has no value
+// gets null. A header cannot be null, so it gets its default, which is "eu" in the fixture.
 func reform(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree.Value {
 	return rebuild(refs, schema, value, func(schema, object *jsontree.Value) {
 		for _, name := range schema.Get("required").Strings() {
@@ -136,12 +137,14 @@ func reform(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontree.V
 }
 
 // rebuild copies a value, and lets edit change each object beside its schema.
-func rebuild(refs *schemadoc.Resolver, schema, value *jsontree.Value, edit func(schema, object *jsontree.Value)) *jsontree.Value {
+func rebuild(refs *schemadoc.Resolver, schema, value *jsontree.Value,
+	edit func(schema, object *jsontree.Value)) *jsontree.Value {
 	schema = branchFor(refs, schema, value)
 	value = value.Clone()
 	positions := schema.Get("prefixItems").Items()
 	for i, item := range value.Items() {
-		value.Items()[i] = rebuild(refs, append(slices.Clone(positions), schema.Get("items"))[min(i, len(positions))], item, edit)
+		value.Items()[i] = rebuild(refs, append(slices.Clone(positions), schema.Get("items"))[min(i, len(positions))],
+			item, edit)
 	}
 	for _, m := range value.Members() {
 		value.Set(m.Key, rebuild(refs, schema.Get("properties").Get(m.Key), m.Value, edit))
@@ -160,7 +163,8 @@ func branchFor(refs *schemadoc.Resolver, schema, value *jsontree.Value) *jsontre
 	for _, branch := range slices.Concat(schema.Get("anyOf").Items(), schema.Get("oneOf").Items()) {
 		branch = branchFor(refs, branch, value)
 		kinds := branch.Get("properties").Get("kind").Get("enum").Strings()
-		if schemadoc.HasType(branch, value.Kind().String()) && (kinds == nil || slices.Contains(kinds, value.Get("kind").Text())) {
+		if schemadoc.HasType(branch, value.Kind().String()) &&
+			(kinds == nil || slices.Contains(kinds, value.Get("kind").Text())) {
 			return branch
 		}
 	}

@@ -10,7 +10,7 @@ type bound struct {
 	exclusive bool
 }
 
-// side is the way in which a bound moves to let fewer numbers in.
+// side is the direction in which a bound gets tighter.
 type side int
 
 const (
@@ -18,7 +18,7 @@ const (
 	upperSide side = -1
 )
 
-// compare is positive if b lets fewer numbers in than other, and negative if more.
+// compare returns a positive number if b is tighter than other, and a negative one if it is looser.
 func (b bound) compare(other bound, s side) int {
 	switch {
 	case b.value == nil || other.value == nil:
@@ -46,7 +46,7 @@ func (b bound) tighter(other bound, s side) bound {
 	return other
 }
 
-// snapped returns the first multiple of step that the bound lets in.
+// snapped returns the bound moved inward to the nearest multiple of step that it allows.
 func (b bound) snapped(step *big.Rat, s side) bound {
 	if b.value == nil || step == nil {
 		return b
@@ -74,7 +74,7 @@ func decimal(n *big.Rat) string {
 	return n.FloatString(digits)
 }
 
-// divides reports whether n is a multiple of step. A nil step is infinitely fine.
+// divides reports whether n is a multiple of step. Every number is a multiple of a nil step.
 func divides(step, n *big.Rat) bool {
 	return step == nil || n != nil && new(big.Rat).Quo(n, step).IsInt()
 }

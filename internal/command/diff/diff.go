@@ -1,10 +1,9 @@
-// Package diff compares two contracts by meaning, and classes each change by
-// what it does to a client written against the old one.
+// Package diff compares two contracts by meaning. It classifies each change by its effect on a client
+// that was written against the old contract.
 //
-// A schema is first brought to a normal form, a union of shapes (document.go,
-// expand.go). Old and new are then walked together into a graph of pairs,
-// which is cyclic where they are recursive, and the class of each pair is
-// settled as a fixed point (graph.go).
+// Each schema is first converted to a normal form: a union of shapes (document.go, expand.go). The old
+// and the new schema are then walked together, which builds a graph of pairs. The graph has cycles
+// where the schemas are recursive, so the class of each pair is computed as a fixed point (graph.go).
 package diff
 
 import (
@@ -15,15 +14,15 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// Class says how much a change matters. A greater class matters more.
+// Class is the severity of a change. A greater value is more severe.
 type Class uint8
 
 // The classes.
 const (
 	unchanged Class = iota
-	Wording         // only what people and models read differs
+	Wording         // only text for people and models differs
 	Additive        // clients of the old contract keep working
-	Breaking        // they may not, or the change is not understood
+	Breaking        // such clients may stop working, or the effect is unknown
 )
 
 func (c Class) String() string {
@@ -43,7 +42,7 @@ type Change struct {
 	Name string `json:"name"`
 	// Path leads to the place inside the entry, such as "input.labels[].name".
 	Path string `json:"path,omitempty"`
-	// Message has all that it quotes from the contracts in Markdown code spans.
+	// Message describes the change. Any text from the contracts is in Markdown code spans.
 	Message string `json:"message"`
 	// Old and New are the values in full, where one value became another.
 	Old *jsontree.Value `json:"old,omitempty"`
@@ -58,7 +57,7 @@ type Size struct {
 
 // Report is the outcome of a comparison.
 type Report struct {
-	Changes []Change // by falling class, then by entry
+	Changes []Change // most severe first, then by entry
 	Size    Size
 }
 

@@ -9,14 +9,14 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// maxWork bounds the steps spent on one pair of schemas. Unions under allOf
-// multiply, so a small document can have a vast normal form.
+// maxWork limits the steps spent on one pair of schemas. Unions under allOf multiply, so a small
+// document can have a huge normal form.
 const maxWork = 2_000_000
 
 // budget counts the steps of one comparison.
 type budget int
 
-// spend reports whether the steps could be afforded.
+// spend adds steps, and reports whether the total is still within maxWork.
 func (b *budget) spend(steps int) bool {
 	*b += budget(steps)
 	return !b.exhausted()
@@ -24,7 +24,7 @@ func (b *budget) spend(steps int) bool {
 
 func (b *budget) exhausted() bool { return *b > maxWork }
 
-// document is a root schema, with what has been worked out about it.
+// document is a root schema, with caches of what has been computed from it.
 type document struct {
 	root    *jsontree.Value
 	text    string // the root's canonical text
@@ -36,8 +36,8 @@ type document struct {
 	strings *schema // {"type":"string"}
 }
 
-// schema is a conjunction of parts of a document, with $ref and allOf followed.
-// Equal conjunctions are one *schema, which is what makes recursion end.
+// schema is a list of parts of a document that a value must all match, with $ref and allOf followed.
+// Equal lists share one *schema, so the comparison of recursive schemas ends.
 type schema struct {
 	doc   *document
 	parts []*jsontree.Value // outermost first; none if anything is valid
@@ -58,7 +58,7 @@ func newDocument(root *jsontree.Value, work *budget) *document {
 	return d
 }
 
-// schema returns the conjunction that v stands for. An absent v allows anything.
+// schema returns the schema for v. A nil v allows anything.
 func (d *document) schema(v *jsontree.Value) *schema {
 	if d.read[v] == nil {
 		d.read[v] = d.intern(d.collect(nil, v, map[*jsontree.Value]bool{}))
@@ -85,7 +85,8 @@ func (d *document) collect(parts []*jsontree.Value, v *jsontree.Value, seen map[
 	return parts
 }
 
-// target returns what v refers to, if that is in this document and beyond doubt.
+// target returns the target of v's $ref. It returns nil if that is outside the document, or depends on
+// a nested $id.
 func (d *document) target(v *jsontree.Value) *jsontree.Value {
 	if d.refs.Scoped {
 		return nil
@@ -93,7 +94,7 @@ func (d *document) target(v *jsontree.Value) *jsontree.Value {
 	return d.refs.Target(v)
 }
 
-// isStructural reports whether a keyword only arranges the document.
+// isStructural reports whether a keyword only organizes the document, and has no constraint of its own.
 func isStructural(m jsontree.Member) bool {
 	switch m.Key {
 	case "$schema", "$id", "$defs", "definitions", "$anchor", "$comment":
@@ -122,7 +123,7 @@ func (d *document) intern(parts []*jsontree.Value) *schema {
 
 func (s *schema) isAnything() bool { return len(s.parts) == 0 }
 
-// and returns the schema that holds where both do.
+// and returns the schema for the values that match both.
 func (s *schema) and(other *schema) *schema {
 	switch {
 	case other.isAnything():

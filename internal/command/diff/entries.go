@@ -15,8 +15,8 @@ import (
 // section is one of a contract's lists.
 type section struct {
 	name string
-	key  string // what clients ask for an entry by
-	// details compares two versions of an entry, and returns the keys that it has dealt with.
+	key  string // the key that identifies an entry, such as "name"
+	// details compares two versions of an entry, and returns the keys that it has compared.
 	details func(*entryDiff) []string
 }
 
@@ -55,8 +55,8 @@ func (s section) compare(before, after []contract.Entry) []Change {
 	return changes
 }
 
-// match pairs each old entry with the new one that answers to its name.
-// Identical entries go first, since two servers of one repository may share a name.
+// match pairs each old entry with the new one that has its name, or has it as an alias. Identical
+// entries are paired first, since two servers in one repository may use the same name.
 func (s section) match(before, after []contract.Entry) []*entryDiff {
 	var pairs []*entryDiff
 	for _, entry := range before {
@@ -131,16 +131,17 @@ func replaced(class Class, kind Kind, key string, before, after *jsontree.Value)
 	return Change{Class: class, Kind: kind, Message: message, Old: before, New: after}
 }
 
-// worded is stated for what is only read, where space at the ends does not count.
-func worded(v *jsontree.Value) *jsontree.Value {
+// trimmed is like nonEmpty, but first removes leading and trailing space from a string.
+func trimmed(v *jsontree.Value) *jsontree.Value {
 	if text := strings.TrimSpace(v.Text()); text != v.Text() {
 		v = jsontree.NewString(text)
 	}
-	return stated(v)
+	return nonEmpty(v)
 }
 
-// stated gives nil for the values that say no more than an absent key.
-func stated(v *jsontree.Value) *jsontree.Value {
+// nonEmpty returns nil for null and for an empty string, array or object, which all mean the same as
+// an absent key. It returns any other value as it is.
+func nonEmpty(v *jsontree.Value) *jsontree.Value {
 	switch v.Kind() {
 	case jsontree.Bool, jsontree.Number:
 		return v
@@ -154,16 +155,16 @@ func stated(v *jsontree.Value) *jsontree.Value {
 
 func (e *entryDiff) texts(path string, before, after *jsontree.Value, keys ...string) {
 	for _, key := range keys {
-		e.value(Wording, textChanged, path, key, worded(before.Get(key)), worded(after.Get(key)))
+		e.value(Wording, textChanged, path, key, trimmed(before.Get(key)), trimmed(after.Get(key)))
 	}
 }
 
-// unknown reports every change to a key outside handled.
+// unknown reports a breaking change for each key that differs and is not in handled.
 func (e *entryDiff) unknown(path string, before, after *jsontree.Value, handled ...string) {
 	was, is := schemadoc.ByKey(before), schemadoc.ByKey(after)
 	for _, key := range keysOf(before, after) {
 		if !slices.Contains(handled, key) {
-			e.value(Breaking, unclassified, path, key, stated(was[key]), stated(is[key]))
+			e.value(Breaking, unclassified, path, key, nonEmpty(was[key]), nonEmpty(is[key]))
 		}
 	}
 }
@@ -171,7 +172,7 @@ func (e *entryDiff) unknown(path string, before, after *jsontree.Value, handled 
 func (e *entryDiff) resource() []string {
 	wording := []string{"name", "title", "size", "annotations"}
 	e.texts("", e.before, e.after, wording...)
-	before, after := stated(e.before.Get("mimeType")), stated(e.after.Get("mimeType"))
+	before, after := nonEmpty(e.before.Get("mimeType")), nonEmpty(e.after.Get("mimeType"))
 	class := Breaking
 	if before == nil {
 		class = Additive

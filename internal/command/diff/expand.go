@@ -18,7 +18,7 @@ func (s *schema) expand() []*shape {
 	case s.expanded || s.never:
 		return s.shapes
 	case s.expanding:
-		// A union that is its own branch has no meaning.
+		// A union that has itself as a branch has no meaning, so give up.
 		d.work.spend(maxWork + 1)
 		return nil
 	}
@@ -40,7 +40,7 @@ func (s *schema) expand() []*shape {
 	return s.shapes
 }
 
-// ownShape intersects the parts, leaving aside their unions.
+// ownShape returns the intersection of the parts for one kind, ignoring their anyOf and oneOf.
 func (s *schema) ownShape(kind jsontree.Kind) *shape {
 	own := s.doc.anyShape(kind)
 	for _, part := range s.parts {
@@ -48,7 +48,7 @@ func (s *schema) ownShape(kind jsontree.Kind) *shape {
 		if next == nil || !s.doc.work.spend(own.weight()+next.weight()) {
 			return nil
 		}
-		// What stands beside a $ref overrides the words of its target.
+		// A description or default beside a $ref overrides the one in its target.
 		maps.DeleteFunc(next.notes, func(keyword string, _ []*jsontree.Value) bool {
 			return own.notes[keyword] != nil && (isWording(keyword) || keyword == "default")
 		})
@@ -56,7 +56,9 @@ func (s *schema) ownShape(kind jsontree.Kind) *shape {
 	}
 	own.whole = !slices.ContainsFunc(s.parts, func(part *jsontree.Value) bool {
 		return part.Kind() != jsontree.Object || len(own.notes) > 0 ||
-			slices.ContainsFunc(schemadoc.Without(part, "anyOf", "oneOf").Members(), func(m jsontree.Member) bool { return !isStructural(m) })
+			slices.ContainsFunc(schemadoc.Without(part, "anyOf", "oneOf").Members(), func(m jsontree.Member) bool {
+				return !isStructural(m)
+			})
 	})
 	return own.simplified()
 }
@@ -81,8 +83,8 @@ func (d *document) intersect(left, right []*shape) []*shape {
 	return both
 }
 
-// union intersects shapes with a union of branches. A oneOf is an anyOf where
-// its branches cannot overlap; elsewhere the shapes carry it as a rule.
+// union intersects shapes with a union of branches. A oneOf whose branches cannot overlap is treated
+// as an anyOf. Any other oneOf is also added to the shapes as a rule.
 func (d *document) union(shapes []*shape, branches []*schema, exclusive bool) []*shape {
 	var result []*shape
 	overlaps := map[jsontree.Kind]bool{}
@@ -114,7 +116,7 @@ func sortedBranches(branches []*schema) []*schema {
 	return slices.SortedStableFunc(slices.Values(branches), func(a, b *schema) int { return cmp.Compare(keys[a], keys[b]) })
 }
 
-// sortKey puts the branches of two versions of a union in the same order.
+// sortKey returns a key that sorts the branches of the old and the new union in the same order.
 func (s *schema) sortKey() string {
 	var words []string
 	for _, shape := range s.expand() {
@@ -131,7 +133,8 @@ func (s *schema) sortKey() string {
 	return strings.Join(sortedSet(words), ",")
 }
 
-// merged joins the enums of each kind, and drops the scalars that an unlimited one covers.
+// merged joins the enums of each kind into one. It drops a scalar shape if another allows every value
+// of that kind.
 func merged(shapes []*shape) []*shape {
 	var result []*shape
 	for _, kind := range kinds {
@@ -169,7 +172,7 @@ func ofKind(shapes []*shape, kind jsontree.Kind) []*shape {
 	return slices.DeleteFunc(slices.Clone(shapes), func(s *shape) bool { return s.kind != kind })
 }
 
-// disjoint reports whether two shapes surely have no value in common.
+// disjoint reports whether two shapes are known to have no value in common.
 func disjoint(a, b *shape) bool {
 	if a.kind != b.kind || a.values.intersect(b.values).isEmpty() || a.count.min > b.count.max || b.count.min > a.count.max {
 		return true
@@ -184,8 +187,8 @@ func disjoint(a, b *shape) bool {
 	return false
 }
 
-// outline is what a schema's "type", "enum" and "const" allow. It is found
-// without expanding the schema, which may be the union being expanded.
+// outline is the kinds and values that a schema's "type", "enum" and "const" allow. It is computed
+// without expanding the schema, which may itself be in the middle of being expanded.
 type outline struct {
 	kinds  uint8 // a bit for each jsontree.Kind
 	values valueSet
@@ -197,7 +200,8 @@ func (s *schema) sketch() *outline {
 	}
 	s.outline = &outline{}
 	for _, kind := range kinds {
-		if !s.never && !slices.ContainsFunc(s.parts, func(part *jsontree.Value) bool { return !allowsKind(schemadoc.NullableTypes(part), kind) }) {
+		excludes := func(part *jsontree.Value) bool { return !allowsKind(schemadoc.NullableTypes(part), kind) }
+		if !s.never && !slices.ContainsFunc(s.parts, excludes) {
 			s.outline.kinds |= 1 << kind
 		}
 	}

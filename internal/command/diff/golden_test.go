@@ -29,7 +29,8 @@ func golden(t *testing.T, name string, run func(t *testing.T, before, after stri
 			parts := strings.SplitN(string(file.Data), "\n", 3)
 			var got strings.Builder
 			for _, c := range run(t, parts[0], parts[1]) {
-				fmt.Fprintf(&got, "%s [%s] %s: %s\n", c.Class, c.Kind, strings.Join(strings.Fields(c.Section+" "+c.Name+" "+c.Path), " "), c.Message)
+				fmt.Fprintf(&got, "%s [%s] %s: %s\n", c.Class, c.Kind,
+					strings.Join(strings.Fields(c.Section+" "+c.Name+" "+c.Path), " "), c.Message)
 			}
 			archive.Files[i].Data = []byte(parts[0] + "\n" + parts[1] + "\n" + got.String())
 			if d := cmp.Diff(parts[2], got.String()); d != "" && !*update {

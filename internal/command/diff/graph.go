@@ -32,23 +32,23 @@ func (d direction) wider() Class {
 	return Breaking
 }
 
-// pair is an old schema or shape beside a new one.
+// pair is the comparison of an old schema or shape with a new one.
 type pair struct {
 	findings []Change // each Path is relative to the pair
 	links    []link
 	choices  []choice
 
-	class   Class // the worst that was found at or below it
+	class   Class // the most severe class found in it or below it
 	parents []*pair
 	queued  bool
 }
 
-// link leads to the pair of two parts.
+// link connects a pair to the pair for one of its parts, such as a property.
 type link struct {
 	step string
 	to   *pair
-	// summary, if set, stands for the part's changes when their class reaches
-	// threshold, and otherwise, if set, when it does not.
+	// If the part's class is at least threshold, summary is reported in place of its changes. Below
+	// threshold, otherwise is reported. Where that field is nil, the changes themselves are reported.
 	summary, otherwise *Change
 	threshold          Class
 }
@@ -67,10 +67,10 @@ func (l link) class() Class {
 	return l.to.class
 }
 
-// choice is a branch of a union, beside each branch of the other version that it may have become.
+// choice compares one branch of a union with each branch of the other version that could correspond to it.
 type choice struct {
 	options []*pair
-	// unmatched is reported if no option does better.
+	// unmatched is reported unless an option has a less severe class.
 	unmatched Change
 }
 
@@ -109,7 +109,8 @@ func compareSchemas(dir direction, before, after *jsontree.Value) []Change {
 		c.unions(c.known[c.pending[i]], c.pending[i][0].expand(), c.pending[i][1].expand())
 	}
 	if c.work.exhausted() {
-		return []Change{{Class: Breaking, Kind: unclassified, Path: string(dir), Message: "changed, and is too intricate to compare"}}
+		return []Change{{Class: Breaking, Kind: unclassified, Path: string(dir),
+			Message: "changed, and is too intricate to compare"}}
 	}
 	c.settle()
 	r := reporter{visited: map[*pair]bool{}, said: map[[2]string]bool{}}
@@ -134,8 +135,8 @@ func (c *comparison) pairOf(before, after *schema) *pair {
 	return c.known[key]
 }
 
-// settle raises the class of each pair until none rises further. Starting from
-// "unchanged" is what makes two recursive schemas equal unless a difference is reached.
+// settle raises the class of each pair until none changes. Every pair starts as unchanged, so two
+// recursive schemas are equal unless a difference is found.
 func (c *comparison) settle() {
 	for _, p := range c.pairs {
 		p.queued = true
@@ -205,7 +206,8 @@ func (r *reporter) visit(p *pair, path []string) {
 	r.choices(p.choices, path)
 }
 
-// choices explains each branch by its best match, or else by its only one.
+// choices reports each branch through its best match. If all matches are breaking and there is only
+// one, it reports that one.
 func (r *reporter) choices(choices []choice, path []string) {
 	explained := map[*pair]bool{}
 	for _, choice := range choices {

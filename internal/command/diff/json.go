@@ -32,7 +32,7 @@ func distinct[T comparable](items []T) []T {
 	})
 }
 
-// valueSet holds JSON values by their canonical text. Nil stands for every value.
+// valueSet holds JSON values by their canonical text. A nil set contains every value.
 type valueSet map[string]*jsontree.Value
 
 func newValueSet(values ...*jsontree.Value) valueSet {

@@ -11,9 +11,9 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// owners gives the kind of value that each assertion applies to, and the kind of its operand.
-// Absent stands for any.
-var owners = map[string]struct{ of, operand jsontree.Kind }{
+// keywordKinds gives, for each keyword, the kind of value that it constrains and the kind of its own
+// value. Absent means any kind.
+var keywordKinds = map[string]struct{ of, operand jsontree.Kind }{
 	"minimum": {jsontree.Number, jsontree.Number}, "maximum": {jsontree.Number, jsontree.Number},
 	"exclusiveMinimum": {jsontree.Number, jsontree.Number}, "exclusiveMaximum": {jsontree.Number, jsontree.Number},
 	"multipleOf": {jsontree.Number, jsontree.Number},
@@ -43,7 +43,7 @@ func allowsKind(types []string, kind jsontree.Kind) bool {
 	return types == nil || slices.Contains(types, kind.String()) || kind == jsontree.Number && slices.Contains(types, "integer")
 }
 
-// literalsOf returns the values that a part's "enum" and "const" leave.
+// literalsOf returns the values that a part's "enum" and "const" allow.
 func literalsOf(part *jsontree.Value) valueSet {
 	var values valueSet
 	if enum := part.Get("enum"); enum.Kind() == jsontree.Array {
@@ -55,8 +55,8 @@ func literalsOf(part *jsontree.Value) valueSet {
 	return values
 }
 
-// readPart returns the values of one kind that a part allows, leaving aside its
-// unions. It is nil if the part's type rules the kind out.
+// readPart returns the values of one kind that a part allows, ignoring its anyOf and oneOf. It returns
+// nil if the part's type excludes the kind.
 func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 	types := schemadoc.NullableTypes(part)
 	if !allowsKind(types, kind) {
@@ -80,12 +80,12 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 		}
 	}
 	for _, member := range schemadoc.SortedMembers(part) {
-		owner, known := owners[member.Key]
+		owner, known := keywordKinds[member.Key]
 		switch {
 		case isStructural(member):
 		case member.Key == "format" && kind == jsontree.Number && types != nil && !slices.Contains(types, "string"):
 			s.notes["format"] = []*jsontree.Value{member.Value}
-			if member.Value.Text() == "int32" { // Validators assert this one, and servers decode into it.
+			if member.Value.Text() == "int32" { // Validators check this format, and servers decode into an int32.
 				s.lower = s.lower.tighter(bound{value: big.NewRat(math.MinInt32, 1)}, lowerSide)
 				s.upper = s.upper.tighter(bound{value: big.NewRat(math.MaxInt32, 1)}, upperSide)
 			}
@@ -97,7 +97,7 @@ func (d *document) readPart(part *jsontree.Value, kind jsontree.Kind) *shape {
 	return s
 }
 
-// readKeyword adds an assertion to s, and reports whether it made sense.
+// readKeyword adds a keyword's constraint to s, and reports whether its value was valid.
 func (d *document) readKeyword(s *shape, part *jsontree.Value, m jsontree.Member) (ok bool) {
 	switch number := m.Value.Rat(); m.Key {
 	case "minimum", "exclusiveMinimum":
@@ -128,10 +128,11 @@ func (d *document) readKeyword(s *shape, part *jsontree.Value, m jsontree.Member
 
 func readCount(count *int, v *jsontree.Value) bool {
 	n, ok := v.Int()
-	if ok = ok && n >= 0; ok {
-		*count = n
+	if !ok || n < 0 {
+		return false
 	}
-	return ok
+	*count = n
+	return true
 }
 
 func (d *document) readContainer(s *shape, part *jsontree.Value, m jsontree.Member) {
@@ -143,24 +144,24 @@ func (d *document) readContainer(s *shape, part *jsontree.Value, m jsontree.Memb
 	case "items":
 		s.rest = d.schema(m.Value)
 	case "properties":
-		s.listed, s.properties = true, map[string]*schema{}
+		s.listsProperties, s.properties = true, map[string]*schema{}
 		for _, property := range m.Value.Members() {
 			s.properties[property.Key] = d.schema(property.Value)
 		}
 	case "required":
 		s.required = schemadoc.SetOf(m.Value.Strings())
 	case "propertyNames":
-		s.names, s.invites = d.strings.and(d.schema(m.Value)), true
+		s.names, s.mentionsOtherKeys = d.strings.and(d.schema(m.Value)), true
 	case "additionalProperties":
-		s.invites = true
+		s.mentionsOtherKeys = true
 		if len(part.Get("patternProperties").Members()) == 0 {
 			s.rest = d.schema(m.Value)
 		}
 	}
 }
 
-// readRule adds the assertions that are not taken apart. Each rule holds all
-// that its meaning depends on, so that it is a conjunct like any other.
+// readRule adds the keywords that are only compared for equality. Each rule includes every keyword
+// that its meaning depends on, so it keeps that meaning when shapes are intersected.
 func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 	r := rule{keyword: m.Key}
 	switch m.Key {
@@ -186,7 +187,8 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 		if d.target(part) != nil {
 			return
 		}
-		if r.signature = d.absolute(m.Value); d.refs.Scoped && d.work.spend(len(d.text)/16) {
+		r.signature = d.absolute(m.Value)
+		if d.refs.Scoped && d.work.spend(len(d.text)/16) {
 			r.signature += d.text
 		}
 	case "unevaluatedItems", "unevaluatedProperties", "dependencies", "$dynamicRef", "$recursiveRef":
@@ -195,7 +197,7 @@ func (d *document) readRule(s *shape, part *jsontree.Value, m jsontree.Member) {
 		return
 	}
 	s.rules = append(s.rules, r)
-	s.invites = s.invites || m.Key != "not" && m.Key != "dependentRequired"
+	s.mentionsOtherKeys = s.mentionsOtherKeys || m.Key != "not" && m.Key != "dependentRequired"
 }
 
 // absolute returns a reference as the root's $id resolves it.
@@ -208,7 +210,7 @@ func (d *document) absolute(ref *jsontree.Value) string {
 	return ref.String()
 }
 
-// verbatim returns a text that stays the same only if the part, and all that it may refer to, does.
+// verbatim returns a string that changes whenever the part, or anything that it may refer to, changes.
 func (d *document) verbatim(part *jsontree.Value) string {
 	text := schemadoc.Canonical(schemadoc.Without(part, "$schema"))
 	d.work.spend(len(text) / 16)

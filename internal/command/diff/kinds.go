@@ -1,7 +1,7 @@
 package diff
 
-// Kind names a sort of change, for scripts. Its class may depend on whether it
-// is in an input or an output.
+// Kind identifies the type of a change, for scripts. One kind can have different classes in an input
+// and in an output.
 type Kind string
 
 // Changes to an entry.

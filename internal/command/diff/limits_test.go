@@ -34,7 +34,8 @@ func TestLargeSchemas(t *testing.T) {
 		"shared variants": {chain(200, `{"type":"object","oneOf":[`+
 			`{"required":["k"],"properties":{"k":{"const":1},"v":`+next+`}},`+
 			`{"required":["k"],"properties":{"k":{"const":2},"v":`+next+`}}]}`), typeWidened},
-		"many properties": {`{"type":"object","properties":{` + repeat(10000, `"pTHIS":{"type":"string"}`) + `,"z":LEAF}}`, typeWidened},
+		"many properties": {`{"type":"object","properties":{` + repeat(10000,
+			`"pTHIS":{"type":"string"}`) + `,"z":LEAF}}`, typeWidened},
 		"many variants": {`{"type":"object","required":["k"],"oneOf":[` + repeat(300, `{"properties":{"k":{"const":THIS}}}`) +
 			`,{"properties":{"k":{"const":"z"},"v":LEAF}}]}`, typeWidened},
 		"many constants": {`{"properties":{"a":{"oneOf":[` + repeat(600, `{"const":THIS}`) + `]},"z":LEAF}}`, typeWidened},

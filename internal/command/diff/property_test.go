@@ -31,8 +31,7 @@ func oracle(t *rapid.T, schema *jsontree.Value) func(any) bool {
 	return func(value any) bool { return compiled.Validate(value) == nil }
 }
 
-// listedKeysOnly closes each object that lists its properties and is silent on
-// other keys, as the arguments themselves always do.
+// listedKeysOnly closes the root, and each object that lists its properties, unless it has additionalProperties.
 func listedKeysOnly(root *jsontree.Value) *jsontree.Value {
 	closed := root.Clone()
 	schemadoc.Walk(closed, func(n *schemadoc.Node) {
@@ -75,8 +74,8 @@ func checkChange(t *rapid.T, values []any, seen map[direction]map[Class]int) {
 	}
 }
 
-// A safe input accepts every call that the old one did, a safe output gives
-// only what the old one could, and a change of wording does neither more nor less.
+// A safe input change accepts every call that the old schema did. A safe output change allows only
+// results that the old schema did. A change of wording allows exactly the same values.
 func TestSafeChangesAreSafe(t *testing.T) {
 	values, seen := schematest.Values(), map[direction]map[Class]int{input: {}, output: {}}
 	testenv.Check(t, func(t *rapid.T) {

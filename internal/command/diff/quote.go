@@ -18,7 +18,7 @@ const (
 	maxListed      = 8
 )
 
-// code returns a Markdown code span, inside which no text is markup, a link or a mention.
+// code returns a Markdown code span, so that the text cannot become markup, a link or a mention.
 func code(span string) string {
 	span = text.Printable(span)
 	fence := text.Fence(span, 1)

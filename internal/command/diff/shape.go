@@ -11,11 +11,11 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// shape is a set of values of one JSON kind, with no union at its top. A shape
-// is not changed once it is in a list.
+// shape is a set of values of one JSON kind that is not itself a union. It must not be changed once it
+// is in a list.
 type shape struct {
 	kind   jsontree.Kind
-	whole  bool // known to be every value of the kind, with no notes
+	whole  bool // true if it is known to allow every value of the kind, and has no notes
 	values valueSet
 	count  span // of characters, items or properties
 
@@ -30,8 +30,9 @@ type shape struct {
 	properties map[string]*schema
 	required   map[string]bool
 	names      *schema
-	// listed says that "properties" is given, and invites that something is said of other keys.
-	listed, invites bool
+	// listsProperties is true if the schema has "properties". mentionsOtherKeys is true if it has a
+	// keyword about other keys, such as additionalProperties.
+	listsProperties, mentionsOtherKeys bool
 
 	rest *schema // the items past prefix, or the keys outside properties
 
@@ -78,8 +79,8 @@ func (s *shape) property(name string) *schema {
 	return s.rest
 }
 
-// mayDemand reports whether an object can oblige a caller to send a key that it does not list.
-func (s *shape) mayDemand(name string) bool {
+// mayRequire reports whether an object's schema can require a key that it does not list.
+func (s *shape) mayRequire(name string) bool {
 	return s.count.min > len(s.properties) || slices.ContainsFunc(s.rules, func(r rule) bool {
 		return r.keyword == "dependentRequired" && strings.Contains(r.signature, jsontree.Quote(name))
 	})
@@ -101,11 +102,12 @@ func (s *shape) and(t *shape) *shape {
 		values: s.values.intersect(t.values),
 		count:  span{max(s.count.min, t.count.min), min(s.count.max, t.count.max)},
 		lower:  s.lower.tighter(t.lower, lowerSide), upper: s.upper.tighter(t.upper, upperSide),
-		step:   commonMultiple(s.step, t.step),
-		tags:   slices.Concat(s.tags, t.tags),
-		unique: s.unique || t.unique,
-		listed: s.listed || t.listed, invites: s.invites || t.invites,
-		names: s.names.and(t.names), rest: s.rest.and(t.rest),
+		step:              commonMultiple(s.step, t.step),
+		tags:              slices.Concat(s.tags, t.tags),
+		unique:            s.unique || t.unique,
+		listsProperties:   s.listsProperties || t.listsProperties,
+		mentionsOtherKeys: s.mentionsOtherKeys || t.mentionsOtherKeys,
+		names:             s.names.and(t.names), rest: s.rest.and(t.rest),
 		rules: slices.Concat(s.rules, t.rules),
 		notes: joinNotes(s.notes, t.notes),
 	}
@@ -133,8 +135,8 @@ func joinNotes(a, b map[string][]*jsontree.Value) map[string][]*jsontree.Value {
 	return joined
 }
 
-// simplified drops what the rest of the shape implies, so that equal sets look
-// alike. It returns nil for a shape that is seen to be empty.
+// simplified removes constraints that the others imply, so that equal sets have equal shapes. It
+// returns nil if it finds that no value matches.
 func (s shape) simplified() *shape {
 	s.lower, s.upper = s.lower.snapped(s.step, lowerSide), s.upper.snapped(s.step, upperSide)
 	switch s.kind {
@@ -174,7 +176,7 @@ func (s *shape) foldIntoValues() {
 	s.values, s.count, s.lower, s.upper, s.step = kept, span{0, unlimited}, bound{}, bound{}, nil
 }
 
-// withinBounds reports whether a string or a number surely meets the shape's length, range and step.
+// withinBounds reports whether a string or a number is known to meet the shape's length, range and step.
 func (s *shape) withinBounds(value *jsontree.Value) bool {
 	if s.kind == jsontree.String {
 		length := utf8.RuneCountInString(value.Text())
@@ -182,7 +184,8 @@ func (s *shape) withinBounds(value *jsontree.Value) bool {
 	}
 	n := value.Rat()
 	exactly := bound{value: n}
-	return n != nil && s.lower.compare(exactly, lowerSide) <= 0 && s.upper.compare(exactly, upperSide) <= 0 && divides(s.step, n)
+	return n != nil && s.lower.compare(exactly, lowerSide) <= 0 &&
+		s.upper.compare(exactly, upperSide) <= 0 && divides(s.step, n)
 }
 
 // isScalar reports whether the shape has no parts.
@@ -191,13 +194,13 @@ func (s *shape) isScalar() bool { return s.kind != jsontree.Array && s.kind != j
 // isEnum reports whether the shape is nothing but a list of scalars.
 func (s *shape) isEnum() bool { return s.values != nil && s.isUnbounded() }
 
-// isUnbounded reports whether nothing but its values, if any, limits a scalar.
+// isUnbounded reports whether the shape is a scalar with no constraint, except perhaps a list of values.
 func (s *shape) isUnbounded() bool {
 	return s.isScalar() && len(s.tags)+len(s.rules) == 0 && s.count == span{0, unlimited} &&
 		s.step == nil && s.lower.value == nil && s.upper.value == nil
 }
 
-// typeName names the shape's kind as a schema's author would.
+// typeName returns the shape's type as JSON Schema names it.
 func (s *shape) typeName() string {
 	if s.step != nil && s.step.IsInt() {
 		return "integer"

@@ -16,7 +16,7 @@ func (c *comparison) shapes(p *pair, before, after *shape, isRoot bool) {
 		return
 	}
 	c.values(p, before, after)
-	// The bounds of an enum of scalars are in its values.
+	// An enum of scalars has had its bounds applied to its values.
 	if !before.isScalar() || (before.values == nil) == (after.values == nil) {
 		c.counts(p, before, after)
 		c.numbers(p, before, after)
@@ -59,7 +59,8 @@ func outside(values valueSet, s *shape) valueSet {
 }
 
 func (c *comparison) counts(p *pair, before, after *shape) {
-	noun := map[jsontree.Kind]string{jsontree.String: "Length", jsontree.Array: "Items", jsontree.Object: "Properties"}[before.kind]
+	nouns := map[jsontree.Kind]string{jsontree.String: "Length", jsontree.Array: "Items", jsontree.Object: "Properties"}
+	noun := nouns[before.kind]
 	asBound := func(n int) bound {
 		if n == unlimited {
 			return bound{}
@@ -171,17 +172,18 @@ func (c *comparison) objects(p *pair, before, after *shape, isRoot bool) {
 	}
 }
 
-// newProperty classes a property that the old object did not name.
+// newProperty classifies a property that the old object did not declare.
 //
-// Strictly, any new property narrows an open object. But where an object lists
-// its properties and is silent on other keys, callers send only those listed.
-// Where it is a map, or free-form, the key may already be in use.
+// Strictly, any new property narrows an open object. But if an object lists its properties and says
+// nothing about other keys, callers send only the listed ones. If it is a map, or free-form, the key
+// may already be in use.
 func (c *comparison) newProperty(p *pair, name string, before, after *shape, isRoot bool) {
 	class, kind, message := Additive, propertyAdded, "added"
 	if after.required[name] {
 		class, kind, message = c.narrower(), requiredAdded, "added, and required"
 	}
-	onlyListed := (before.listed || isRoot) && !before.invites && before.values == nil && !before.mayDemand(name)
+	onlyListed := (before.listsProperties || isRoot) && !before.mentionsOtherKeys &&
+		before.values == nil && !before.mayRequire(name)
 	switch {
 	case c.direction == output && before.rest.never:
 		class, message = Breaking, "added to an object that allowed no other keys"
@@ -190,7 +192,8 @@ func (c *comparison) newProperty(p *pair, name string, before, after *shape, isR
 	default:
 		p.links = append(p.links, link{
 			step: step(name), to: c.pairOf(before.rest, after.properties[name]), threshold: Breaking,
-			summary:   &Change{Class: Breaking, Kind: propertyAdded, Message: "is now a property, though the key was free for other values"},
+			summary: &Change{Class: Breaking, Kind: propertyAdded,
+				Message: "is now a property, though the key was free for other values"},
 			otherwise: &Change{Class: class, Kind: kind, Message: message},
 		})
 		return
@@ -198,7 +201,7 @@ func (c *comparison) newProperty(p *pair, name string, before, after *shape, isR
 	p.add(class, kind, step(name), "%s", message)
 }
 
-// rules matches the assertions that are not taken apart, by keyword and in order.
+// rules pairs the old and new rules by keyword, in order, and compares them for equality.
 func (c *comparison) rules(p *pair, before, after []rule) {
 	after = slices.Clone(after)
 	for _, was := range before {
@@ -230,7 +233,8 @@ func (r rule) name() string {
 	return code(r.keyword)
 }
 
-// isWording reports whether a keyword only speaks to the reader. "format" is a note only on numbers.
+// isWording reports whether a keyword is only documentation. It includes "format", which is in notes
+// only for numbers.
 func isWording(keyword string) bool {
 	switch keyword {
 	case "title", "description", "examples", "example", "deprecated", "readOnly", "writeOnly",
@@ -263,7 +267,7 @@ func oneNote(keyword string, values []*jsontree.Value) *jsontree.Value {
 	set := valueSet{}
 	for _, v := range values {
 		if isWording(keyword) {
-			if v = worded(v); v == nil || v.IsFalse() {
+			if v = trimmed(v); v == nil || v.IsFalse() {
 				continue
 			}
 		}

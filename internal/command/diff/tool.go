@@ -58,10 +58,10 @@ func (e *entryDiff) scopes() {
 	}
 }
 
-// titles compares the two places that hold a title, each standing in for the other.
+// titles compares title and annotations.title. If one is absent, the other is used in its place.
 func (e *entryDiff) titles() {
 	read := func(tool *jsontree.Value) (title, annotated *jsontree.Value) {
-		title, annotated = stated(tool.Get("title")), stated(tool.Get("annotations").Get("title"))
+		title, annotated = nonEmpty(tool.Get("title")), nonEmpty(tool.Get("annotations").Get("title"))
 		return cmp.Or(title, annotated), cmp.Or(annotated, title)
 	}
 	oldTitle, oldAnnotated := read(e.before)
@@ -72,12 +72,12 @@ func (e *entryDiff) titles() {
 	}
 }
 
-// promises are the hints, each with the value that lets a host relax. MCP's
-// default is always the other one.
+// promises lists each hint with the value that tells a host that the tool is safer. MCP's default is
+// always the other value.
 var promises = []struct {
 	key, word string
 	value     bool
-	// implied is set if a read-only tool keeps the promise whatever it says.
+	// implied is true if the promise holds for every read-only tool, whatever the hint says.
 	implied bool
 }{
 	{"readOnlyHint", "read-only", true, false},

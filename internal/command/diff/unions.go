@@ -16,7 +16,7 @@ func (c *comparison) unions(p *pair, before, after []*shape) {
 		case len(older) == 0 || len(newer) == 0:
 			lost, gained = lost || len(older) > 0, gained || len(newer) > 0
 		case kind == jsontree.Null && len(before) > 1 && len(after) > 1 && isPlainNull(older) && isPlainNull(newer):
-			// Words said of the other branches may stand on them or around them all.
+			// A description may be on the other branches or on the whole union, so ignore the null branch's.
 		case len(older) == 1 && len(newer) == 1:
 			c.shapes(p, older[0], newer[0], p == c.root)
 		default:
@@ -57,15 +57,16 @@ func typeNames(shapes []*shape) string {
 	return strings.Join(names, " or ")
 }
 
-// branches gives each branch of either version the choice of the other's. A
-// change is safe if each branch that must be kept lies within a single one.
+// branches compares each old branch with each new one. A change is safe if every branch that clients
+// rely on fits inside a single branch of the other version.
 func (c *comparison) branches(p *pair, before, after []*shape) {
 	removed, added := make([]choice, len(before)), make([]choice, len(after))
 	for j, newer := range after {
 		added[j].unmatched = Change{Class: c.wider(), Kind: variantAdded, Message: "variant added: " + newer.label()}
 	}
 	for i, older := range before {
-		removed[i].unmatched = Change{Class: c.narrower(), Kind: variantRemoved, Message: "variant removed or narrowed: " + older.label()}
+		removed[i].unmatched = Change{Class: c.narrower(), Kind: variantRemoved,
+			Message: "variant removed or narrowed: " + older.label()}
 		if !c.work.spend(len(after)) {
 			return
 		}
@@ -86,7 +87,7 @@ func (c *comparison) branches(p *pair, before, after []*shape) {
 	}
 }
 
-// label tells a branch from the others of its union.
+// label describes a branch in a way that sets it apart from the others in its union.
 func (s *shape) label() string {
 	required := slices.Sorted(maps.Keys(s.required))
 	for _, name := range required {

@@ -11,10 +11,10 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// typeAnnotations are those that a declared type can carry.
+// typeAnnotations are the annotations that can be written on a type declaration.
 var typeAnnotations = []string{"description", "title", "examples", "deprecated"}
 
-// validAnnotations returns a schema's annotations, less those that mcpgen would refuse, which it lists.
+// validAnnotations returns a schema's annotations. It leaves out, and reports, those that mcpgen would refuse.
 func (c *converter) validAnnotations(s *jsontree.Value, at place) *jsontree.Value {
 	valid := jsontree.NewObject()
 	for _, m := range schemadoc.Only(s, annotationKeywords...).Members() {
@@ -41,7 +41,8 @@ func (c *converter) validAnnotations(s *jsontree.Value, at place) *jsontree.Valu
 	return valid
 }
 
-// annotationArgs writes annotations as arguments of //mcp:schema. A description is never one.
+// annotationArgs returns annotations as arguments of //mcp:schema. It skips the description, which
+// becomes a comment.
 func annotationArgs(annotations *jsontree.Value, keys ...string) []string {
 	var args []string
 	for _, key := range keys {
@@ -54,7 +55,7 @@ func annotationArgs(annotations *jsontree.Value, keys ...string) []string {
 		case key == "examples":
 			args = append(args, "examples="+literals(value.Items()))
 		default:
-			args = append(args, strings.TrimPrefix(key, "x-mcp-")+"="+quoteIfOdd(value.Text()))
+			args = append(args, strings.TrimPrefix(key, "x-mcp-")+"="+quoteIfNeeded(value.Text()))
 		}
 	}
 	return args
@@ -69,15 +70,15 @@ func (c *converter) annotateType(d *decl, annotations *jsontree.Value, at place)
 	d.annotated = true
 }
 
-// literal writes a value for a key that reads it by the field's type.
+// literal formats a value for a key such as default=, which is parsed according to the field's type.
 func literal(v *jsontree.Value) string {
 	if v.Kind() != jsontree.String {
 		return inlineJSON(v)
 	}
 	if _, err := jsontree.Parse([]byte(v.Text())); err == nil && isBare(v.Text()) {
-		return strconv.Quote(v.Text()) // bare, it could be taken for a number or null
+		return strconv.Quote(v.Text()) // Without quotes, it could be read as a number or null.
 	}
-	return quoteIfOdd(v.Text())
+	return quoteIfNeeded(v.Text())
 }
 
 func literals(values []*jsontree.Value) string {
@@ -91,7 +92,8 @@ func literals(values []*jsontree.Value) string {
 	return strings.Join(texts, ",")
 }
 
-// inlineJSON writes JSON that can stand in a Go comment, where a byte order mark cannot.
+// inlineJSON formats JSON for a Go comment. It escapes unprintable characters, since Go source cannot
+// contain a byte order mark.
 func inlineJSON(v *jsontree.Value) string {
 	var b strings.Builder
 	for _, r := range v.String() {

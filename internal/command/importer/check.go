@@ -7,7 +7,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/schema"
 )
 
-// The generator's own checker decides what may be written, so that the two cannot disagree.
+// The functions in this file ask the generator's checker, so that import never writes a keyword that
+// the generator would refuse.
 
 func passes(kind model.Kind, keywords model.Keywords) bool {
 	var checker schema.Checker
@@ -16,16 +17,16 @@ func passes(kind model.Kind, keywords model.Keywords) bool {
 	return !checker.Diagnostics.HasErrors()
 }
 
-// isEnforced reports whether a schema can stand in json=.
+// isEnforced reports whether json= accepts a schema.
 func isEnforced(s *jsontree.Value) bool { return passes(model.Raw, model.Keywords{JSON: s}) }
 
-// isSound reports whether one assertion can be written as a key of //mcp:schema.
-func isSound(keyword string, value *jsontree.Value) bool {
+// isValidKeyword reports whether a keyword with this value can be written in //mcp:schema.
+func isValidKeyword(keyword string, value *jsontree.Value) bool {
 	return value != nil && value.String() != `""` && isEnforced(jsontree.NewObject().Set(keyword, value))
 }
 
-// leavesRoom reports whether a schema's bounds fit a type, and each other.
-func leavesRoom(kind model.Kind, s *jsontree.Value) bool {
+// boundsFit reports whether a schema's bounds are valid for a kind of type, and allow at least one value.
+func boundsFit(kind model.Kind, s *jsontree.Value) bool {
 	count := func(keyword string) *int {
 		if n, ok := s.Get(keyword).Int(); ok {
 			return &n
@@ -45,15 +46,16 @@ func leavesRoom(kind model.Kind, s *jsontree.Value) bool {
 	}
 }
 
-// accepts reports whether the part of a schema that is kept is known to accept all of the values.
+// accepts reports whether the imported schema is known to accept all of the values.
 func (c *converter) accepts(s *jsontree.Value, values ...*jsontree.Value) bool {
 	if len(values) == 1 && values[0].Kind() == jsontree.Null && withoutNull(s) != nil {
 		return true
 	}
 	kept, lost := c.enforceable(schemadoc.Without(s, annotationKeywords...))
 	for _, value := range values {
-		// A list or an object may be held to more than is kept, as where it is recursive.
-		if constrains(lost) && (len(value.Items())+len(value.Members()) > 0 || !kept.Has("type") || schemadoc.HasAny(lost, "anyOf", "oneOf", "allOf")) {
+		// The Go type may check more than kept does, for example in a recursive list or object.
+		nested := len(value.Items())+len(value.Members()) > 0
+		if constrains(lost) && (nested || !kept.Has("type") || schemadoc.HasAny(lost, "anyOf", "oneOf", "allOf")) {
 			return false
 		}
 	}

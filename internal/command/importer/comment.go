@@ -19,7 +19,7 @@ const lineWidth = 96
 
 const reflowed = "has a description that a comment changes; compare the two"
 
-// subject is what a comment stands on.
+// subject is the kind of declaration that a comment belongs to.
 type subject uint8
 
 const (
@@ -28,14 +28,15 @@ const (
 	onFunction
 )
 
-// commentFor returns a comment for a description, and whether mcpgen reads it
-// back as just that, less the space at its ends. If it does not, the comment is still safe to write.
+// commentFor returns a doc comment for a description. exact is true if mcpgen reads the same
+// description back from it, ignoring leading and trailing space. Either way, the comment is safe to
+// write.
 func commentFor(description, name string, on subject) (comment []string, exact bool) {
 	if description = strings.TrimSpace(description); description == "" {
 		return nil, true
 	}
 	texts := []string{description}
-	// "Returns the…" becomes "GetPage returns the…", as Go has it.
+	// Follow Go's convention: "Returns the…" becomes "GetPage returns the…".
 	if verb, _, _ := strings.Cut(description, " "); on == onFunction && thirdPerson.MatchString(verb) {
 		texts = slices.Insert(texts, 0, name+" "+strings.ToLower(verb)+description[len(verb):])
 	}
@@ -77,8 +78,8 @@ func commentLines(text string, width int) []string {
 	return lines
 }
 
-// breakPoint returns the space at which to wrap a line, or its length. The next
-// line must start with a letter, so that it is not taken for a list item.
+// breakPoint returns the index of the space at which to wrap a line, or the line's length. The next
+// line must start with a letter, so that it is not read as a list item.
 func breakPoint(line string, from, width int) int {
 	cut := len(line)
 	for i := from + 1; len(line) > width && i < len(line) && (i <= width || cut == len(line)); i++ {
@@ -89,12 +90,13 @@ func breakPoint(line string, from, width int) int {
 	return cut
 }
 
-// readBack returns a comment as gofmt leaves it, and the description that mcpgen
-// makes of it. There is neither if a tool would take a line for a directive.
+// readBack returns a comment as gofmt formats it, and the description that mcpgen reads from it. Both
+// are empty if mcpgen or the go command would read a line as a directive.
 func readBack(comment []string, name string, on subject) (formatted []string, description string) {
 	var mistakes diag.List
 	for _, line := range comment {
-		if directive.Parse(line, diag.Position{}, &mistakes); len(mistakes) > 0 || strings.HasPrefix(strings.TrimLeft(line, "/ \t"), "+build") {
+		directive.Parse(line, diag.Position{}, &mistakes)
+		if len(mistakes) > 0 || strings.HasPrefix(strings.TrimLeft(line, "/ \t"), "+build") {
 			return nil, ""
 		}
 	}
@@ -119,7 +121,7 @@ func readBack(comment []string, name string, on subject) (formatted []string, de
 	return formatted, directive.Describe(directive.CommentText(file.Comments[0]), name)
 }
 
-// fitsTag reports whether a jsonschema tag with this text is read as prose.
+// fitsTag reports whether a jsonschema tag with this text is read as a description, and not as keywords.
 func fitsTag(description string) bool {
 	word, _, _ := strings.Cut(description, " ")
 	return !strings.Contains(word, "=") && strings.ContainsFunc(description, unicode.IsSpace)

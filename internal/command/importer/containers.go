@@ -14,7 +14,7 @@ func (c *converter) planArray(s *jsontree.Value, at place) (builder, []string) {
 	if s.Has("prefixItems") {
 		return c.planTuple(s, at)
 	}
-	if !leavesRoom(model.Slice, s) {
+	if !boundsFit(model.Slice, s) {
 		return nil, nil
 	}
 	keywords, used := constraintArgs(s, arrayKeywords...)
@@ -105,7 +105,8 @@ func propertyNames(s *jsontree.Value) []string {
 	}
 	declared := newNamespace(names)
 	for _, name := range s.Get("required").Strings() {
-		if declared[name]++; declared[name] == 1 {
+		declared[name]++
+		if declared[name] == 1 {
 			names = append(names, name)
 		}
 	}
@@ -117,13 +118,15 @@ func isClosed(s *jsontree.Value) bool {
 }
 
 func usedByStruct(s *jsontree.Value) []string {
-	if others := s.Get("additionalProperties"); isClosed(s) || len(propertyNames(s)) > 0 && !others.IsFalse() && !constrains(others) {
+	others := s.Get("additionalProperties")
+	if isClosed(s) || len(propertyNames(s)) > 0 && !others.IsFalse() && !constrains(others) {
 		return []string{"properties", "required", "additionalProperties"}
 	}
 	return []string{"properties", "required"}
 }
 
-// structure declares a struct. The types of its fields are named after stem, or else after it.
+// structure declares a struct. The names of its fields' types start with stem, or with the struct's
+// name if stem is "".
 func (c *converter) structure(s *jsontree.Value, at place, stem string) goType {
 	d := c.declare(at)
 	if stem == "" {
@@ -138,7 +141,7 @@ func (c *converter) structure(s *jsontree.Value, at place, stem string) goType {
 	c.pending = append(c.pending, func() {
 		schemas := map[string]*jsontree.Value{}
 		for _, name := range s.Get("required").Strings() {
-			if isClosed(s) { // a key that is required and not declared can never be sent
+			if isClosed(s) { // A closed object refuses a required key that it does not declare.
 				schemas[name] = jsontree.NewBool(false)
 			}
 		}
@@ -148,7 +151,7 @@ func (c *converter) structure(s *jsontree.Value, at place, stem string) goType {
 		fieldNames, required := namespace{}, newNamespace(s.Get("required").Strings())
 		for _, name := range propertyNames(s) {
 			goName := fieldNames.claim(exported(name, "X"))
-			here := at.child("."+quoteIfOdd(name), stem+goName)
+			here := at.child("."+quoteIfNeeded(name), stem+goName)
 			here.property = name
 			if isTagName(name) {
 				d.fields = append(d.fields, c.property(goName, schemas[name], required[name] > 0, here))
@@ -172,7 +175,7 @@ func (c *converter) property(goName string, schema *jsontree.Value, required boo
 	switch {
 	case required, t.annotations.Has("default") && !t.nullable:
 	case t.nullable, t.zeroIsAbsent && t.decl == nil, t.decl != nil && t.zeroIsAbsent && t.decl.constants == nil:
-		// An empty list is not the same as none, so omitempty would not do.
+		// omitempty would drop an empty list, which is not the same as an absent one.
 		f.json += ",omitzero"
 	default:
 		f.json += ",omitempty"
@@ -184,7 +187,8 @@ func (c *converter) property(goName string, schema *jsontree.Value, required boo
 	return f
 }
 
-// field writes down a type's description and the given annotations, and lists the others.
+// field returns a struct field with the type's description and the annotations named by keys. It
+// reports the other annotations as left out.
 func (c *converter) field(name string, t goType, at place, keys ...string) *field {
 	f := &field{name: name, goType: t}
 	f.keywords = slices.Concat(t.keywords, annotationArgs(t.annotations, keys...))
@@ -204,8 +208,8 @@ func (c *converter) field(name string, t goType, at place, keys ...string) *fiel
 	return f
 }
 
-// withBranchProperties gives a root the properties that only the branches of its
-// union declare. The union cannot be kept, and they would be lost with it.
+// withBranchProperties adds to a root the properties that only the branches of its union declare. The
+// union is left out, and they would otherwise be lost with it.
 func (c *converter) withBranchProperties(s *jsontree.Value) *jsontree.Value {
 	own := s.Get("properties")
 	ownNames, lists := schemadoc.Keys(own), []*jsontree.Value{own}

@@ -9,40 +9,41 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// goType is a Go type as one place uses it.
+// goType is one use of a Go type, such as in a field or as a slice's element.
 type goType struct {
 	expr         string
 	decl         *decl    // set if expr names a type that the import declares
-	zeroIsAbsent bool     // so an optional field needs no pointer
-	nullable     bool     // null is allowed too, so a holder wraps expr
+	zeroIsAbsent bool     // if true, an optional field needs no pointer
+	nullable     bool     // if true, expr is wrapped in runtime.Nullable where it is used
 	keywords     []string // arguments of //mcp:schema
-	// annotations are those that the holder has still to write down.
+	// annotations are those that have not been written yet. They go on the field that uses the type.
 	annotations *jsontree.Value
 }
 
 var anyType = goType{expr: "any", zeroIsAbsent: true}
 
-// place is where a schema stands.
+// place is the location of a schema in a tool.
 type place struct {
 	path     string
 	name     string // for a type that is declared here
 	property string // the nearest property's name
 	short    string // a better name, if it is free
-	// own asks for a type that nothing else uses, so that it can take a comment or a method.
-	own bool
+	// unshared asks for a type that nothing else uses, so that it can be given a comment or a method.
+	unshared bool
 }
 
 func (p place) child(path, name string) place {
-	return place{path: p.path + path, name: clipped(name), property: p.property}
+	return place{path: p.path + path, name: truncated(name), property: p.property}
 }
 
 // converter turns the schemas of one document into types.
 type converter struct {
 	*entry
 	refs         *schemadoc.Resolver
-	converted    map[*jsontree.Value]*goType // nil while under way
+	converted    map[*jsontree.Value]*goType // nil while the schema is being converted
 	fingerprints map[*jsontree.Value]string
-	// pending fills in the types declared so far. Putting that off lets a recursive use find the type's name.
+	// pending has the functions that fill in the types declared so far. They run later, so that a
+	// recursive use of a type can find its name.
 	pending []func()
 }
 
@@ -52,7 +53,7 @@ func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 		entry: e, refs: schemadoc.NewResolver(schema),
 		converted: map[*jsontree.Value]*goType{}, fingerprints: map[*jsontree.Value]string{},
 	}
-	at := place{path: path, name: name, own: true}
+	at := place{path: path, name: name, unshared: true}
 	s := c.flat(schema)
 	if !s.Has("type") {
 		s.Set("type", jsontree.NewString("object"))
@@ -69,14 +70,16 @@ func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 	return t.decl
 }
 
-// rootType prefers a struct, and takes another type only if that keeps what a struct would lose.
+// rootType returns the type of a whole input or output. That is a struct, unless another type keeps
+// something that a struct would lose.
 func (c *converter) rootType(s *jsontree.Value, at place) goType {
 	isObject := slices.Equal(typesOf(s), []string{"object"})
 	beyond := schemadoc.Without(s, append(usedByStruct(s), "type")...)
 	if isObject && (constrains(beyond) || slices.ContainsFunc(propertyNames(s), isNoTagName)) {
 		own := schemadoc.Without(s, annotationKeywords...)
 		build, used := c.plan(own, at)
-		if _, lost := c.enforceable(own); !constrains(lost) || build != nil && !constrains(schemadoc.Without(own, used...)) {
+		_, lost := c.enforceable(own)
+		if !constrains(lost) || build != nil && !constrains(schemadoc.Without(own, used...)) {
 			c.leftOut(at, schemadoc.Only(s, annotationKeywords...))
 			return c.named(c.plain(own, at), at)
 		}
@@ -90,7 +93,8 @@ func (c *converter) rootType(s *jsontree.Value, at place) goType {
 		c.leftOut(at, schemadoc.Only(s, "type"))
 	}
 	c.leftOut(at, beyond)
-	if s = c.withBranchProperties(s); len(propertyNames(s)) == 0 && at.path != "output" && !isClosed(s) {
+	s = c.withBranchProperties(s)
+	if len(propertyNames(s)) == 0 && at.path != "output" && !isClosed(s) {
 		return goType{}
 	}
 	return c.structure(s, at, strings.TrimSuffix(at.name, "Args"))
@@ -134,7 +138,7 @@ func (c *converter) convert(schema *jsontree.Value, at place) goType {
 	return c.annotated(c.plain(schemadoc.Without(s, annotationKeywords...), at), s, at)
 }
 
-// annotated lays a schema's annotations over those that t has.
+// annotated adds a schema's annotations to t. They replace any that t already has.
 func (c *converter) annotated(t goType, s *jsontree.Value, at place) goType {
 	t.annotations = merge(c.validAnnotations(s, at), schemadoc.Without(t.annotations))
 	return t
@@ -150,7 +154,7 @@ func (c *converter) definition(target *jsontree.Value, name string, from place) 
 	if t, ok := c.shared[name+fingerprint]; ok && fingerprint != "" {
 		return t
 	}
-	at := place{path: from.path, name: clipped(c.function + name), short: name, own: true}
+	at := place{path: from.path, name: truncated(c.function + name), short: name, unshared: true}
 	t := c.named(c.typeOf(target, at), at)
 	c.converted[target], c.shared[name+fingerprint] = &t, t
 	return t
@@ -165,7 +169,7 @@ func definitionName(s *jsontree.Value) string {
 	return exported(ref[strings.LastIndexAny(ref, "/#")+1:], "X")
 }
 
-// named moves a type's keywords and wording on to a declaration.
+// named returns t as a declared type, and moves its keywords and annotations to the declaration.
 func (c *converter) named(t goType, at place) goType {
 	switch {
 	case t.decl == nil:
@@ -189,11 +193,11 @@ func (c *converter) declare(at place) *decl {
 	return d
 }
 
-// builder makes a type, once it is settled that the type is wanted.
+// builder declares and returns a type. It is called only once that type has been chosen.
 type builder func() goType
 
-// plain converts a schema that has no annotations and does not allow null. It
-// prefers plain Go, then json=, and then plain Go with what is left listed.
+// plain converts a schema that has no annotations and does not allow null. It tries, in order: a Go
+// type that keeps every keyword, json=, and a Go type with the lost keywords reported.
 func (c *converter) plain(s *jsontree.Value, at place) goType {
 	build, used := c.plan(s, at)
 	rest := schemadoc.Without(s, used...)
@@ -202,7 +206,7 @@ func (c *converter) plain(s *jsontree.Value, at place) goType {
 		return build()
 	}
 	kept, lost := c.enforceable(s)
-	// Part of a union is worth more than none, unless a struct would be given up for it.
+	// A looser union in json= is better than no union, unless the alternative is a struct.
 	if constrains(lost) && (build == nil || unionKeyword(lost) != "" && len(propertyNames(s)) == 0) {
 		if looser := c.loosened(s, at); looser != nil {
 			return c.raw(looser, rest, at)
@@ -216,7 +220,8 @@ func (c *converter) plain(s *jsontree.Value, at place) goType {
 	return build()
 }
 
-// plan finds the Go type for a schema, and the keywords that it expresses. The builder is nil if there is none.
+// plan finds the Go type for a schema, and lists the keywords that the type expresses. build is nil if
+// there is no such type.
 func (c *converter) plan(s *jsontree.Value, at place) (build builder, used []string) {
 	if !constrains(s) {
 		return func() goType { return anyType }, nil
@@ -239,10 +244,10 @@ func (c *converter) plan(s *jsontree.Value, at place) (build builder, used []str
 	return build, append(used, "type")
 }
 
-// element returns the type of a slice's or a map's elements, with its keywords as the holder writes them.
+// element returns the type of a slice's or a map's elements, and its keywords with the prefix "items.".
 func (c *converter) element(schema *jsontree.Value, at place) (expr string, keywords []string) {
 	described := c.flat(schema).Has("description")
-	at.own = described
+	at.unshared = described
 	t := c.typeOf(schema, at)
 	if t.annotations.Has("description") {
 		t = c.named(t, at)

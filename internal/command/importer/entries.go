@@ -89,7 +89,7 @@ func (e *entry) newFunction(directiveName string) *function {
 	return e.file.function
 }
 
-// named gives the name, unless it is the one that the function has anyway.
+// named adds name=, unless the function's Go name already gives that name.
 func (f *function) named(name string) {
 	if directive.SnakeCase(f.name) != name {
 		f.text("name", name)
@@ -98,7 +98,7 @@ func (f *function) named(name string) {
 
 func (f *function) text(key, value string) {
 	if value != "" {
-		f.args = append(f.args, key+"="+quoteIfOdd(value))
+		f.args = append(f.args, key+"="+quoteIfNeeded(value))
 	}
 }
 
@@ -131,13 +131,15 @@ func (e *entry) prompt() {
 		if argument.Get("required").IsTrue() {
 			required = append(required, name)
 		}
-		e.dropped("arguments."+quoteIfOdd(name), argument, "name", "title", "description", "required")
+		e.dropped("arguments."+quoteIfNeeded(name), argument, "name", "title", "description", "required")
 	}
 	f.input = e.root("arguments", e.function+"Args", objectSchema(properties, required))
 }
 
 func objectSchema(properties *jsontree.Value, required []string) *jsontree.Value {
-	return jsontree.MustParse(`{"type":"object"}`).Set("properties", properties).Set("required", jsontree.NewStrings(required...))
+	return jsontree.MustParse(`{"type":"object"}`).
+		Set("properties", properties).
+		Set("required", jsontree.NewStrings(required...))
 }
 
 func (e *entry) resource() { e.readable("uri") }

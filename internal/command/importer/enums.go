@@ -8,7 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// sharedEnum is the enum that most tools give a property of some name.
+// sharedEnum is the most common enum among the properties that have one name.
 type sharedEnum struct {
 	values string // as JSON
 	tools  int
@@ -29,7 +29,8 @@ func findSharedEnums(tools []contract.Entry) map[string]*sharedEnum {
 					return
 				}
 				counted[u] = true
-				if counts[u]++; counts[u] > 1 && (shared[n.Key] == nil || counts[u] > shared[n.Key].tools) {
+				counts[u]++
+				if counts[u] > 1 && (shared[n.Key] == nil || counts[u] > shared[n.Key].tools) {
 					shared[n.Key] = &sharedEnum{values: u.values, tools: counts[u]}
 				}
 			})
@@ -42,7 +43,7 @@ func findSharedEnums(tools []contract.Entry) map[string]*sharedEnum {
 func (c *converter) enum(values []*jsontree.Value, keywords []string, at place) goType {
 	var d *decl
 	switch shared := c.enums[at.property]; {
-	case shared == nil || at.own || shared.values != jsontree.NewArray(values...).String():
+	case shared == nil || at.unshared || shared.values != jsontree.NewArray(values...).String():
 		d = c.declare(at)
 	case shared.decl == nil:
 		d = &decl{name: c.names.claim(exported(at.property, "X"), at.name)}

@@ -1,5 +1,5 @@
-// Package importer writes annotated Go from the lists of an existing server, so
-// that generating from it gives those lists again.
+// Package importer writes annotated Go for an existing server's tools, prompts and resources.
+// Generating from that Go gives the same lists again.
 package importer
 
 import (
@@ -25,12 +25,13 @@ type File struct {
 	Content []byte
 }
 
-// Note tells of something that did not become plain Go.
+// Note reports something that could not be imported as plain Go.
 type Note struct {
 	Entry   string // such as "tool get_me"
 	Path    string // such as "input.labels[]", or ""
 	Message string
-	// Kept is set if the schema is whole, through json=. Otherwise the generated contract will differ.
+	// Kept is true if json= preserves the whole schema. Otherwise the generated contract will differ
+	// from the original.
 	Kept bool
 }
 
@@ -100,7 +101,7 @@ func (im *importer) commonFile(target Target) *sourceFile {
 	return f
 }
 
-// entry is a tool, prompt or resource on its way to Go.
+// entry is a tool, prompt or resource that is being imported.
 type entry struct {
 	*importer
 	json     *jsontree.Value
@@ -116,7 +117,7 @@ func (im *importer) entries(section, key string, listed []contract.Entry, conver
 	seen := map[string]bool{}
 	for _, item := range listed {
 		id := item.JSON.Get(key).Text()
-		e := &entry{importer: im, json: item.JSON, label: section + " " + quoteIfOdd(id), convert: convert}
+		e := &entry{importer: im, json: item.JSON, label: section + " " + quoteIfNeeded(id), convert: convert}
 		if seen[id] {
 			e.notef("", "left out, since an earlier %s has the same %s", section, key)
 			continue
@@ -124,7 +125,8 @@ func (im *importer) entries(section, key string, listed []contract.Entry, conver
 		seen[id] = true
 		base := exported(item.Name(), "X")
 		e.function = im.names.claim(base, base+exported(section, ""))
-		// The suffix keeps a name such as run_test or build_windows from being read by the go command.
+		// Without the suffix, the go command would treat run_test.go as a test, and build_windows.go
+		// as a file for Windows only.
 		e.stem = im.fileNames.claim(fileStem(item.Name()) + "_" + section)
 		e.file = &sourceFile{name: e.stem + ".go"}
 		im.sources = append(im.sources, e.file)
@@ -137,11 +139,11 @@ func (e *entry) notef(path, format string, args ...any) {
 	e.Notes = append(e.Notes, Note{Entry: e.label, Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
-// dropped lists each key of v that is not among those used.
+// dropped reports each key of v that is not in used.
 func (e *entry) dropped(path string, v *jsontree.Value, used ...string) {
 	for _, m := range v.Members() {
 		if !slices.Contains(used, m.Key) && m.Value.Kind() != jsontree.Null {
-			e.notef(path, "left out %s: %s", quoteIfOdd(m.Key), brief(m.Value))
+			e.notef(path, "left out %s: %s", quoteIfNeeded(m.Key), brief(m.Value))
 		}
 	}
 }

@@ -32,7 +32,8 @@ func randomTool(seed int) *jsontree.Value {
 	if seed%2 == 0 {
 		root.Set("required", jsontree.NewStrings("value"))
 	}
-	return jsontree.MustParse(fmt.Sprintf(`{"name":"t%d","description":"A tool."}`, seed)).Set("inputSchema", root).Set("outputSchema", root)
+	return jsontree.MustParse(fmt.Sprintf(`{"name":"t%d","description":"A tool."}`, seed)).Set("inputSchema",
+		root).Set("outputSchema", root)
 }
 
 func TestSharedSubschemasStayShared(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/schema"
 )
 
-// loosened returns a copy of a schema that json= can hold, and lists the keywords
-// that it lacks. It is nil, with nothing listed, if the references cannot be written out.
+// loosened returns a copy of a schema that json= accepts, and reports the keywords that it had to
+// remove. If the references cannot be inlined, it returns nil and reports nothing.
 func (c *converter) loosened(s *jsontree.Value, at place) *jsontree.Value {
 	copied := c.inlined(s)
 	if copied != nil {
@@ -18,8 +18,8 @@ func (c *converter) loosened(s *jsontree.Value, at place) *jsontree.Value {
 	return copied
 }
 
-// loosen removes each keyword that cannot be enforced at the depth where it
-// stands, and reports whether the node now accepts more. It never accepts less.
+// loosen removes the keywords that json= cannot enforce, at any depth, and reports whether the node
+// accepts more values as a result. It never accepts fewer.
 func (c *converter) loosen(n *schemadoc.Node, at place) (wider bool) {
 	s, mayOverlap := n.Schema, false
 	if s.Kind() != jsontree.Object || isEnforced(s) {

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
-// namespace hands out distinct names. It counts the claims on each.
+// namespace hands out unique names. It counts how often each was asked for.
 type namespace map[string]int
 
 func newNamespace(taken []string) namespace {
@@ -70,35 +70,35 @@ func titled(text string) string {
 	return b.String()
 }
 
-// exported returns an exported Go name, with a prefix if the text gives none.
+// exported returns an exported Go name. It adds prefix if the text does not start with a letter that
+// has an upper case.
 func exported(text, prefix string) string {
 	name := titled(text)
 	if !token.IsExported(name) {
 		name = prefix + name
 	}
-	return clipped(name)
+	return truncated(name)
 }
 
-func clipped(name string) string {
+func truncated(name string) string {
 	runes := []rune(name)
 	return string(runes[:min(len(runes), maxName)])
 }
 
-// singular names an element after its list.
+// singular returns the name for an element of a list, such as Label for Labels.
 func singular(name string) string {
+	endsWith := func(end string) bool { return strings.HasSuffix(name, end) }
 	switch {
 	case strings.HasSuffix(name, "Series"), strings.HasSuffix(name, "Species"):
 	case strings.HasSuffix(name, "ies"):
 		return strings.TrimSuffix(name, "ies") + "y"
-	case strings.HasSuffix(name, "s") && !slices.ContainsFunc([]string{"ss", "us", "is", "ses", "xes", "hes"}, func(end string) bool {
-		return strings.HasSuffix(name, end)
-	}):
+	case endsWith("s") && !slices.ContainsFunc([]string{"ss", "us", "is", "ses", "xes", "hes"}, endsWith):
 		return strings.TrimSuffix(name, "s")
 	}
 	return name + "Item"
 }
 
-// constantSuffix names an enum's value.
+// constantSuffix returns the end of the Go name for an enum's value.
 func constantSuffix(value string) string {
 	if value == "" {
 		return "Empty"
@@ -109,7 +109,7 @@ func constantSuffix(value string) string {
 		}
 	}
 	if name := titled(value); name != "" {
-		return clipped(name)
+		return truncated(name)
 	}
 	return "Value"
 }
@@ -125,7 +125,7 @@ func fileStem(name string) string {
 	if stem == "" {
 		return "x"
 	}
-	return clipped(stem)
+	return truncated(stem)
 }
 
 // PackageName returns the name that suits a package in a folder of that name, or "" if none does.
@@ -143,7 +143,7 @@ func isBare(text string) bool {
 	})
 }
 
-func quoteIfOdd(text string) string {
+func quoteIfNeeded(text string) string {
 	switch {
 	case isBare(text):
 		return text

@@ -10,7 +10,8 @@ import (
 
 const rawMessage = "json.RawMessage"
 
-// maxInlined bounds the schemas in one json=, which cannot share them through references.
+// maxInlined limits the number of subschemas in one json=. It cannot use references, so each shared
+// schema is copied.
 const maxInlined = 2000
 
 // dependsOn lists, for each keyword, the others beside it that decide which values it applies to.
@@ -19,7 +20,7 @@ var dependsOn = map[string][]string{
 	"items":                {"prefixItems"},
 }
 
-// raw returns a type that keeps a schema as JSON. beyond holds the keywords that Go could not express.
+// raw returns json.RawMessage with the schema in json=. beyond holds the keywords that no Go type could express.
 func (c *converter) raw(schema, beyond *jsontree.Value, at place) goType {
 	if !constrains(schema) {
 		c.leftOut(at, schema)
@@ -36,8 +37,8 @@ func (c *converter) raw(schema, beyond *jsontree.Value, at place) goType {
 	return goType{expr: rawMessage, zeroIsAbsent: true, keywords: []string{"json=" + inlineJSON(schema)}}
 }
 
-// enforceable splits a schema's keywords into those that json= can hold, with
-// references written out, and the rest. What is kept never refuses more than the whole.
+// enforceable splits a schema's keywords into those that json= accepts, with references inlined, and
+// the rest. kept accepts every value that the original does.
 func (c *converter) enforceable(s *jsontree.Value) (kept, lost *jsontree.Value) {
 	kept, lost = jsontree.NewObject(), jsontree.NewObject()
 	var referred []*jsontree.Value
@@ -69,7 +70,8 @@ func (c *converter) enforceable(s *jsontree.Value) (kept, lost *jsontree.Value) 
 func (c *converter) inlined(schema *jsontree.Value) *jsontree.Value {
 	result, budget := schema.Clone(), maxInlined
 	schemadoc.Walk(result, func(n *schemadoc.Node) {
-		if budget--; budget < 0 || n.Schema.Kind() != jsontree.Object {
+		budget--
+		if budget < 0 || n.Schema.Kind() != jsontree.Object {
 			return
 		}
 		s := modern(n.Schema)

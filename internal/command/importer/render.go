@@ -188,7 +188,8 @@ func (f *function) write(b *strings.Builder) {
 	case f.binary:
 		result, zero = "[]byte", "nil"
 	}
-	fmt.Fprintf(b, "func %s(%s) (%s, error) {\nreturn %s, errors.New(\"not implemented\")\n}\n", f.name, parameters, result, zero)
+	fmt.Fprintf(b, "func %s(%s) (%s, error) {\nreturn %s, errors.New(\"not implemented\")\n}\n",
+		f.name, parameters, result, zero)
 }
 
 func (d *decl) write(b *strings.Builder) {

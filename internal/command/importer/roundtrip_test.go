@@ -24,7 +24,7 @@ var (
 	randomTools = flag.Int("random", 60, "how many random tools to import")
 )
 
-// trip is a contract, imported as a package and generated again.
+// trip is a contract that was imported as a package and then generated again.
 type trip struct {
 	original, generated *contract.Contract
 	*Result
@@ -63,12 +63,13 @@ func roundTrip(t *testing.T, contracts map[string]*contract.Contract) map[string
 	return trips
 }
 
-// checkNothingIsSilent wants a note for each entry that came back different.
+// checkNothingIsSilent checks that import printed a note for each entry that changed.
 func (trip *trip) checkNothingIsSilent(t *testing.T) {
 	t.Helper()
 	for _, change := range trip.changes {
 		if !slices.ContainsFunc(trip.Notes, func(n Note) bool {
-			return !n.Kept && (n.Entry == change.Section+" "+quoteIfOdd(change.Name) || strings.Contains(n.Message, "renamed to "+change.Name+","))
+			return !n.Kept && (n.Entry == change.Section+" "+quoteIfNeeded(change.Name) ||
+				strings.Contains(n.Message, "renamed to "+change.Name+","))
 		}) {
 			t.Errorf("no note tells of %s %s: %s", change.Name, change.Path, change.Message)
 		}

@@ -21,7 +21,7 @@ var (
 func constraintArgs(s *jsontree.Value, keywords ...string) (args, used []string) {
 	for _, keyword := range keywords {
 		value := s.Get(keyword)
-		if !isSound(keyword, value) {
+		if !isValidKeyword(keyword, value) {
 			continue
 		}
 		used = append(used, keyword)
@@ -33,7 +33,7 @@ func constraintArgs(s *jsontree.Value, keywords ...string) (args, used []string)
 		case n != nil:
 			args = append(args, keyword+"="+value.String())
 		default:
-			args = append(args, keyword+"="+quoteIfOdd(value.Text()))
+			args = append(args, keyword+"="+quoteIfNeeded(value.Text()))
 		}
 	}
 	return args, used
@@ -43,12 +43,12 @@ func (c *converter) planScalar(kind string, s *jsontree.Value, at place) (builde
 	var t goType
 	var used []string
 	switch rest := schemadoc.Without(s, "type"); {
-	case kind == "string" && rest.String() == `{"format":"date-time"}` && !at.own:
+	case kind == "string" && rest.String() == `{"format":"date-time"}` && !at.unshared:
 		t.expr, used = "time.Time", []string{"format"}
 	case kind == "string" && rest.String() == `{"contentEncoding":"base64"}`:
 		t.expr, t.zeroIsAbsent, used = "[]byte", true, []string{"contentEncoding"}
 	case kind == "string":
-		if !leavesRoom(model.String, s) {
+		if !boundsFit(model.String, s) {
 			return nil, nil
 		}
 		t.expr = "string"
@@ -82,7 +82,7 @@ func (c *converter) planScalar(kind string, s *jsontree.Value, at place) (builde
 	}, used
 }
 
-// planFormatted plans a number that has a format, which asserts nothing and which mcpgen never lists.
+// planFormatted plans a number that has a format. mcpgen never lists a number's format.
 func (c *converter) planFormatted(kind string, s *jsontree.Value, at place) (builder, []string) {
 	build, used := c.planScalar(kind, schemadoc.Without(s, "format"), at)
 	return func() goType {
@@ -98,9 +98,9 @@ func (c *converter) planFormatted(kind string, s *jsontree.Value, at place) (bui
 // numberType returns a type that holds every number that the schema names, or "".
 func numberType(kind string, s *jsontree.Value) string {
 	switch {
-	case kind == "number" && leavesRoom(model.Float, s):
+	case kind == "number" && boundsFit(model.Float, s):
 		return "float64"
-	case kind == "number" || !leavesRoom(model.Int, s):
+	case kind == "number" || !boundsFit(model.Int, s):
 		return ""
 	}
 	expr := "int"

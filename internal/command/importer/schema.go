@@ -8,18 +8,17 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// annotationKeywords are those that describe a value of any type.
+// annotationKeywords are the keywords that describe a value of any type.
 var annotationKeywords = []string{"title", "description", "default", "examples", "deprecated", "x-mcp-header"}
 
-// layoutKeywords only arrange a document, and say nothing of a value.
+// layoutKeywords organize a document, and do not constrain a value.
 var layoutKeywords = []string{"$schema", "$id", "$defs", "definitions", "$anchor"}
 
 func constrains(schema *jsontree.Value) bool {
 	return slices.ContainsFunc(schema.Members(), func(m jsontree.Member) bool { return schemadoc.Constrains(m.Key) })
 }
 
-// modern returns a shallow copy of a schema with the spellings of older dialects
-// replaced, and without the keywords that say nothing.
+// modern returns a shallow copy of a schema in 2020-12, without the keywords that have no effect.
 func modern(schema *jsontree.Value) *jsontree.Value {
 	if schema.IsFalse() {
 		return jsontree.MustParse(`{"not":{}}`)
@@ -44,7 +43,8 @@ func modern(schema *jsontree.Value) *jsontree.Value {
 	return s
 }
 
-// wrapped returns the one schema that s does no more than point at and describe, or nil.
+// wrapped returns the inner schema if s is only a wrapper: a $ref, or an allOf, anyOf or oneOf with
+// one member, and perhaps annotations. Otherwise it returns nil.
 func (c *converter) wrapped(s *jsontree.Value) (inner *jsontree.Value, keyword string) {
 	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
 		inner := c.target(s)
@@ -68,7 +68,8 @@ func (c *converter) target(s *jsontree.Value) *jsontree.Value {
 	return c.refs.Target(s)
 }
 
-// flat folds a schema's $ref and allOf into it. If they cannot be, it keeps them.
+// flat returns a copy of a schema with its $ref and allOf merged into it. If they cannot be merged,
+// the copy keeps them.
 func (c *converter) flat(schema *jsontree.Value) *jsontree.Value {
 	own := modern(schema)
 	result, seen := jsontree.NewObject(), map[*jsontree.Value]bool{}
@@ -155,7 +156,8 @@ func unionKeyword(s *jsontree.Value) string {
 	return "oneOf"
 }
 
-// withoutNull returns the rest of a schema that allows null beside other things, or nil.
+// withoutNull takes a schema that allows null and other values, and returns a schema for the other
+// values. For any other schema it returns nil.
 func withoutNull(s *jsontree.Value) *jsontree.Value {
 	isNull := func(v *jsontree.Value) bool { return v.Kind() == jsontree.Null }
 	if keyword := unionKeyword(s); keyword != "" {
@@ -169,10 +171,12 @@ func withoutNull(s *jsontree.Value) *jsontree.Value {
 		return schemadoc.Without(s).Set(keyword, jsontree.NewArray(rest...))
 	}
 	types := typesOf(s)
-	if len(types) < 2 || !slices.Contains(types, "null") || slices.ContainsFunc([]string{"not", "allOf", "anyOf", "$ref", "const"}, s.Has) {
+	if len(types) < 2 || !slices.Contains(types, "null") ||
+		slices.ContainsFunc([]string{"not", "allOf", "anyOf", "$ref", "const"}, s.Has) {
 		return nil
 	}
-	rest := schemadoc.Without(s).Set("type", jsontree.NewStrings(slices.DeleteFunc(types, func(name string) bool { return name == "null" })...))
+	types = slices.DeleteFunc(types, func(name string) bool { return name == "null" })
+	rest := schemadoc.Without(s).Set("type", jsontree.NewStrings(types...))
 	if values := s.Get("enum").Items(); s.Has("enum") {
 		if !slices.ContainsFunc(values, isNull) {
 			return nil
@@ -182,8 +186,7 @@ func withoutNull(s *jsontree.Value) *jsontree.Value {
 	return rest
 }
 
-// fingerprint is the same for two schemas only if they, and all that they refer
-// to, are written alike. It is "" for one that leads to recursion.
+// fingerprint returns a hash of a schema and all that it refers to. It returns "" for a recursive schema.
 func (c *converter) fingerprint(schema *jsontree.Value) string {
 	if known, ok := c.fingerprints[schema]; ok {
 		return known

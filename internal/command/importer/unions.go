@@ -10,12 +10,12 @@ import (
 
 // branch is one alternative of a union.
 type branch struct {
-	schema *jsontree.Value // flat, with what the union says of every branch
+	schema *jsontree.Value // with references merged, and with the keywords that are beside the union
 	kind   string          // its one type
 	name   string          // of the definition that it refers to, or ""
 }
 
-// planUnion plans an interface for alternatives that a discriminator or their JSON kinds tell apart.
+// planUnion plans an interface type for a union whose branches differ by a discriminator or by their JSON kind.
 func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	branches, used := c.branches(s)
 	if len(branches) < 2 {
@@ -27,11 +27,12 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	discriminator := c.discriminator(branches)
 	kinds := namespace{}
 	for _, b := range branches {
-		if kinds[schemadoc.JSONKind(b.kind)]++; discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
+		kinds[schemadoc.JSONKind(b.kind)]++
+		if discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
 			return nil, nil
 		}
-		if build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{own: true}); build == nil ||
-			c.gainsFromJSON(b.schema, used) || unionKeyword(b.schema) != "" {
+		build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{unshared: true})
+		if build == nil || c.gainsFromJSON(b.schema, used) || unionKeyword(b.schema) != "" {
 			return nil, nil
 		}
 	}
@@ -39,7 +40,7 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 		d := c.declare(at)
 		d.directives, d.method = []string{"//mcp:union"}, "is"+d.name
 		if discriminator != "" {
-			d.directives[0] += " discriminator=" + quoteIfOdd(discriminator)
+			d.directives[0] += " discriminator=" + quoteIfNeeded(discriminator)
 		}
 		c.pending = append(c.pending, func() {
 			for _, b := range branches {
@@ -50,7 +51,7 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	}, used
 }
 
-// gainsFromJSON reports whether json= would keep an assertion beyond those that a Go type uses.
+// gainsFromJSON reports whether json= would keep a constraint that the Go type does not express.
 func (c *converter) gainsFromJSON(s *jsontree.Value, used []string) bool {
 	if !constrains(schemadoc.Without(s, used...)) {
 		return false
@@ -101,7 +102,8 @@ func splitByType(s *jsontree.Value) []branch {
 	return branches
 }
 
-// constants returns the values of branches that are all distinct strings, which make an enum.
+// constants returns the values of a union of distinct string constants, which becomes an enum. For any
+// other union it returns nil.
 func constants(branches []branch) []*jsontree.Value {
 	var values []*jsontree.Value
 	for _, b := range branches {
@@ -110,7 +112,8 @@ func constants(branches []branch) []*jsontree.Value {
 		}
 		values = append(values, b.schema.Get("enum").Items()...)
 	}
-	if len(valuesOf("string", jsontree.NewObject().Set("enum", jsontree.NewArray(values...)))) != len(values) || len(values) < 2 {
+	enum := jsontree.NewObject().Set("enum", jsontree.NewArray(values...))
+	if len(valuesOf("string", enum)) != len(values) || len(values) < 2 {
 		return nil
 	}
 	return values
@@ -147,7 +150,7 @@ func (c *converter) discriminator(branches []branch) string {
 
 func (c *converter) variant(union *decl, b branch, discriminator string, from place) {
 	at := from.child("("+b.kind+")", union.name+titled(b.kind))
-	at.short, at.own = b.name, true
+	at.short, at.unshared = b.name, true
 	s := schemadoc.Without(b.schema, annotationKeywords...)
 	var t goType
 	if discriminator == "" {
@@ -155,14 +158,15 @@ func (c *converter) variant(union *decl, b branch, discriminator string, from pl
 	} else {
 		tag := c.flat(s.Get("properties").Get(discriminator))
 		value := tag.Get("enum").Items()[0].Text()
-		at.path, at.name = from.path+"("+quoteIfOdd(value)+")", clipped(union.name+constantSuffix(value))
-		c.leftOut(at.child("."+quoteIfOdd(discriminator), ""), schemadoc.Without(tag, "type", "enum"))
+		at.path, at.name = from.path+"("+quoteIfNeeded(value)+")", truncated(union.name+constantSuffix(value))
+		c.leftOut(at.child("."+quoteIfNeeded(discriminator), ""), schemadoc.Without(tag, "type", "enum"))
 		c.leftOut(at, schemadoc.Without(s, append(usedByStruct(s), "type")...))
 		required := slices.DeleteFunc(s.Get("required").Strings(), func(name string) bool { return name == discriminator })
-		s.Set("properties", schemadoc.Without(s.Get("properties"), discriminator)).Set("required", jsontree.NewStrings(required...))
+		s.Set("properties", schemadoc.Without(s.Get("properties"), discriminator))
+		s.Set("required", jsontree.NewStrings(required...))
 		t = c.structure(s, at, "")
 		if directive.SnakeCase(t.expr) != value {
-			t.decl.directives = append(t.decl.directives, "//mcp:variant name="+quoteIfOdd(value))
+			t.decl.directives = append(t.decl.directives, "//mcp:variant name="+quoteIfNeeded(value))
 		}
 	}
 	t = c.named(c.annotated(t, b.schema, at), at)

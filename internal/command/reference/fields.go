@@ -17,12 +17,12 @@ const maxNesting = 4
 type fields struct {
 	refs *schemadoc.Resolver
 	rows [][]string
-	// shown maps the target of a reference to the path where its fields are
-	// listed. Listing them once ends recursion, and keeps the table as small as the schema.
+	// shown maps the target of a reference to the path where its fields are listed. Listing them only
+	// once stops recursion, and keeps the table no larger than the schema.
 	shown map[*jsontree.Value]string
 }
 
-// place is where in a value a schema applies.
+// place is the part of a value that a schema applies to.
 type place struct {
 	path string
 	when string // the variant of a union that it belongs to
@@ -38,7 +38,8 @@ func (f *fields) row(schema *jsontree.Value, at place, required bool) {
 	index := len(f.rows)
 	f.rows = append(f.rows, nil)
 	repeats := f.children(schema, at)
-	description := cmp.Or(schema.Get("description").Text(), f.refs.Target(schema).Get("description").Text(), schema.Get("title").Text())
+	description := cmp.Or(schema.Get("description").Text(),
+		f.refs.Target(schema).Get("description").Text(), schema.Get("title").Text())
 	notes := slices.Concat([]string{at.when}, f.constraints(schema, 0), slices.Compact(repeats))
 	parts := []string{cell(description), strings.Join(nonEmpty(notes), " ")}
 	f.rows[index] = []string{code(at.path), f.typeName(schema, 0), yesNo(required), strings.Join(nonEmpty(parts), "<br>")}
@@ -175,7 +176,7 @@ func (f *fields) containerName(name string, schema *jsontree.Value, depth int) s
 	return container + " of " + inner
 }
 
-// keywords are the constraints that a row shows, each with the words that lead its value.
+// keywords are the constraints that a row shows, each with the label that goes before its value.
 var keywords = []struct{ key, label string }{
 	{"default", "Default"},
 	{"minimum", "At least"}, {"exclusiveMinimum", "More than"},
@@ -207,7 +208,7 @@ func (f *fields) constraints(schema *jsontree.Value, depth int) []string {
 	return notes
 }
 
-// alternatives words the constraints of a union's branches, each of which holds only for its own.
+// alternatives describes the constraints of a union's branches, and says which branch each applies to.
 func (f *fields) alternatives(variants []*jsontree.Value, depth int) []string {
 	variants = slices.DeleteFunc(variants, func(v *jsontree.Value) bool { return v.Get("type").Text() == "null" })
 	switch len(variants) {

@@ -8,7 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/text"
 )
 
-// escape makes one line of text show as it is, wherever it stands.
+// escape escapes one line of text, so that Markdown shows it literally anywhere on a page.
 func escape(text string) string {
 	var b strings.Builder
 	runes := []rune(text)
@@ -28,10 +28,11 @@ func escape(text string) string {
 	return b.String()
 }
 
-// code sets text in code type. Renderers disagree about pipes and backticks
-// inside a code span in a table, so those go through HTML.
+// code formats text as code. Renderers disagree about pipes and backticks inside a code span in a
+// table, so text that has them uses an HTML <code> element.
 func code(text string) string {
-	if text == "" || text != strings.TrimSpace(text) || strings.ContainsAny(text, "`|") || strings.ContainsFunc(text, unicode.IsControl) {
+	if text == "" || text != strings.TrimSpace(text) || strings.ContainsAny(text, "`|") ||
+		strings.ContainsFunc(text, unicode.IsControl) {
 		return "<code>" + escape(text) + "</code>"
 	}
 	return "`" + text + "`"
@@ -81,8 +82,8 @@ var (
 	listMarker = regexp.MustCompile(`^\s*(?:[-*+]|\d{1,9}[.)]) +`)
 )
 
-// prose keeps a description's paragraphs, lists and code. All else is text,
-// so that no description can open a heading, a link or an HTML element.
+// prose formats a description, keeping its paragraphs, lists and code. Everything else is escaped, so
+// that a description cannot start a heading, a link or an HTML element.
 func prose(text string) string {
 	var out []string
 	inList := false
@@ -98,7 +99,7 @@ func prose(text string) string {
 		case afterBlank && !inList && indented(line):
 			body := takeWhile(rest, func(l string) bool { return indented(l) || l == "" })
 			line, taken = codeBlock("", body)+"\n", len(body)
-		case marker != "" && lineStart(line[len(marker):]) != "": // An empty item would underline a heading.
+		case marker != "" && lineStart(line[len(marker):]) != "": // An empty item would make the line above a heading.
 			line, inList = marker+lineStart(line[len(marker):]), true
 		default:
 			line, inList = lineStart(line), inList && !afterBlank

@@ -107,7 +107,8 @@ func hints(annotations *jsontree.Value) []string {
 func (p *page) prompt(prompt *jsontree.Value) {
 	var rows [][]string
 	for _, argument := range prompt.Get("arguments").Items() {
-		rows = append(rows, []string{code(argument.Get("name").Text()), yesNo(argument.Get("required").IsTrue()), cell(argument.Get("description").Text())})
+		rows = append(rows, []string{code(argument.Get("name").Text()), yesNo(argument.Get("required").IsTrue()),
+			cell(argument.Get("description").Text())})
 	}
 	if len(rows) == 0 {
 		p.block("No arguments.")

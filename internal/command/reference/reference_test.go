@@ -40,11 +40,12 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-// render lets HTML through, so that any that a description opens shows.
+// render converts a page to HTML. It keeps raw HTML, so that the tests see any that a description adds.
 func render(t *testing.T, page string) string {
 	t.Helper()
 	var out strings.Builder
-	renderer := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	renderer := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough),
+		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
 	if err := renderer.Convert([]byte(page), &out); err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +90,8 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func FuzzTextLeavesThePageIntact(f *testing.F) {
-	for _, text := range append(awkward, "a\n===", "a\r# b", "```\nopen <b>", "- a\n  ```\n<b>\n  ```", "`<b>|`", "``a` <b> `", "a|b\n-|-", "a\n\n    <b>\n- - -", "`a``b`<i>`c`") {
+	for _, text := range append(awkward, "a\n===", "a\r# b", "```\nopen <b>", "- a\n  ```\n<b>\n  ```",
+		"`<b>|`", "``a` <b> `", "a|b\n-|-", "a\n\n    <b>\n- - -", "`a``b`<i>`c`") {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// SyntaxError says where a text stops being JSON.
+// SyntaxError gives the position and the cause of invalid JSON.
 type SyntaxError struct {
 	Line, Column int
 	Cause        string

@@ -9,7 +9,7 @@ import (
 // String returns compact JSON, and "" for an absent value.
 func (v *Value) String() string { return string(v.appendCompact(nil)) }
 
-// MarshalJSON lets a tree stand inside a value that encoding/json writes.
+// MarshalJSON implements json.Marshaler.
 func (v *Value) MarshalJSON() ([]byte, error) { return v.appendCompact(nil), nil }
 
 // Indented returns JSON with one member to a line, ending in a newline.

@@ -23,13 +23,13 @@ const (
 	Object
 )
 
-// String gives the kind as JSON Schema's "type" keyword spells it.
+// String returns the kind's name in JSON Schema's "type" keyword.
 func (k Kind) String() string {
 	return [...]string{"absent", "null", "boolean", "number", "string", "array", "object"}[k]
 }
 
-// Value is one JSON value. Methods that only read are safe on nil, which
-// stands for an absent value, so lookups chain: v.Get("a").Get("b").Text().
+// Value is one JSON value. A nil *Value is an absent value. Methods that only read accept nil, so
+// lookups can be chained: v.Get("a").Get("b").Text().
 type Value struct {
 	kind    Kind
 	text    string
@@ -52,7 +52,7 @@ func NewBool(b bool) *Value { return &Value{kind: Bool, text: strconv.FormatBool
 // NewInt returns a number.
 func NewInt(n int) *Value { return NewNumber(strconv.Itoa(n)) }
 
-// NewNumber returns the number that literal spells. The literal must be valid JSON.
+// NewNumber returns a number. The literal must be a valid JSON number.
 func NewNumber(literal string) *Value { return &Value{kind: Number, text: literal} }
 
 // NewString returns a string.
@@ -123,7 +123,7 @@ func (v *Value) Int() (n int, ok bool) {
 	return n, err == nil
 }
 
-// Items returns the elements of an array. The slice is the array's own.
+// Items returns the elements of an array. The slice is not a copy.
 func (v *Value) Items() []*Value {
 	if v == nil {
 		return nil
@@ -142,7 +142,7 @@ func (v *Value) Strings() []string {
 	return texts
 }
 
-// Members returns the members of an object, in order. The slice is the object's own.
+// Members returns the members of an object, in order. The slice is not a copy.
 func (v *Value) Members() []Member {
 	if v == nil {
 		return nil
@@ -165,8 +165,8 @@ func (v *Value) index(key string) int {
 	return slices.IndexFunc(v.Members(), func(m Member) bool { return m.Key == key })
 }
 
-// Set replaces the key's value where it stands, or adds it last, and returns v.
-// A nil value deletes the key.
+// Set sets a key's value and returns v. An existing key keeps its position, and a new one goes last. A
+// nil value deletes the key.
 func (v *Value) Set(key string, value *Value) *Value {
 	switch i := v.index(key); {
 	case value == nil:
@@ -202,7 +202,7 @@ func (v *Value) Clone() *Value {
 	return clone
 }
 
-// Equal compares by meaning: the order of keys and the spelling of numbers do not count.
+// Equal reports whether two values are equal as JSON. It ignores the order of keys, and 1.0 equals 1.
 func (v *Value) Equal(other *Value) bool {
 	if v.Kind() != other.Kind() {
 		return false

@@ -23,7 +23,7 @@ type member struct {
 	set  string // as it is written inside a Go class
 }
 
-// alone returns the member as it is written outside a class.
+// alone returns the member in Go's syntax, for use outside a class.
 func (m member) alone() string {
 	switch {
 	case len(m.set) == len(`\d`):
@@ -43,7 +43,8 @@ func (m member) inClass() string {
 	return classRange(m.char, m.char)
 }
 
-// classRange leaves out lone surrogates, which no valid text holds and Go may take for U+FFFD.
+// classRange writes a range for a Go class. It leaves out lone surrogates: valid text has none, and Go
+// may treat them as U+FFFD.
 func classRange(low, high rune) string {
 	switch {
 	case utf16.IsSurrogate(low) && utf16.IsSurrogate(high):
@@ -64,7 +65,7 @@ func classChar(r rune) string {
 	return fmt.Sprintf(`\x{%X}`, r)
 }
 
-// bracket writes a class. Go has no empty one.
+// bracket wraps content in a class. Go has no empty class, so [] is written as "not any character".
 func bracket(content string, negated bool) string {
 	if content == "" {
 		content, negated = everything, !negated
@@ -104,7 +105,8 @@ func (t *translator) classItem() (string, error) {
 	case low.set != "" || high.set != "":
 		return "", errors.New(`a range cannot begin or end with a set such as \w; write \- for a hyphen`)
 	case low.char > high.char:
-		return "", fmt.Errorf(`the range from %q to %q is out of order; swap its ends, or write \- for a hyphen`, low.char, high.char)
+		return "", fmt.Errorf(`the range from %q to %q is out of order; swap its ends, or write \- for a hyphen`,
+			low.char, high.char)
 	}
 	return classRange(low.char, high.char), nil
 }
@@ -136,12 +138,12 @@ func (t *translator) refusePOSIX() error {
 	}
 	negated := ahead.take("^")
 	name := ahead.takeWhile("abcdefghijklmnopqrstuvwxyz")
-	spelt, known := posixClasses[name]
+	equivalent, known := posixClasses[name]
 	switch {
 	case !known || !ahead.take(":]"):
 		return nil
 	case negated:
-		return fmt.Errorf("ECMA-262 has no [:^%s:]; write the class [^%s]", name, spelt)
+		return fmt.Errorf("ECMA-262 has no [:^%s:]; write the class [^%s]", name, equivalent)
 	}
-	return fmt.Errorf("ECMA-262 has no [:%s:]; write %s in its place", name, spelt)
+	return fmt.Errorf("ECMA-262 has no [:%s:]; write %s in its place", name, equivalent)
 }

@@ -1,9 +1,9 @@
 // Package pattern translates JSON Schema patterns, which are ECMA-262 regular
 // expressions under the u flag, into Go's syntax.
 //
-// Clients check a pattern with JavaScript and the server checks it with Go, so
-// a pattern that only one of them has, or that they read differently, would
-// make the schema lie. Unicode properties follow each side's Unicode version.
+// Clients check a pattern with JavaScript, and the server checks it with Go. They would disagree about
+// a pattern that only one of them supports, or that they read differently. Unicode properties follow
+// each side's Unicode version.
 package pattern
 
 import (
@@ -35,7 +35,8 @@ func ToGo(ecma string) (goSyntax string, err error) {
 		return "", errors.New(`a ( is never closed; close it, or write \( for the character`)
 	}
 	if _, err := syntax.Parse(t.out.String(), syntax.Perl); err != nil {
-		return "", fmt.Errorf("it is too large for Go, where nested counts may multiply to %d at most; bound the length with maxLength instead", maxRepeat)
+		return "", fmt.Errorf("it is too large for Go, where nested counts may multiply to %d at most; "+
+			"bound the length with maxLength instead", maxRepeat)
 	}
 	return t.out.String(), nil
 }
@@ -67,7 +68,7 @@ func (t *translator) takeWhile(set string) string {
 	return taken
 }
 
-// term translates one thing that cannot be repeated, or one that can with its quantifier.
+// term translates an anchor, a | or a (, or else an atom and its quantifier.
 func (t *translator) term() error {
 	for _, same := range []string{"^", "$", "|", `\b`, `\B`} {
 		if t.take(same) {
@@ -127,7 +128,8 @@ func (t *translator) openGroup() error {
 		}
 	case t.take("?"):
 		if flags := t.takeWhile("imsU-"); flags != "" {
-			return fmt.Errorf(`flags such as (?%s) do not work in every client; spell them out, as [Aa] for either case or [\s\S] for any character`, flags)
+			return fmt.Errorf(`flags such as (?%s) do not work in every client; `+
+				`spell them out, as [Aa] for either case or [\s\S] for any character`, flags)
 		}
 		return errors.New("(? must begin (?:…) or (?<name>…)")
 	}
@@ -164,8 +166,8 @@ func (t *translator) quantifier() (quantifier string, err error) {
 	return quantifier, err
 }
 
-// counts translates what follows the { of a quantifier. Go would read a count
-// with a leading zero as plain text, so each is written afresh.
+// counts translates what follows the { of a quantifier. It formats each count again, because Go would
+// read one with a leading zero as plain text.
 func (t *translator) counts() (string, error) {
 	least, hasLeast := t.count()
 	comma := t.take(",")
@@ -189,6 +191,6 @@ const decimalDigits = "0123456789"
 
 func (t *translator) count() (n int, found bool) {
 	digits := t.takeWhile(decimalDigits)
-	n, _ = strconv.Atoi(digits) // Past the range of int it is the largest, which is refused too.
+	n, _ = strconv.Atoi(digits) // On overflow, Atoi returns the largest int, which the caller refuses.
 	return n, digits != ""
 }

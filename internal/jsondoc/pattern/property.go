@@ -24,7 +24,7 @@ func (t *translator) property(letter rune) (member, error) {
 	case (key == "Script" || key == "sc") && unicode.Scripts[value] != nil:
 		// Go's regexp package cannot look up such names as Old_Italic and SignWriting.
 		if strings.ContainsFunc(value[1:], unicode.IsUpper) {
-			return member{set: spellOut(unicode.Scripts[value], letter == 'P')}, nil
+			return member{set: listCharacters(unicode.Scripts[value], letter == 'P')}, nil
 		}
 	case name == "Any" || name == "ASCII" || name == "Assigned", isCategory(name):
 		value = name
@@ -39,8 +39,8 @@ func isCategory(name string) bool {
 	return unicode.Categories[name] != nil || unicode.CategoryAliases[name] != ""
 }
 
-// spellOut lists the characters in a table, or those outside it, as the content of a class.
-func spellOut(table *unicode.RangeTable, outside bool) string {
+// listCharacters lists the characters in a table, or those outside it, as the content of a class.
+func listCharacters(table *unicode.RangeTable, outside bool) string {
 	var content strings.Builder
 	wanted := func(r rune) bool { return r <= unicode.MaxRune && unicode.Is(table, r) != outside }
 	for r := rune(0); r <= unicode.MaxRune; r++ {

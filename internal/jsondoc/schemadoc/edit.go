@@ -6,7 +6,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// Rename changes a keyword where it stands. The new one must be absent.
+// Rename renames a keyword, and keeps its position. The schema must not have the new keyword yet.
 func Rename(schema *jsontree.Value, from, to string) {
 	if i := slices.Index(Keys(schema), from); i >= 0 {
 		schema.Members()[i].Key = to

@@ -6,7 +6,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// TypeKeywords lists the keywords that constrain values of one type alone.
+// TypeKeywords lists, for each type, the keywords that apply only to values of that type.
 var TypeKeywords = map[string][]string{
 	"string":  {"minLength", "maxLength", "pattern", "contentEncoding", "contentMediaType"},
 	"number":  numberKeywords,
@@ -43,7 +43,8 @@ func Types(schema *jsontree.Value) []string {
 	return schema.Get("type").Strings()
 }
 
-// JSONKind returns the kind of JSON value that a type's values are, which for an integer is a number.
+// JSONKind returns the kind of JSON value that a type has: "number" for "integer", and otherwise the
+// type itself.
 func JSONKind(name string) string {
 	if name == "integer" {
 		return "number"
@@ -54,7 +55,7 @@ func JSONKind(name string) string {
 // HasType reports whether a schema's type keyword lists name.
 func HasType(schema *jsontree.Value, name string) bool { return slices.Contains(Types(schema), name) }
 
-// IsTyped reports whether a schema names a type, or leaves that to other schemas.
+// IsTyped reports whether a schema has a type, or gets one from subschemas or a reference.
 func IsTyped(schema *jsontree.Value) bool {
 	return HasAny(schema, "type", "anyOf", "oneOf", "allOf", "$ref", "$dynamicRef", "$recursiveRef")
 }
@@ -84,7 +85,7 @@ func AllowedValues(schema *jsontree.Value) []*jsontree.Value {
 	return schema.Get("enum").Items()
 }
 
-// IsNever reports whether a schema is one of the usual spellings of "no value".
+// IsNever reports whether a schema is false or {"not": {}}, which no value matches.
 func IsNever(schema *jsontree.Value) bool {
 	not := schema.Get("not")
 	return schema.IsFalse() || not.IsTrue() || not.Kind() == jsontree.Object && len(not.Members()) == 0

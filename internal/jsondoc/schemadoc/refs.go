@@ -14,12 +14,12 @@ type Resolver struct {
 	root    *jsontree.Value
 	anchors map[string]*jsontree.Value
 	members map[*jsontree.Value]map[string]*jsontree.Value
-	// Scoped is set if the document has a nested $id or a dynamic reference,
-	// so that what a reference means depends on where it stands.
+	// Scoped is true if the document has a nested $id or a dynamic reference. The meaning of a
+	// reference then depends on its location, which a Resolver does not track.
 	Scoped bool
 }
 
-// NewResolver indexes a document as it is now.
+// NewResolver indexes a document. It does not see later changes.
 func NewResolver(root *jsontree.Value) *Resolver {
 	r := &Resolver{root: root, anchors: map[string]*jsontree.Value{}, members: map[*jsontree.Value]map[string]*jsontree.Value{}}
 	Walk(root, func(n *Node) {
@@ -68,8 +68,8 @@ func (r *Resolver) Target(schema *jsontree.Value) *jsontree.Value {
 	return r.Resolve(schema.Get("$ref").Text())
 }
 
-// Reach returns the schemas that apply when one of the given ones does: they
-// themselves, those inside them, and those that they refer to.
+// Reach returns the given schemas, and every schema that they contain or refer to. It includes a
+// definition only if something refers to it.
 func (r *Resolver) Reach(schemas ...*jsontree.Value) map[*jsontree.Value]bool {
 	reached := map[*jsontree.Value]bool{}
 	for pending := slices.Clone(schemas); len(pending) > 0; pending = pending[1:] {
@@ -87,8 +87,8 @@ func (r *Resolver) Reach(schemas ...*jsontree.Value) map[*jsontree.Value]bool {
 	return reached
 }
 
-// Negated returns the schemas that apply under not, if or a counted contains.
-// Widening one of them could narrow the document.
+// Negated returns the schemas that are used under "not", "if", or "contains" with a maxContains. If
+// one of them accepts more values, the document may accept fewer.
 func (r *Resolver) Negated() map[*jsontree.Value]bool {
 	var starts []*jsontree.Value
 	Walk(r.root, func(n *Node) {
@@ -121,7 +121,7 @@ func (r *Resolver) Recursive() map[*jsontree.Value]bool {
 		if known, seen := endless[schema]; seen {
 			return known
 		}
-		endless[schema] = true // Meeting it again before it is finished closes a cycle.
+		endless[schema] = true // Reaching it again before this call returns means a cycle.
 		found := false
 		for _, next := range r.successors(schema) {
 			found = visit(next) || found

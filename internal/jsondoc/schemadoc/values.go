@@ -8,7 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// Canonical returns a text that two values share exactly if they are equal as JSON.
+// Canonical returns a string that is the same for two values if and only if they are equal as JSON.
 func Canonical(v *jsontree.Value) string {
 	var b strings.Builder
 	writeCanonical(&b, v)
@@ -45,10 +45,11 @@ func SortedMembers(v *jsontree.Value) []jsontree.Member {
 	return slices.SortedFunc(slices.Values(v.Members()), byKey)
 }
 
-// Same reports whether two values are equal as JSON. It takes no longer for a wide object than for a deep one.
+// Same reports whether two values are equal as JSON. Unlike Value.Equal, it is not quadratic in the
+// number of an object's keys.
 func Same(a, b *jsontree.Value) bool { return a == b || Canonical(a) == Canonical(b) }
 
-// Distinct returns the values less their repeats.
+// Distinct returns the values without duplicates.
 func Distinct(values []*jsontree.Value) []*jsontree.Value {
 	if len(values) < 2 {
 		return values
@@ -91,19 +92,20 @@ func SetOf(names []string) map[string]bool {
 
 // Filter returns a shallow copy of an object, with the keys that pass a test.
 func Filter(object *jsontree.Value, keep func(key string) bool) *jsontree.Value {
-	return jsontree.NewObject(slices.DeleteFunc(slices.Clone(object.Members()), func(m jsontree.Member) bool { return !keep(m.Key) })...)
+	members := slices.DeleteFunc(slices.Clone(object.Members()), func(m jsontree.Member) bool { return !keep(m.Key) })
+	return jsontree.NewObject(members...)
 }
 
 // Only returns a shallow copy of an object, with just some keys.
 func Only(object *jsontree.Value, keys ...string) *jsontree.Value { return Filter(object, among(keys)) }
 
-// Without returns a shallow copy of an object, less some keys.
+// Without returns a shallow copy of an object, without the given keys.
 func Without(object *jsontree.Value, keys ...string) *jsontree.Value {
 	listed := among(keys)
 	return Filter(object, func(key string) bool { return !listed(key) })
 }
 
-// among returns a test for the keys, which a long list does not slow.
+// among returns a function that reports whether a key is in the list. It uses a set for a long list.
 func among(keys []string) func(string) bool {
 	const short = 16
 	if len(keys) <= short {

@@ -1,6 +1,6 @@
-// Package schemadoc reads any JSON Schema, whoever wrote it: where its
-// subschemas are, what its references name, and what its keywords apply to.
-// It knows draft-07 and 2020-12, survives malformed keywords, and never fetches.
+// Package schemadoc reads and edits any JSON Schema. It finds subschemas, resolves references,
+// converts older dialects to 2020-12, merges allOf, and finds a union's discriminator. It tolerates
+// malformed keywords, and never fetches anything.
 package schemadoc
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// Node is a schema, which is an object or a boolean, at its place in a document.
+// Node is a schema (an object or a boolean) together with its location in a document.
 type Node struct {
 	Schema  *jsontree.Value
 	Parent  *Node  // nil at the root
@@ -38,8 +38,8 @@ var (
 	tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 )
 
-// Children returns the schemas directly inside the node, under the keywords of
-// draft-07 and 2020-12. Data, such as a default, is never taken for a schema.
+// Children returns the schemas directly inside the node, under the keywords of draft-07 and 2020-12.
+// It does not look inside data, such as a default.
 func (n *Node) Children() []*Node {
 	var children []*Node
 	add := func(schema *jsontree.Value, keyword, key string, keyed bool) {
@@ -73,11 +73,11 @@ func (n *Node) Negates() bool {
 	return n.Keyword == "not" || n.Keyword == "if" || n.Keyword == "contains" && n.Parent.Schema.Has("maxContains")
 }
 
-// IsDefinition reports whether the node applies only where it is referred to.
+// IsDefinition reports whether the node is a definition, which applies only through a $ref.
 func (n *Node) IsDefinition() bool { return n.Keyword == "$defs" || n.Keyword == "definitions" }
 
-// DescribesValue reports whether the node is the whole description of a
-// property or an element, and not one more constraint on its parent's value.
+// DescribesValue reports whether the node is the complete schema of a property or an element. It is
+// false for a node that adds a constraint to its parent, such as a member of an allOf.
 func (n *Node) DescribesValue() bool {
 	switch n.Keyword {
 	case "properties", "patternProperties", "items", "prefixItems":
@@ -96,7 +96,7 @@ func Walk(root *jsontree.Value, visit func(*Node)) {
 	WalkWhile(root, func(n *Node) bool { visit(n); return true })
 }
 
-// WalkWhile is Walk for a visitor that says whether to descend.
+// WalkWhile is like Walk, but skips the children of a node for which visit returns false.
 func WalkWhile(root *jsontree.Value, visit func(*Node) bool) {
 	var descend func(*Node)
 	descend = func(n *Node) {
@@ -133,7 +133,7 @@ func WalkUp(n *Node, visit func(*Node)) {
 	visit(n)
 }
 
-// IsSchema reports whether a value is of a kind that a schema can be.
+// IsSchema reports whether a value is an object or a boolean, and so can be a schema.
 func IsSchema(v *jsontree.Value) bool {
 	return v.Kind() == jsontree.Object || v.Kind() == jsontree.Bool
 }

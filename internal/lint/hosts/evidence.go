@@ -11,7 +11,7 @@ func report(thread string) Evidence { return Evidence{Reported, "https://github.
 
 func source(file string) Evidence { return Evidence{Source, "https://github.com/" + file} }
 
-func hearsay(where string) Evidence { return Evidence{SecondHand, where} }
+func secondHand(where string) Evidence { return Evidence{SecondHand, where} }
 
 var (
 	clientTests     = Evidence{Tested, "test/hosts/client_test.go"}
@@ -26,8 +26,8 @@ var (
 	openAINames     = Evidence{Documented, "https://github.com/openai/openai-python/blob/9c23e2dda7b4d6f61f3123ad89e01ad0e80e6fa9/src/openai/types/shared/function_definition.py"}
 	ajvTests        = Evidence{Tested, "test/hosts/ajv_test.go"}
 	typescript2     = Evidence{Source, "the package @modelcontextprotocol/client 2.6.0"}
-	anthropicRules  = hearsay("Anthropic's schema rules for structured outputs, as other projects quote them")
-	openAIRules     = hearsay("OpenAI's guide to structured outputs")
+	anthropicRules  = secondHand("Anthropic's schema rules for structured outputs, as other projects quote them")
+	openAIRules     = secondHand("OpenAI's guide to structured outputs")
 	studioIssues    = Evidence{Documented, "https://learn.microsoft.com/mt-mt/microsoft-copilot-studio/mcp-troubleshooting"}
 	ollamaFields    = report("ollama/ollama/issues/17142")
 )
@@ -38,34 +38,42 @@ const (
 )
 
 var listRules = []Rule{
-	{"tool-name", "A tool name that is empty, over 64 characters, or not made of letters, digits, `_` and `-`", "rename the tool", []Effect{
-		{"anthropic", Either, Error, refusesRequest + " for other characters, unless the host renames the tool", report("github/copilot-cli/issues/1879")},
-		{"openai", Either, Error, refusesRequest + ", unless the host renames the tool", openAINames},
-	}},
+	{"tool-name", "A tool name that is empty, over 64 characters, or not made of letters, digits, `_` and `-`",
+		"rename the tool", []Effect{
+			{"anthropic", Either, Error, refusesRequest + " for other characters, unless the host renames the tool",
+				report("github/copilot-cli/issues/1879")},
+			{"openai", Either, Error, refusesRequest + ", unless the host renames the tool", openAINames},
+		}},
 	{"long-name", "A tool name over 48 characters, which leaves under 12 for the server's", "shorten the name", []Effect{
-		{"cursor", Either, Warning, "hides a tool once the server's name and its own reach 60 characters", report("ComposioHQ/composio/issues/2788")},
+		{"cursor", Either, Warning, "hides a tool once the server's name and its own reach 60 characters",
+			report("ComposioHQ/composio/issues/2788")},
 	}},
-	{"property-name", "An argument's name that is over 64 characters, or not made of letters, digits, `_`, `.` and `-`", "rename the property", []Effect{
-		{"anthropic", Input, Error, refusesRequest, report("decocms/studio/pull/6874")},
-	}},
+	{"property-name", "An argument's name that is over 64 characters, or not made of letters, digits, `_`, `.` and `-`",
+		"rename the property", []Effect{
+			{"anthropic", Input, Error, refusesRequest, report("decocms/studio/pull/6874")},
+		}},
 	{"no-description", "A tool with no description", "describe the tool", []Effect{
-		{"bedrock", Either, Warning, "refuses an empty description, unless the host supplies one", hearsay("LibreChat's issue tracker")},
+		{"bedrock", Either, Warning, "refuses an empty description, unless the host supplies one",
+			secondHand("LibreChat's issue tracker")},
 		{"vscode", Either, Warning, "shows the model a placeholder", vscodeSchemas},
 	}},
 	{"long-description", "A tool's description over 2,048 characters", "shorten it, or put what matters first", []Effect{
-		{"claude-code", Either, Warning, "cuts it without a word", hearsay("Claude Code's MCP documentation")},
+		{"claude-code", Either, Warning, "silently truncates it", secondHand("Claude Code's MCP documentation")},
 	}},
-	{"long-property-description", "A description inside a schema over 1,024 characters", "shorten it, or put what matters first", []Effect{
-		{"vscode", Input, Note, "cuts it for GPT-4 models", vscodeSchemas},
-	}},
+	{"long-property-description", "A description inside a schema over 1,024 characters",
+		"shorten it, or put what matters first", []Effect{
+			{"vscode", Input, Note, "cuts it for GPT-4 models", vscodeSchemas},
+		}},
 	{"schema-size", "An input schema over 4,000 bytes", "shorten the descriptions, or split the tool", []Effect{
-		{"codex", Input, Warning, "strips its descriptions, and then its depth, past a budget of 4,000 to 5,000 bytes", hearsay("Codex's pull requests")},
+		{"codex", Input, Warning, "strips its descriptions, and then its depth, past a budget of 4,000 to 5,000 bytes",
+			secondHand("Codex's pull requests")},
 	}},
 	{"over-100-tools", "More than 100 tools", "serve fewer at a time, in groups", []Effect{
-		{"windsurf", Either, Warning, "allows 100 tools over all servers", hearsay("articles on Windsurf")},
+		{"windsurf", Either, Warning, "allows 100 tools over all servers", secondHand("articles on Windsurf")},
 	}},
 	{"over-128-tools", "More than 128 tools", "serve fewer at a time, in groups", []Effect{
-		{"openai", Either, Warning, "refuses a request that carries them all", hearsay("error messages quoted in clients' code")},
+		{"openai", Either, Warning, "refuses a request that carries them all",
+			secondHand("error messages quoted in clients' code")},
 	}},
 }
 
@@ -76,48 +84,55 @@ var validityRules = []Rule{
 		{"python-sdk", Output, Error, "fails every call of the tool", pythonResults},
 		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
 	}},
-	{"root-type", "A schema whose root is not `\"type\": \"object\"`, or has a `properties` or `required` of the wrong kind", "make the root an object", []Effect{
-		{"ts-sdk-1", Either, Error, refusesList, clientTests},
-		{"vscode", Input, Error, "shows the model no arguments, or refuses the request", vscodeSchemas},
-	}},
+	{"root-type", "A schema whose root is not `\"type\": \"object\"`, or has a `properties` or `required` of the wrong kind",
+		"make the root an object", []Effect{
+			{"ts-sdk-1", Either, Error, refusesList, clientTests},
+			{"vscode", Input, Error, "shows the model no arguments, or refuses the request", vscodeSchemas},
+		}},
 	{"dangling-ref", "A `$ref` to nothing, or to another document", "define the target inside the schema", []Effect{
 		{"ts-sdk-1", Output, Error, refusesList, clientTests},
 		{"codex", Input, Error, "takes the value for a string", codexSchemas},
 		{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
 		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
 	}},
-	{"pattern-syntax", "A pattern that JavaScript refuses under its `u` flag, such as `[\\w-.]`, `\\:` or `(?i)`", "correct the pattern", []Effect{
-		{"ts-sdk-1", Output, Error, refusesList, clientTests},
-		{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
-		{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
-	}},
+	{"pattern-syntax", "A pattern that JavaScript refuses under its `u` flag, such as `[\\w-.]`, `\\:` or `(?i)`",
+		"correct the pattern", []Effect{
+			{"ts-sdk-1", Output, Error, refusesList, clientTests},
+			{"vscode", Input, Warning, "stops checking arguments", vscodeArguments},
+			{"gemini-cli", Input, Warning, "stops checking arguments", geminiArguments},
+		}},
 	{"dialect-name", "A `$schema` other than 2020-12", "leave `$schema` out", []Effect{
-		{"claude-code", Output, Error, "fails every call of the tool (seen for draft-07)", report("anthropics/claude-code/issues/88882")},
+		{"claude-code", Output, Error, "fails every call of the tool (seen for draft-07)",
+			report("anthropics/claude-code/issues/88882")},
 		{"ts-sdk-2", Output, Warning, "fails every call, unless it is draft-06 or later", typescript2},
 	}},
-	{"items-list", "Draft-07's list in `items`, with no `$schema` that names an older dialect", "write the tuple with `prefixItems`", []Effect{
-		{"python-sdk", Output, Error, "fails every call of the tool", pythonResults},
-	}},
+	{"items-list", "Draft-07's list in `items`, with no `$schema` that names an older dialect",
+		"write the tuple with `prefixItems`", []Effect{
+			{"python-sdk", Output, Error, "fails every call of the tool", pythonResults},
+		}},
 	{"shared-id", "One `$id` on different output schemas", "leave `$id` out", []Effect{
 		{"ts-sdk-1", Output, Error, "checks both tools' results against the first schema", clientTests},
 	}},
-	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone, or whose name is invalid or taken", "give each header a plain property and a name of its own", []Effect{
-		{"go-sdk", Input, Error, "drops the tool", goHeaders},
-		{"ts-sdk-2", Input, Error, "drops the tool over HTTP", typescript2},
-	}},
+	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone, or whose name is invalid or taken",
+		"give each header a plain property and a name of its own", []Effect{
+			{"go-sdk", Input, Error, "drops the tool", goHeaders},
+			{"ts-sdk-2", Input, Error, "drops the tool over HTTP", typescript2},
+		}},
 }
 
 var portableRules = []Rule{
-	{"tuple", "`prefixItems` beside an `items` that does not accept every position", "make `items` the `anyOf` of the positions, and set `maxItems`", []Effect{
-		{"ts-sdk-1", Output, Error, "refuses valid results", clientTests},
-		{"cursor", Output, Error, "refuses valid results", report("ScriptedAlchemy/agent-bundle/issues/563")},
-		{"", Input, Warning, "one that checks arguments as non-strict draft-07 refuses valid calls", ajvTests},
-		{"gemini-cli", Input, Warning, "refuses valid calls, unless `$schema` names 2020-12", geminiArguments},
-	}},
-	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`", "say it with keywords of both dialects", []Effect{
-		{"ts-sdk-1", Output, Warning, "may refuse valid results", clientTests},
-		{"", Input, Warning, "one that checks arguments as non-strict draft-07 may refuse valid calls", projectionTests},
-	}},
+	{"tuple", "`prefixItems` beside an `items` that does not accept every position",
+		"make `items` the `anyOf` of the positions, and set `maxItems`", []Effect{
+			{"ts-sdk-1", Output, Error, "refuses valid results", clientTests},
+			{"cursor", Output, Error, "refuses valid results", report("ScriptedAlchemy/agent-bundle/issues/563")},
+			{"", Input, Warning, "one that checks arguments as non-strict draft-07 refuses valid calls", ajvTests},
+			{"gemini-cli", Input, Warning, "refuses valid calls, unless `$schema` names 2020-12", geminiArguments},
+		}},
+	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`",
+		"say it with keywords of both dialects", []Effect{
+			{"ts-sdk-1", Output, Warning, "may refuse valid results", clientTests},
+			{"", Input, Warning, "one that checks arguments as non-strict draft-07 may refuse valid calls", projectionTests},
+		}},
 	{"empty-tuple", "An empty `prefixItems`, which 2020-12 does not allow", "leave it out", []Effect{
 		{"", Either, Warning, "a validator that checks schemas refuses this one", ajvTests},
 	}},
@@ -130,13 +145,17 @@ var portableRules = []Rule{
 	{"root-properties", "An input with no `properties`", "add `\"properties\": {}`", []Effect{
 		{"openai", Input, Error, refusesRequest, report("github/github-mcp-server/issues/1548")},
 	}},
-	{"root-combinator", "`oneOf`, `anyOf`, `allOf` or a condition at the root of an input", "list the properties of every alternative at the root, and check the rest in the server", []Effect{
-		{"anthropic openai", Input, Error, refusesRequest + " for `oneOf`, `anyOf` and `allOf`", report("makenotion/notion-mcp-server/issues/340")},
-		{"vscode", Input, Warning, "deletes the keyword", vscodeSchemas},
-	}},
-	{"flattened-root", "A union at the root of an input, served flattened, with a property that one of its open alternatives lacks", "close the alternatives, or make the union a property", []Effect{
-		{"", Input, Note, "one that checks arguments refuses another alternative's key if its value has the wrong type, where the server would ignore it", projectionTests},
-	}},
+	{"root-combinator", "`oneOf`, `anyOf`, `allOf` or a condition at the root of an input",
+		"list the properties of every alternative at the root, and check the rest in the server", []Effect{
+			{"anthropic openai", Input, Error, refusesRequest + " for `oneOf`, `anyOf` and `allOf`",
+				report("makenotion/notion-mcp-server/issues/340")},
+			{"vscode", Input, Warning, "deletes the keyword", vscodeSchemas},
+		}},
+	{"flattened-root", "A union at the root of an input, served flattened, with a property that one of its open alternatives lacks",
+		"close the alternatives, or make the union a property", []Effect{
+			{"", Input, Note, "one that checks arguments refuses another alternative's key if its value has the wrong type, where the server would ignore it",
+				projectionTests},
+		}},
 	{"array-items", "An array with no `items`, or with `items: false`", "give `items` a schema", []Effect{
 		{"vscode", Input, Error, refusesRequest, vscodeSchemas},
 		{"openai", Input, Error, refusesRequest + " if `items` is missing", report("phuc-nt/mcp-atlassian-server/issues/2")},
@@ -151,14 +170,16 @@ var portableRules = []Rule{
 		{"gemini", Input, Error, refusesRequest, report("taylorwilsdon/google_workspace_mcp/issues/1099")},
 		{"cursor", Input, Error, "refuses valid calls (seen in 2025)", report("cursor/cursor/issues/3778")},
 		{"copilot-studio", Input, Warning, "cuts the schema short", studioIssues},
-		{"opencode", Input, Warning, "has every request to a Gemini model refused, for an array that may be null", report("anomalyco/opencode/issues/48073")},
+		{"opencode", Input, Warning, "has every request to a Gemini model refused, for an array that may be null",
+			report("anomalyco/opencode/issues/48073")},
 	}},
 	{"unicode-pattern", "`\\p{…}` in a `pattern`", "check it in the server, and describe it", []Effect{
 		{"openai", Input, Error, refusesRequest, report("BerriAI/litellm/pull/40485")},
 	}},
-	{"free-object", "An object inside an input with neither properties nor `additionalProperties`", "say `\"additionalProperties\": true`", []Effect{
-		{"zed", Input, Note, "tells the model that it takes no keys", zedSchemas},
-	}},
+	{"free-object", "An object inside an input with neither properties nor `additionalProperties`",
+		"say `\"additionalProperties\": true`", []Effect{
+			{"zed", Input, Note, "tells the model that it takes no keys", zedSchemas},
+		}},
 }
 
 var subsetRules = []Rule{
@@ -181,20 +202,24 @@ var subsetRules = []Rule{
 		{"gemini", Input, Error, refusesRequest, report("hideya/langchain-mcp-tools-ts/issues/36")},
 		{"copilot-studio", Input, Warning, "throws an exception on `exclusiveMinimum`", studioIssues},
 	}},
-	{"grammar", "A `pattern` that is not anchored at both ends, or a `maxLength` of 2,000 or more", "check it in the server, and describe it", []Effect{
-		{"llama-cpp", Input, Warning, "has refused every request, for the pattern; the length is known second-hand", report("openclaw/openclaw/issues/113562")},
-	}},
-	{"gemini-keyword", "A keyword outside Gemini's subset of OpenAPI, such as `const` or `additionalProperties`", "leave it out, and check in the server what it asserted", []Effect{
-		{"gemini", Input, Error, refusesRequest + ", unless the host strips it", report("pizza-bot-app/pizza-bot/issues/62")},
-	}},
+	{"grammar", "A `pattern` that is not anchored at both ends, or a `maxLength` of 2,000 or more",
+		"check it in the server, and describe it", []Effect{
+			{"llama-cpp", Input, Warning, "has refused every request, for the pattern; the length is known second-hand",
+				report("openclaw/openclaw/issues/113562")},
+		}},
+	{"gemini-keyword", "A keyword outside Gemini's subset of OpenAPI, such as `const` or `additionalProperties`",
+		"leave it out, and check in the server what it asserted", []Effect{
+			{"gemini", Input, Error, refusesRequest + ", unless the host strips it", report("pizza-bot-app/pizza-bot/issues/62")},
+		}},
 	{"gemini-enum", "An enum with a value that is not a string, or is empty", "list the values in the description", []Effect{
-		{"gemini", Input, Error, refusesRequest + "; for the empty string this is second-hand", report("weave-os/router/pull/65")},
+		{"gemini", Input, Error, refusesRequest + "; for the empty string this is second-hand",
+			report("weave-os/router/pull/65")},
 	}},
 	{"gemini-format", "A string `format` other than `date-time`", "name the format in the description", []Effect{
 		{"gemini", Input, Error, refusesRequest + " (seen in 2025)", report("hideya/langchain-mcp-tools-ts/issues/36")},
 	}},
 	{"gemini-map", "An object inside an input with no properties", "declare its properties", []Effect{
-		{"gemini", Input, Warning, "has refused the whole request", hearsay("workarounds in clients' code")},
+		{"gemini", Input, Warning, "has refused the whole request", secondHand("workarounds in clients' code")},
 	}},
 	{"open-object", "An object without `\"additionalProperties\": false`", "close the object", []Effect{
 		{"openai-strict", Input, Error, refusesRequest, report("github/github-mcp-server/issues/2011")},
@@ -203,16 +228,19 @@ var subsetRules = []Rule{
 	{"optional-property", "A property that is not required", "require it, allow null, and take null for absent", []Effect{
 		{"openai-strict", Input, Error, refusesRequest, report("vercel/ai/issues/7082")},
 	}},
-	{"openai-keyword", "A keyword or a `format` outside OpenAI's strict subset", "check it in the server, and describe it", []Effect{
-		{"openai-strict", Input, Error, "may refuse the whole request", openAIRules},
-	}},
+	{"openai-keyword", "A keyword or a `format` outside OpenAI's strict subset",
+		"check it in the server, and describe it", []Effect{
+			{"openai-strict", Input, Error, "may refuse the whole request", openAIRules},
+		}},
 	{"openai-size", "Over 5,000 properties, 10 levels of objects or 1,000 enum values in one input", "split the tool", []Effect{
 		{"openai-strict", Input, Error, refusesRequest, openAIRules},
 	}},
-	{"anthropic-keyword", "A keyword outside Anthropic's strict subset, such as a bound; `anyOf` beside `type`; recursion", "check it in the server, and describe it", []Effect{
-		{"anthropic-strict", Input, Error, refusesRequest, anthropicRules},
-	}},
-	{"anthropic-size", "Over 20 tools, 24 optional properties or 16 unions in the list", "mark only some tools as strict, or serve fewer at a time", []Effect{
-		{"anthropic-strict", Either, Warning, "refuses a request in which they are all strict", anthropicRules},
-	}},
+	{"anthropic-keyword", "A keyword outside Anthropic's strict subset, such as a bound; `anyOf` beside `type`; recursion",
+		"check it in the server, and describe it", []Effect{
+			{"anthropic-strict", Input, Error, refusesRequest, anthropicRules},
+		}},
+	{"anthropic-size", "Over 20 tools, 24 optional properties or 16 unions in the list",
+		"mark only some tools as strict, or serve fewer at a time", []Effect{
+			{"anthropic-strict", Either, Warning, "refuses a request in which they are all strict", anthropicRules},
+		}},
 }

@@ -9,7 +9,7 @@ type Host struct {
 	ID, Name string
 	// Profile is the one that suits it best.
 	Profile string
-	// OptIn marks a mode that a caller must ask for, and that few schemas fit unprojected.
+	// OptIn marks a mode that a caller must ask for, and that few schemas fit without its profile.
 	OptIn bool
 }
 
@@ -41,13 +41,13 @@ func All() []Host {
 	}
 }
 
-// Severity says how badly a host takes a construct.
+// Severity says how much harm a construct does in a host.
 type Severity uint8
 
 // The severities, from least to worst.
 const (
 	Note    Severity = iota // the model is told less than the schema says
-	Warning                 // some calls or set-ups go wrong, or the evidence is thin
+	Warning                 // some calls or configurations fail, or the evidence is weak
 	Error                   // the tool, the list or the whole request is lost
 )
 
@@ -65,7 +65,7 @@ const (
 	Source     Grade = "source"      // the host's source code
 	Documented Grade = "docs"        // the vendor's documentation
 	Reported   Grade = "report"      // a public bug report
-	SecondHand Grade = "second-hand" // told of elsewhere; the original was not opened
+	SecondHand Grade = "second-hand" // described by a third party; the original was not read
 )
 
 // Evidence backs a claim.
@@ -94,7 +94,7 @@ type Effect struct {
 	Evidence Evidence
 }
 
-// Rule is a construct that some host takes badly. Lint has a check for each.
+// Rule is a construct that causes trouble in some host. Lint has a check for each.
 type Rule struct {
 	ID, Construct, Fix string
 	Effects            []Effect

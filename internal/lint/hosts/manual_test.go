@@ -29,10 +29,10 @@ claim has a grade:
 | source | The host's source code, at the linked revision |
 | docs | The vendor's documentation |
 | report | The part of a public bug report that states the fault |
-| second-hand | Another's account. The original was not opened, so the table says only where to look. |
+| second-hand | A third party's account. The original was not opened, so the table says only where to look. |
 
-An **error** loses the tool, the list or the whole request. A **warning** spoils some calls or set-ups. A **note** only
-tells the model less than the schema says.
+An **error** means that the host drops the tool, or fails the list or the whole request. A **warning** means that some
+calls or configurations fail. A **note** means only that the model is told less than the schema says.
 
 | ~--host~ | Is | Best profile |
 |---|---|---|
@@ -46,10 +46,12 @@ func manual() string {
 	}
 	b.WriteString("\n## Rules\n")
 	for _, rule := range Rules() {
-		fmt.Fprintf(&b, "\n### %s\n\n%s. Fix: %s.\n\n| Hosts | In | Level | What happens | Evidence |\n|---|---|---|---|---|\n", rule.ID, rule.Construct, rule.Fix)
+		fmt.Fprintf(&b, "\n### %s\n\n%s. Fix: %s.\n\n", rule.ID, rule.Construct, rule.Fix)
+		b.WriteString("| Hosts | In | Level | What happens | Evidence |\n|---|---|---|---|---|\n")
 		for _, e := range rule.Effects {
 			side := map[Side]string{Either: "the tool", Input: "inputs", Output: "outputs"}[e.Side]
-			fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", cmp.Or(strings.ReplaceAll(e.Hosts, " ", ", "), "any"), side, e.Severity, e.Happens, cite(e.Evidence))
+			fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", cmp.Or(strings.ReplaceAll(e.Hosts, " ", ", "), "any"),
+				side, e.Severity, e.Happens, cite(e.Evidence))
 		}
 	}
 	return b.String()

@@ -21,7 +21,7 @@ import (
 type Baseline struct {
 	Contract *contract.Contract
 	Files    int // how many contract files it came from
-	// Patterns are those given, less the ones whose packages have all been deleted since.
+	// Patterns are the given patterns, without those whose packages have all been deleted since the ref.
 	Patterns []string
 }
 
@@ -112,18 +112,21 @@ func (r *repository) files(ctx context.Context, ref string) ([]file, error) {
 // goFiles lists a commit's Go files by folder.
 type goFiles map[string][]string
 
-// isCopy reports whether a contract file is no package's own: its folder has no
-// Go, or only generated code of another name. Not everyone commits that code.
+// isCopy reports whether a contract file is a saved copy, and not a package's own. That is so if its
+// folder has no Go files, or has generated Go under another name. A missing generated Go file alone
+// proves nothing, since not everyone commits it.
 func (g goFiles) isCopy(f file) bool {
 	stem, isContract := strings.CutSuffix(f.path, genfile.ContractSuffix)
 	beside := g[path.Dir(f.path)]
 	if !isContract || slices.Contains(beside, stem+genfile.Suffix) {
 		return false
 	}
-	return len(beside) == 0 || slices.ContainsFunc(beside, func(name string) bool { return strings.HasSuffix(name, genfile.Suffix) })
+	return len(beside) == 0 || slices.ContainsFunc(beside, func(name string) bool {
+		return strings.HasSuffix(name, genfile.Suffix)
+	})
 }
 
-// run returns what a command prints. Its error is what the command said.
+// run runs a command and returns its stdout. If it fails, the error holds its stderr.
 func run(ctx context.Context, dir, name string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = dir

@@ -13,8 +13,10 @@ import (
 // commit makes a repository whose module lies in svc, and returns that folder.
 func commit(t *testing.T) string {
 	root := t.TempDir()
-	files := map[string]string{"svc/go.mod": "module example.com/svc\n\ngo 1.26.0\n", "svc/nested/go.mod": "module example.com/nested\n"}
-	for _, dir := range []string{"svc", "svc/a", "svc/a/deep", "svc/ab", "svc/gone", "svc/odd näme", "svc/nested", "svc/testdata", "svc/_old", "other"} {
+	files := map[string]string{"svc/go.mod": "module example.com/svc\n\ngo 1.26.0\n",
+		"svc/nested/go.mod": "module example.com/nested\n"}
+	for _, dir := range []string{"svc", "svc/a", "svc/a/deep", "svc/ab", "svc/gone", "svc/odd näme",
+		"svc/nested", "svc/testdata", "svc/_old", "other"} {
 		files[dir+"/p.go"] = "package p\n"
 		files[dir+"/p_mcp.gen.json"] = `{"format":1,"tools":[{"name":"` + filepath.Base(dir) + `"}]}`
 	}
@@ -24,7 +26,8 @@ func commit(t *testing.T) string {
 	}
 	testenv.Write(t, root, files)
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start", "--no-verify", "--no-gpg-sign"}} {
-		testenv.Output(t, testenv.Command(t, root, "git", append([]string{"-c", "user.name=user-1", "-c", "user.email=user-1@example.com"}, args...)...))
+		testenv.Output(t, testenv.Command(t, root, "git",
+			append([]string{"-c", "user.name=user-1", "-c", "user.email=user-1@example.com"}, args...)...))
 	}
 	if err := os.RemoveAll(filepath.Join(root, "svc", "gone")); err != nil {
 		t.Fatal(err)

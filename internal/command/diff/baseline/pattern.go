@@ -65,7 +65,8 @@ func (r *repository) folderOf(ctx context.Context, text string) (string, error) 
 	return "", fmt.Errorf("%s is not a package of this module; with --base, name packages as in ./... or ./tools", text)
 }
 
-// relative goes by way of dir, which may be spelt through a symbolic link that git has resolved.
+// relative returns an absolute path as a path from the repository's root. It starts from dir, and not
+// from root, because git resolves symbolic links in root and the path may contain them.
 func (r *repository) relative(absolute string) (string, error) {
 	dir, err := filepath.Abs(r.dir)
 	if err != nil {
@@ -97,7 +98,7 @@ func (p *pattern) contracts(files []file) []file {
 	})
 }
 
-// isSkipped reports whether a wildcard passes over a folder.
+// isSkipped reports whether the go command's "..." skips a folder.
 func isSkipped(name string) bool {
 	return name == "testdata" || name == "vendor" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 }
@@ -106,7 +107,8 @@ func isSkipped(name string) bool {
 func (p *pattern) exists(root string) (found bool) {
 	// A folder that cannot be read holds nothing that could be loaded.
 	_ = fs.WalkDir(os.DirFS(root), path.Join(".", p.base), func(name string, _ fs.DirEntry, _ error) error {
-		if found = strings.HasSuffix(name, ".go") && p.folder.MatchString(path.Dir("/"+name)); found {
+		found = strings.HasSuffix(name, ".go") && p.folder.MatchString(path.Dir("/"+name))
+		if found {
 			return fs.SkipAll
 		}
 		return nil

@@ -12,10 +12,11 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
-// Schemas and values are drawn from one small universe, so that they often meet.
+// Schemas and values use the same few keys and scalars, so that a value often matches a schema.
 var (
 	keyNames = []string{"a", "b", "c"}
-	scalars  = []string{`null`, `true`, `false`, `-1`, `0`, `0.5`, `1`, `2`, `3`, `6`, `""`, `"a"`, `"b"`, `"ab"`, `"abc"`, `"2020-01-01"`}
+	scalars  = []string{`null`, `true`, `false`, `-1`, `0`, `0.5`, `1`, `2`, `3`, `6`,
+		`""`, `"a"`, `"b"`, `"ab"`, `"abc"`, `"2020-01-01"`}
 	operands = map[string][]string{
 		"type": {
 			`"string"`, `"integer"`, `"number"`, `"boolean"`, `"array"`, `"object"`, `"object"`,
@@ -73,7 +74,8 @@ func drawSchema(t *rapid.T, depth int) *jsontree.Value {
 	return schema
 }
 
-// drawPart draws the schema of a property or an item, where recursion is well founded.
+// drawPart draws the schema of a property or an item. Only these may be recursive references, so that
+// validation ends.
 func drawPart(t *rapid.T, depth int) *jsontree.Value {
 	if n := upTo(t, 12); n >= 10 {
 		return jsontree.MustParse([]string{`{"$ref":"#"}`, `{"$ref":"#/$defs/shared"}`, `false`}[n-10])
@@ -90,7 +92,8 @@ func addKeyword(t *rapid.T, schema *jsontree.Value, depth int) {
 }
 
 func setKeyword(t *rapid.T, schema *jsontree.Value, keyword string, depth int) {
-	if choices := operands[keyword]; choices != nil && (depth == 0 || !slices.Contains(applicators, keyword) || upTo(t, 1) == 0) {
+	if choices := operands[keyword]; choices != nil &&
+		(depth == 0 || !slices.Contains(applicators, keyword) || upTo(t, 1) == 0) {
 		schema.Set(keyword, jsontree.MustParse(pick(t, choices)))
 		return
 	}
@@ -165,7 +168,8 @@ func removable(schema *jsontree.Value) []string {
 func Values() []any {
 	texts := slices.Clone(scalars)
 	few := []string{`null`, `1`, `0.5`, `"a"`, `"b"`, `[]`, `{}`}
-	inner := slices.Concat(scalars, []string{`[]`, `[1]`, `["a","a"]`, `{}`, `{"a":1}`, `{"a":"a"}`, `{"b":"b"}`, `{"c":null}`, `{"a":1,"b":1}`})
+	inner := slices.Concat(scalars,
+		[]string{`[]`, `[1]`, `["a","a"]`, `{}`, `{"a":1}`, `{"a":"a"}`, `{"b":"b"}`, `{"c":null}`, `{"a":1,"b":1}`})
 	texts = append(texts, `[]`, `{}`, `[1,2,3]`, `["a","a","a"]`, `{"a":1,"b":1,"c":1}`)
 	for _, v := range inner {
 		texts = append(texts, `[`+v+`]`, `{"a":`+v+`}`, `{"b":`+v+`}`, `{"c":`+v+`}`)

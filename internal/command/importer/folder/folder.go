@@ -1,5 +1,4 @@
-// Package folder looks at the folder that an import goes to, and adds files to
-// it without ever replacing one.
+// Package folder inspects the folder that import writes to, and adds files to it. It never replaces a file.
 package folder
 
 import (
@@ -37,7 +36,8 @@ func Inspect(dir, name string) (importer.Target, error) {
 		}
 	}
 	if name != "" && target.Package != "" && name != target.Package {
-		return target, fmt.Errorf("%s holds package %s, and not %s; leave out --package, or choose another folder", dir, target.Package, name)
+		return target, fmt.Errorf("%s holds package %s, and not %s; leave out --package, or choose another folder",
+			dir, target.Package, name)
 	}
 	absolute, err := filepath.Abs(dir)
 	target.Package = cmp.Or(name, target.Package, importer.PackageName(filepath.Base(absolute)), "tools")
@@ -52,7 +52,7 @@ func read(target *importer.Target, dir, name string) error {
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), path, content, parser.SkipObjectResolution)
 	if err != nil {
-		return fmt.Errorf("%w; mend that first, so that imported names can keep clear of the package's own", err)
+		return fmt.Errorf("%w; fix that first, so that import can avoid the names that the package declares", err)
 	}
 	if built, _ := build.Default.MatchFile(dir, name); built && !strings.HasSuffix(name, "_test.go") {
 		target.Package = file.Name.Name
@@ -95,7 +95,8 @@ func Create(dir string, files []importer.File) (err error) {
 		}
 	}
 	if existing != nil {
-		return fmt.Errorf("nothing was written, since %s already holds %s; choose another folder, or other entries with --only", dir, firstFew(existing))
+		return fmt.Errorf("nothing was written, since %s already holds %s; choose another folder, or other entries with --only",
+			dir, firstFew(existing))
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
