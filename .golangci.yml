@@ -18,6 +18,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - exhaustive
     - gocheckcompilerdirectives
     - gochecknoinits
     - gocritic
@@ -42,6 +43,8 @@ linters:
   settings:
     errorlint:
       errorf: false # %v is the way to keep a cause out of an API
+    exhaustive:
+      explicit-exhaustive-switch: true # only the switches marked //exhaustive:enforce
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:

@@ -52,7 +52,7 @@ func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {
 	keywords.Maximum = t.json(t.get("maximum", "a number, without quotes", unstable.Integer, unstable.Float))
 	keywords.MinLength, keywords.MaxItems = t.count("min_length"), t.count("max_items")
 	if enum := t.json(t.get("enum", "a list of values", unstable.Array)); enum != nil {
-		if keywords.OneOf = enum.Items(); len(keywords.OneOf) == 0 {
+		if keywords.Enum = enum.Items(); len(keywords.Enum) == 0 {
 			t.Errorf(t.posOf("enum"), "an empty enum allows nothing; list the values, or remove it")
 		}
 	}
@@ -139,7 +139,7 @@ func checkKeys(t *table, listed *model.Type) {
 	}
 	if kind == spec.Array || kind == spec.Object || kind == spec.Boolean || kind == "" {
 		refuse("enum")
-		k.OneOf = nil
+		k.Enum = nil
 	}
 }
 
@@ -150,7 +150,7 @@ func plainType(listed *model.Type) spec.Type {
 		Kind: kinds[listed.Kind], Minimum: k.Minimum.String(), Maximum: k.Maximum.String(),
 		MinLength: k.MinLength, MaxLength: k.MaxLength, MaxItems: k.MaxItems, Format: k.Format,
 	}
-	for _, value := range k.OneOf {
+	for _, value := range k.Enum {
 		if value.Kind() == jsontree.String {
 			plain.Enum = append(plain.Enum, value.Text())
 		} else {

@@ -8,79 +8,91 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/schema"
 )
 
-// checked chains onto value, a wire.Value, the checks of a schema's keywords.
+// checked appends a method call to value, a wire.Value, for each assertion in a schema.
 func (g *generator) checked(value *jen.Statement, keywords *jsontree.Value) *jen.Statement {
 	if keywords.IsFalse() {
 		return g.wire("Never").Call(value)
 	}
-	for _, keyword := range schema.Enforced {
-		if keywords.Has(keyword) {
+	for _, keyword := range model.KeywordTable {
+		if keyword.Role == model.Assertion && keywords.Has(keyword.Name) {
 			value = g.check(value, keyword, keywords)
 		}
 	}
 	return value
 }
 
-func (g *generator) check(value *jen.Statement, keyword string, keywords *jsontree.Value) *jen.Statement {
-	given := keywords.Get(keyword)
-	call := func(arguments ...jen.Code) *jen.Statement { return value.Dot(camel(keyword)).Call(arguments...) }
-	switch keyword {
-	case "type", "format", "required":
-		if given.Kind() == jsontree.String {
-			return call(stringLiteral(given.Text()))
-		}
-		return call(mapped(given.Strings(), stringLiteral)...)
-	case "enum":
-		return call(mapped(given.Items(), jsonLiteral)...)
+// check writes the check of one keyword. Unless it is listed here, that is a
+// call of the method of wire.Value with the keyword's name.
+func (g *generator) check(value *jen.Statement, keyword *model.Keyword, keywords *jsontree.Value) *jen.Statement {
+	given := keywords.Get(keyword.Name)
+	switch keyword.Name {
 	case "const":
 		return value.Dot("Enum").Call(jsonLiteral(given))
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
-		return call(jsonLiteral(given))
-	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
-		// No request is this long, and the constant fits an int on every platform.
-		if n, ok := given.Int(); ok && n < math.MaxInt32 {
-			return call(jen.Lit(n))
-		}
-		return call(jen.Lit(math.MaxInt32))
 	case "pattern":
-		return call(jen.Op("&").Add(g.pattern(given.Text())))
-	case "uniqueItems":
-		if given.IsTrue() {
-			return call()
-		}
-		return value
-	case "propertyNames", "not":
-		return call(g.checkValue(given))
-	case "anyOf", "oneOf":
-		return call(mapped(given.Items(), g.checkValue)...)
-	}
-	return g.checkParts(value, keyword, keywords)
-}
-
-// checkParts writes the keywords that depend on their neighbours, or take several calls.
-func (g *generator) checkParts(value *jen.Statement, keyword string, keywords *jsontree.Value) *jen.Statement {
-	given := keywords.Get(keyword)
-	switch {
-	case keyword == "allOf":
+		return value.Dot("Pattern").Call(jen.Op("&").Add(g.pattern(given.Text())))
+	case "allOf":
 		for _, part := range given.Items() {
 			value = g.checked(value, part)
 		}
-	case keyword == "properties":
+		return value
+	case "properties":
 		for _, property := range given.Members() {
 			value.Dot("Property").Call(stringLiteral(property.Key), g.checkValue(property.Value))
 		}
-	case keyword == "additionalProperties":
-		declared := mapped(keywords.Get("properties").Members(), func(m jsontree.Member) *jen.Statement { return stringLiteral(m.Key) })
-		value.Dot("AdditionalProperties").Call(append([]jen.Code{g.checkValue(given)}, declared...)...)
-	case keyword == "items":
-		value.Dot("Items").Call(append([]jen.Code{g.checkValue(given)}, mapped(keywords.Get("prefixItems").Items(), g.checkValue)...)...)
-	case keyword == "prefixItems" && !keywords.Has("items"):
-		value.Dot("Items").Call(append([]jen.Code{g.predeclared("nil")}, mapped(given.Items(), g.checkValue)...)...)
+		return value
+	case "additionalProperties":
+		arguments := []jen.Code{g.checkValue(given)}
+		for _, declared := range keywords.Get("properties").Members() {
+			arguments = append(arguments, stringLiteral(declared.Key))
+		}
+		return value.Dot("AdditionalProperties").Call(arguments...)
+	case "items":
+		return g.checkItems(value, g.checkValue(given), keywords)
+	case "prefixItems":
+		if keywords.Has("items") {
+			return value // the call for items covers both
+		}
+		return g.checkItems(value, g.predeclared("nil"), keywords)
 	}
-	return value
+	if keyword.Takes == model.FlagOperand && !given.IsTrue() {
+		return value
+	}
+	return value.Dot(camel(keyword.Name)).Call(g.operands(keyword.Takes, given)...)
+}
+
+func (g *generator) checkItems(value, rest *jen.Statement, keywords *jsontree.Value) *jen.Statement {
+	prefix := mapped(keywords.Get("prefixItems").Items(), g.checkValue)
+	return value.Dot("Items").Call(append([]jen.Code{rest}, prefix...)...)
+}
+
+// operands turns a keyword's value into the arguments of its method.
+func (g *generator) operands(operand model.Operand, given *jsontree.Value) []jen.Code {
+	//exhaustive:enforce
+	switch operand {
+	case model.TextOperand, model.NamesOperand:
+		if given.Kind() == jsontree.String {
+			return []jen.Code{stringLiteral(given.Text())}
+		}
+		return mapped(given.Strings(), stringLiteral)
+	case model.NumberOperand, model.ValueOperand:
+		return []jen.Code{jsonLiteral(given)}
+	case model.ValuesOperand:
+		return mapped(given.Items(), jsonLiteral)
+	case model.CountOperand:
+		// The cap makes the constant fit an int on every platform. No request is that long.
+		if n, ok := given.Int(); ok && n < math.MaxInt32 {
+			return []jen.Code{jen.Lit(n)}
+		}
+		return []jen.Code{jen.Lit(math.MaxInt32)}
+	case model.SchemaOperand:
+		return []jen.Code{g.checkValue(given)}
+	case model.SchemasOperand:
+		return mapped(given.Items(), g.checkValue)
+	case model.FlagOperand, model.SchemaMapOperand:
+	}
+	return nil
 }
 
 // checkValue returns a schema's checks as a wire.Check.
@@ -92,7 +104,8 @@ func (g *generator) checkValue(keywords *jsontree.Value) *jen.Statement {
 }
 
 func (g *generator) checkFunc(keywords *jsontree.Value) *jen.Statement {
-	return jen.Params(g.local("v").Add(g.wire("Value"))).Add(g.wire("Value")).Block(jen.Return(g.checked(g.local("v"), keywords)))
+	signature := jen.Params(g.local("v").Add(g.wire("Value"))).Add(g.wire("Value"))
+	return signature.Block(jen.Return(g.checked(g.local("v"), keywords)))
 }
 
 // ownCheck refers to the function that checks t's json= schema.

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/schema"
 )
 
-// direction is one half of a codec. It is also how the names of wire's functions start.
+// direction is one half of a codec. It is also the prefix of the function names in package wire.
 type direction string
 
 const (
@@ -21,13 +21,6 @@ const (
 type codecKey struct {
 	direction direction
 	t         *model.Type
-}
-
-// leaves are the kinds that one function of wire handles, by the end of its name.
-var leaves = map[model.Kind]string{
-	model.Bool: "Bool", model.Int: "Int", model.Uint: "Int", model.Float: "Float", model.String: "String",
-	model.Bytes: "Bytes", model.Time: "Time", model.Duration: "Duration", model.Number: "Number",
-	model.BigInt: "BigInt", model.Any: "Any", model.Raw: "Raw", model.Text: "Text", model.Custom: "JSON",
 }
 
 func (g *generator) coder(dir direction) *jen.Statement {
@@ -46,12 +39,12 @@ func (g *generator) codecSignature(dir direction, t *model.Type) *jen.Statement 
 }
 
 func (g *generator) leaf(dir direction, t *model.Type) *jen.Statement {
-	return g.wire(string(dir) + leaves[t.Kind])
+	return g.wire(string(dir) + t.Kind.Info().Codec)
 }
 
-// isPlain reports whether a function of wire is all of t's codec.
+// isPlain reports whether one function of package wire is the whole codec of t.
 func isPlain(dir direction, t *model.Type) bool {
-	return leaves[t.Kind] != "" && !t.Keywords.Constrains() && t.Values() == nil && !validates(dir, t)
+	return t.Kind.Info().Codec != "" && !t.Keywords.Constrains() && t.Values() == nil && !validates(dir, t)
 }
 
 func validates(dir direction, t *model.Type) bool {
@@ -114,7 +107,8 @@ func (g *generator) encode(t *model.Type, e *jen.Statement, at place) *jen.State
 	return g.run(encoding, t, e, at)
 }
 
-// run returns the expression that decodes or encodes the value at a place.
+// run returns the expression that decodes or encodes the value at a place. It calls the
+// codec of t if t has one, and otherwise writes the code inline.
 func (g *generator) run(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
 	if t = t.Shared(); g.hasOwnCodec(dir, t) {
 		return g.ownCodec(dir, t).Call(coder, at.address())
@@ -151,16 +145,12 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 func distinctCheck(t *model.Type) string {
 	switch {
 	case !t.Keywords.UniqueItems || t.Elem == nil:
-	case comparesByValue(t.Elem), t.Elem.Kind == model.Nullable && comparesByValue(t.Elem.Elem):
+	case t.Elem.Is(model.ComparesAsJSON), t.Elem.Kind == model.Nullable && t.Elem.Elem.Is(model.ComparesAsJSON):
 		return "Distinct"
-	case t.Elem.Kind == model.Pointer && comparesByValue(t.Elem.Elem):
+	case t.Elem.Kind == model.Pointer && t.Elem.Elem.Is(model.ComparesAsJSON):
 		return "DistinctPointees"
 	}
 	return ""
-}
-
-func comparesByValue(t *model.Type) bool {
-	return slices.Contains([]model.Kind{model.Bool, model.Int, model.Uint, model.Float, model.String}, t.Kind)
 }
 
 func (g *generator) validated(dir direction, t *model.Type, code *jen.Statement, at place) *jen.Statement {
@@ -173,9 +163,10 @@ func (g *generator) validated(dir direction, t *model.Type, code *jen.Statement,
 // allocated returns what the pointer at a place points to, allocating it if need be.
 func (g *generator) allocated(at place) place { return pointerTo(g.wire("New").Call(at.address())) }
 
-// transfer returns the call that moves a value, before any keyword is checked.
+// transfer returns the call that decodes or encodes a value, without the checks of its keywords.
 func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
 	function := func(name string) *jen.Statement { return g.wire(string(dir) + name) }
+	//exhaustive:enforce
 	switch t.Kind {
 	case model.Pointer:
 		return function("Pointer").Call(coder, at.address(), g.codecValue(dir, t.Elem))
@@ -191,15 +182,18 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 		return function("Array").Call(coder, at.operand().Index(jen.Op(":")), g.codecValue(dir, t.Elem))
 	case model.Map:
 		return function("Map").Call(coder, at.address(), g.keyCodec(dir, t.Key), g.codecValue(dir, t.Elem))
-	default:
+	case model.Bool, model.Int, model.Uint, model.Float, model.String, model.Bytes, model.Time, model.Duration,
+		model.Number, model.BigInt, model.Any, model.Raw, model.Text, model.Custom:
+		if t.Keywords.JSON != nil {
+			return function("Checked").Call(coder, at.address(), g.ownCheck(t), g.leaf(dir, t))
+		}
+		return g.leaf(dir, t).Call(coder, at.address())
+	case model.Invalid, model.Struct, model.Tuple, model.Union: // the last three always have a codec of their own
 	}
-	if t.Keywords.JSON != nil {
-		return function("Checked").Call(coder, at.address(), g.ownCheck(t), g.leaf(dir, t))
-	}
-	return g.leaf(dir, t).Call(coder, at.address())
+	panic("emit: no inline codec for the kind " + t.Kind.String())
 }
 
-// choice returns the call that moves one of a fixed set of strings, or nil if t is not such a set.
+// choice returns the call that decodes or encodes one of a fixed set of strings, or nil if t is not such a set.
 func (g *generator) choice(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
 	values := t.Values()
 	texts := jsontree.NewArray(values...).Strings()
@@ -242,13 +236,13 @@ func (g *generator) quoting(dir direction, t *model.Type) *jen.Statement {
 	return g.wire(string(dir) + "Quoted")
 }
 
-// runField is run for a field, whose value may travel inside a string.
+// runField is run for a field, whose value may be encoded inside a string.
 func (g *generator) runField(dir direction, field *model.Field, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
 	switch {
 	case !field.Quoted:
 		return g.run(dir, t, coder, at)
 	case t.Kind == model.Pointer:
-		// Results deal with nil before they come here.
+		// Only decoding gets here: encodeField has already dealt with the pointer.
 		return g.runField(dir, field, t.Elem, coder, g.allocated(at))
 	}
 	return g.validated(dir, t, g.quoting(dir, t).Call(coder, at.address(), g.leaf(dir, t)), at)

@@ -24,7 +24,9 @@ func (g *generator) decodeBody(t *model.Type, v place) []jen.Code {
 	value = g.checked(value, schema.Constraints(t))
 	if len(t.Body.Embedded) > 0 {
 		body = append(body, g.local("value").Op(":=").Add(value))
-		body = append(body, mapped(t.Body.Embedded, func(path []model.Step) *jen.Statement { return g.validateEmbedded(v, path) })...)
+		for _, path := range t.Body.Embedded {
+			body = append(body, g.validateEmbedded(v, path))
+		}
 		value = g.local("value")
 	}
 	return append(body, jen.Return(g.validated(decoding, t, value, v)))
@@ -41,7 +43,8 @@ func (g *generator) validateEmbedded(v place, path []model.Step) *jen.Statement 
 // reach returns a field, allocating the embedded pointers on the way.
 func (g *generator) reach(v place, path []model.Step) place {
 	for i, step := range path {
-		if v = v.field(step.Name); step.Pointer && i < len(path)-1 {
+		v = v.field(step.Name)
+		if step.Pointer && i < len(path)-1 {
 			v = g.allocated(v)
 		}
 	}
@@ -59,9 +62,11 @@ func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
 		table = g.predeclared("nil")
 	} else {
 		table = g.fieldTable(t)
-		loop = jen.For(loop).Block(jen.Switch(g.local("o").Dot("Key")).Block(mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
-			return jen.Case(stringLiteral(field.Name)).Block(g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path)))
-		})...))
+		cases := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
+			decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path))
+			return jen.Case(stringLiteral(field.Name)).Block(decode)
+		})
+		loop = jen.For(loop).Block(jen.Switch(g.local("o").Dot("Key")).Block(cases...))
 	}
 	return []jen.Code{g.local("o").Op(":=").Add(g.local("d")).Dot(start).Call(table), loop}
 }
@@ -87,7 +92,9 @@ func (g *generator) decodeTuple(body *model.Body, v place) []jen.Code {
 	least, most := body.Length()
 	arguments := []jen.Code{jen.Lit(least), jen.Lit(most)}
 	if slices.ContainsFunc(fixed, func(field *model.Field) bool { return field.Default() != nil }) {
-		arguments = append(arguments, mapped(fixed, func(field *model.Field) *jen.Statement { return jsonLiteral(field.Default()) })...)
+		for _, field := range fixed {
+			arguments = append(arguments, jsonLiteral(field.Default()))
+		}
 	}
 	var cases []jen.Code
 	for i, field := range fixed {

@@ -38,7 +38,7 @@ func (g *generator) encodeFields(body *model.Body, v place) []jen.Code {
 
 // encodeField writes a field whose value, of type t, is at a place.
 func (g *generator) encodeField(field *model.Field, t *model.Type, e *jen.Statement, at place) *jen.Statement {
-	// A function literal would have to spell the type behind the pointer.
+	// A function literal would have to name the type behind the pointer.
 	if t.Kind == model.Pointer && (field.Quoted || t.Held().Go.Hidden) {
 		return jen.If(at.value().Op("==").Add(g.predeclared("nil"))).Block(jen.Add(e).Dot("Null").Call()).
 			Else().Block(g.encodeField(field, t.Elem, e, behind(t, at)))
@@ -57,7 +57,8 @@ func behind(pointer *model.Type, at place) place {
 // follow returns the end of a path, and the conditions under which it can be reached.
 func (g *generator) follow(v place, path []model.Step) (end place, conditions []jen.Code) {
 	for _, step := range path {
-		if v = v.field(step.Name); step.Pointer {
+		v = v.field(step.Name)
+		if step.Pointer {
 			conditions = append(conditions, g.notNil(v))
 		}
 	}
@@ -128,7 +129,7 @@ func onlyIf(conditions []jen.Code, statement *jen.Statement) *jen.Statement {
 	return jen.If(joined("&&", conditions)).Block(statement)
 }
 
-// encodePositions works from the end: an empty position is left out only if all after it are.
+// encodePositions works backwards, because an empty position is left out only if all later ones are.
 func (g *generator) encodePositions(body *model.Body, v place) []jen.Code {
 	fixed, rest := body.Positions()
 	var statements, laterIsWritten []jen.Code
@@ -142,7 +143,8 @@ func (g *generator) encodePositions(body *model.Body, v place) []jen.Code {
 		at, _ := g.follow(v, fixed[i].Path)
 		statement := g.encodeField(fixed[i], fixed[i].Type, g.local("e").Dot("Item").Call(), at)
 		conditions := g.isWritten(fixed[i], at)
-		if always = always || len(conditions) == 0; !always {
+		always = always || len(conditions) == 0
+		if !always {
 			laterIsWritten = append([]jen.Code{joined("&&", conditions)}, laterIsWritten...)
 			statement = jen.If(joined("||", laterIsWritten)).Block(statement)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// goType spells a type.
+// goType writes a type expression.
 func (n *names) goType(t *model.GoType) *jen.Statement {
 	switch t.Kind {
 	case model.GoPointer:

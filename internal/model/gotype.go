@@ -21,7 +21,7 @@ const (
 	GoIface                 // Fields: methods, whose Type is a GoFunc, and embedded interfaces
 )
 
-// GoType says how generated code spells a type.
+// GoType says how generated code writes a type.
 type GoType struct {
 	Kind        GoKind
 	Name        string
@@ -35,16 +35,17 @@ type GoType struct {
 	Params, Results []*GoType
 	Variadic        bool // the last of Params is a GoSlice
 
-	// Hidden marks a type that the generated file cannot spell, such as an
-	// unexported type of another package. Only scalars, Text and Custom types
-	// may be hidden, and only directly in a field or behind its pointer, where
-	// Go infers them.
+	// Hidden marks a type that the generated file cannot name, such as an
+	// unexported type of another package. Only scalars, Text and Custom types may
+	// be hidden, and only as the type of a field or behind the field's pointer,
+	// because there Go infers the type.
 	Hidden bool
 
 	// Shape is the underlying GoStruct of a Struct or Tuple that this package
 	// declares, with every field, exported or not. Generated code asserts it,
 	// so that it stops compiling when the struct changes. It is set only on
-	// Type.Go itself, and is nil if a field's type cannot be spelt for every build.
+	// Type.Go itself, and is nil if a field's type
+	// cannot be written in a way that suits every build.
 	Shape *GoType
 	// Embeds are the structs of this package that the type embeds, at any
 	// depth, each with its Shape.

@@ -2,7 +2,8 @@ package model
 
 import "github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 
-// IconProblem says why a client would refuse an icon, and with it the whole list, or returns "".
+// IconProblem says why a client would refuse an icon, or returns "" if it is valid.
+// A client that refuses one icon refuses the whole list that contains it.
 func IconProblem(icon *jsontree.Value) string {
 	mime, sizes, theme := icon.Get("mimeType"), icon.Get("sizes"), icon.Get("theme")
 	switch {

@@ -1,5 +1,5 @@
 // Package model describes what a package or a config offers over MCP, as plain
-// positioned data. Parsing fills it in, and every later stage only reads it.
+// data with source positions. Parsing fills it in, and later stages only read it.
 package model
 
 import (
@@ -16,8 +16,8 @@ type Package struct {
 	Dir  string
 	Pos  diag.Position // of //mcp:package, else of the package clause
 
-	// Identifiers are the names that generated code must stay clear of: those
-	// declared at package level, in test files and files of other builds too.
+	// Identifiers are the names that generated code must not declare: those
+	// declared at package level, including in test files and in files of other builds.
 	// Generated files do not count.
 	Identifiers map[string]diag.Position
 
@@ -33,7 +33,7 @@ type Package struct {
 	Config     *Config       // ConfigFile, once it is loaded
 }
 
-// Router is what one receiver type offers, or the package's functions, or a config.
+// Router holds the items of one receiver type, of the package's plain functions, or of a config.
 type Router struct {
 	Receiver  string // type name; "" for functions and configs
 	Pos       diag.Position

@@ -6,16 +6,16 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// Held returns the type behind any pointers and Nullables, which has the keywords.
+// Held returns the type inside any wrappers, such as pointers. That type has the keywords.
 func (t *Type) Held() *Type {
 	// Elem is nil only while a recursive type is being built.
-	for (t.Kind == Pointer || t.Kind == Nullable) && t.Elem != nil {
+	for t.Is(Wrapper) && t.Elem != nil {
 		t = t.Elem
 	}
 	return t
 }
 
-// NonNil returns the type behind one pointer, or t if it is none.
+// NonNil returns the type behind one pointer, or t if t is not a pointer.
 func (t *Type) NonNil() *Type {
 	if t.Kind == Pointer {
 		return t.Elem
@@ -23,11 +23,12 @@ func (t *Type) NonNil() *Type {
 	return t
 }
 
-// Shared returns the node whose codec serves t: its origin, if t only adds annotations.
+// Shared returns the node whose codec is used for t. That is the origin of t if
+// t only adds annotations to it, and otherwise t.
 func (t *Type) Shared() *Type {
-	// Only a list that annotates its own elements, and holds itself, nests deeper.
-	const mostNesting = 64
-	for t.Origin != nil && sameChecks(t, t.Origin, mostNesting) {
+	// The limit ends the comparison for a list that contains itself and annotates its own elements.
+	const maxNesting = 64
+	for t.Origin != nil && sameChecks(t, t.Origin, maxNesting) {
 		t = t.Origin
 	}
 	return t
@@ -40,20 +41,6 @@ func sameChecks(a, b *Type, depth int) bool {
 	return a != nil && b != nil && depth > 0 && a.Kind == b.Kind && a.Enum == b.Enum && a.Body == b.Body &&
 		a.Keywords.sameChecks(&b.Keywords) && sameChecks(a.Elem, b.Elem, depth-1) && sameChecks(a.Key, b.Key, depth-1)
 }
-
-func (k *Keywords) sameChecks(o *Keywords) bool {
-	sameCount := func(a, b *int) bool { return a == b || a != nil && b != nil && *a == *b }
-	return k.Minimum.Equal(o.Minimum) && k.Maximum.Equal(o.Maximum) &&
-		k.ExclusiveMinimum.Equal(o.ExclusiveMinimum) && k.ExclusiveMaximum.Equal(o.ExclusiveMaximum) &&
-		slices.EqualFunc(k.MultipleOf, o.MultipleOf, (*jsontree.Value).Equal) &&
-		sameCount(k.MinLength, o.MinLength) && sameCount(k.MaxLength, o.MaxLength) &&
-		slices.Equal(k.Patterns, o.Patterns) && k.Format == o.Format &&
-		sameCount(k.MinItems, o.MinItems) && sameCount(k.MaxItems, o.MaxItems) && k.UniqueItems == o.UniqueItems &&
-		slices.EqualFunc(k.OneOf, o.OneOf, (*jsontree.Value).Equal) && k.Closed == o.Closed && k.JSON.Equal(o.JSON)
-}
-
-// Constrains reports whether any of the keywords can make a value invalid.
-func (k *Keywords) Constrains() bool { return !k.sameChecks(&Keywords{}) }
 
 // Children returns the types that a value of t holds directly.
 func (t *Type) Children() []*Type {
@@ -74,10 +61,10 @@ func (t *Type) Children() []*Type {
 	return children
 }
 
-// Values returns the only values that t allows, or nil if it is no closed enum.
+// Values returns the only values that t allows, or nil if it is not a closed enum.
 func (t *Type) Values() []*jsontree.Value {
-	if t.Keywords.OneOf != nil || t.Enum == nil || t.Enum.Open {
-		return t.Keywords.OneOf
+	if t.Keywords.Enum != nil || t.Enum == nil || t.Enum.Open {
+		return t.Keywords.Enum
 	}
 	return t.Enum.wires()
 }
@@ -98,43 +85,10 @@ func (e *Enum) wires() []*jsontree.Value {
 	return values
 }
 
-// ByName reports whether t is an integer enum that travels as strings.
+// ByName reports whether t is an integer enum that is encoded as the names of its constants.
 func (t *Type) ByName() bool { return t.Enum != nil && t.Enum.ByName }
 
-// JSONKind returns the one kind of JSON that t takes on the wire, or Absent if it can take several.
-func (t *Type) JSONKind() jsontree.Kind {
-	if t.Keywords.JSON != nil {
-		return kindsByTypeName[t.Keywords.JSON.Get("type").Text()]
-	}
-	switch t.Kind {
-	case Bool:
-		return jsontree.Bool
-	case Int, Uint, Float, Number, BigInt:
-		if t.ByName() {
-			return jsontree.String
-		}
-		return jsontree.Number
-	case String, Bytes, Time, Duration, Text:
-		return jsontree.String
-	case Slice, Array, Tuple:
-		return jsontree.Array
-	case Map, Struct:
-		return jsontree.Object
-	case Union:
-		if t.Body.Discriminator != "" {
-			return jsontree.Object
-		}
-	default:
-	}
-	return jsontree.Absent
-}
-
-var kindsByTypeName = map[string]jsontree.Kind{
-	"boolean": jsontree.Bool, "integer": jsontree.Number, "number": jsontree.Number,
-	"string": jsontree.String, "array": jsontree.Array, "object": jsontree.Object,
-}
-
-// TakesNull reports whether null is one of the values of t in an input.
+// TakesNull reports whether null is a valid value of t in arguments.
 func (t *Type) TakesNull() bool {
 	switch {
 	case t.Kind == Pointer:
@@ -142,7 +96,7 @@ func (t *Type) TakesNull() bool {
 	case t.Keywords.JSON != nil:
 		return AllowsNull(t.Keywords.JSON)
 	}
-	return t.Kind == Nullable || t.Kind == Any || t.Kind == Raw
+	return t.Is(AcceptsNull)
 }
 
 // AllowsNull reports whether a json= schema accepts null.
@@ -172,17 +126,17 @@ func AllowsNull(schema *jsontree.Value) bool {
 	return !schema.IsFalse()
 }
 
-// Default returns the JSON that stands in for the field when it is absent, or nil.
+// Default returns the JSON that is used when the field is absent, or nil.
 func (f *Field) Default() *jsontree.Value { return f.Type.Held().Keywords.Default }
 
-// BehindPointer reports whether the field comes from an embedded pointer, and
-// so is missing from a result in which that is nil.
+// BehindPointer reports whether the field comes from an embedded pointer.
+// A result leaves the field out when that pointer is nil.
 func (f *Field) BehindPointer() bool {
 	return slices.ContainsFunc(f.Path, func(step Step) bool { return step.Pointer })
 }
 
-// Written returns the field's type as a result has it: a pointer that is left
-// out when nil is never null.
+// Written returns the type of the field in a result. It drops a pointer that
+// is left out when nil, since such a field is never null.
 func (f *Field) Written() *Type {
 	if len(f.Omit) > 0 {
 		return f.Type.NonNil()
@@ -190,7 +144,7 @@ func (f *Field) Written() *Type {
 	return f.Type
 }
 
-// Positions splits a tuple's fields into its fixed positions and its rest, which may be nil.
+// Positions splits a tuple's fields into its fixed positions and its rest field, which may be nil.
 func (b *Body) Positions() (fixed []*Field, rest *Field) {
 	if !b.Rest {
 		return b.Fields, nil
@@ -198,7 +152,7 @@ func (b *Body) Positions() (fixed []*Field, rest *Field) {
 	return b.Fields[:len(b.Fields)-1], b.Fields[len(b.Fields)-1]
 }
 
-// Length returns the fewest and the most elements of a tuple. Most is -1 if there is no limit.
+// Length returns the minimum and maximum length of a tuple. The maximum is -1 if there is no limit.
 func (b *Body) Length() (least, most int) {
 	fixed, rest := b.Positions()
 	for i, field := range fixed {
@@ -219,8 +173,8 @@ func (b *Body) Length() (least, most int) {
 	return least, -1
 }
 
-// WrapsResult reports whether a tool's result is no object, and so is sent as {"result": …}.
+// WrapsResult reports whether a tool's result is not an object, and so is sent as {"result": …}.
 func (h *Handler) WrapsResult() bool { return h.Value.NonNil().JSONKind() != jsontree.Object }
 
-// ResultKey holds a result that is no object.
+// ResultKey is the property that holds a result that is not an object.
 const ResultKey = "result"

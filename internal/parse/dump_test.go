@@ -17,7 +17,6 @@ type dumper struct {
 }
 
 var (
-	kinds       = strings.Fields("invalid bool int uint float string bytes time duration number bigint any raw text custom pointer nullable slice array map struct tuple union")
 	resultKinds = strings.Fields("none text content messages bytes value")
 	zeroTests   = strings.Fields("compare nil len method nilmethod fields")
 )
@@ -106,7 +105,7 @@ func (d *dumper) typed(depth int, label string, t *model.Type) {
 }
 
 func describe(t *model.Type) string {
-	text := kinds[t.Kind]
+	text := t.Kind.String()
 	if size := t.Bits + t.Len; size > 0 {
 		text += fmt.Sprint(size)
 	}

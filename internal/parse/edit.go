@@ -116,7 +116,7 @@ func (e *edit) finish() *model.Type {
 	for _, t := range e.owned {
 		k := t.Keywords
 		bound := firstBound(k)
-		if bound == "" && k.JSON != nil && (k.OneOf != nil || t.Enum != nil) {
+		if bound == "" && k.JSON != nil && (k.Enum != nil || t.Enum != nil) {
 			bound = "enum"
 		}
 		switch {
@@ -132,19 +132,11 @@ func (e *edit) finish() *model.Type {
 	return e.root
 }
 
-// firstBound names a keyword in k that limits a number or a string, or returns "".
+// firstBound names an assertion in k other than enum, or returns "".
 func firstBound(k model.Keywords) string {
-	for _, keyword := range []struct {
-		name  string
-		given bool
-	}{
-		{"minimum", k.Minimum != nil}, {"maximum", k.Maximum != nil},
-		{"exclusiveMinimum", k.ExclusiveMinimum != nil}, {"exclusiveMaximum", k.ExclusiveMaximum != nil},
-		{"multipleOf", k.MultipleOf != nil}, {"minLength", k.MinLength != nil}, {"maxLength", k.MaxLength != nil},
-		{"pattern", k.Patterns != nil}, {"format", k.Format != ""},
-	} {
-		if keyword.given {
-			return keyword.name
+	for _, keyword := range model.KeywordTable {
+		if keyword.Role == model.Assertion && keyword.Name != "enum" && k.Get(keyword) != nil {
+			return keyword.Name
 		}
 	}
 	return ""

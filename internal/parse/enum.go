@@ -15,11 +15,11 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
-// inferEnum makes an enum of a string type of the user's module with two or more
-// constants. With MarshalText, the constants need not be what travels.
+// inferEnum turns a string type of the user's module into an enum if it has two
+// or more constants. It skips a type with MarshalText, whose text may differ from the constants.
 func (p *parser) inferEnum(node *model.Type, t *types.Named) {
-	spelt := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && !hasMethod(t, marshalText)
-	if spelt && p.inModule(p.program.Package(t.Obj())) {
+	encodedAsIs := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && !hasMethod(t, marshalText)
+	if encodedAsIs && p.inModule(p.program.Package(t.Obj())) {
 		if values := p.enumValues(t, false); len(values) >= 2 {
 			node.Enum = &model.Enum{Values: values}
 			p.reportBuildValues(t, values)
@@ -52,25 +52,30 @@ func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 	named, _ := types.Unalias(p.facts[t].typ).(*types.Named)
 	switch {
 	case t.Kind != model.String && t.Kind != model.Text && !isInteger(t):
-		p.diags.Errorf(d.Pos, "//mcp:enum needs a string or integer type, and %s is %s; list the values with //mcp:schema %s", p.nameOf(t), kindName(t), listKey(t))
+		p.diags.Errorf(d.Pos, "//mcp:enum needs a string or integer type, and %s is %s; "+
+			"list the values with //mcp:schema %s", p.nameOf(t), kindName(t), listKey(t))
 		return
 	case t.Kind == model.Text && !isStringBased(p.facts[t].typ):
-		if listed == nil && t.Keywords.OneOf == nil {
-			p.diags.Errorf(d.Pos, "the text methods of %s spell its values, and mcpgen does not run them; list the spellings beside this directive, with //mcp:schema enum=a,b", p.nameOf(t))
+		if listed == nil && t.Keywords.Enum == nil {
+			p.diags.Errorf(d.Pos, "the text methods of %s decide how its values are written, "+
+				"and mcpgen does not run them; list the values beside this directive, with //mcp:schema enum=a,b",
+				p.nameOf(t))
 		}
 		return
 	case named != nil:
-		if enum.Values = p.enumValues(named, enum.ByName); !enum.Open {
+		enum.Values = p.enumValues(named, enum.ByName)
+		if !enum.Open {
 			p.reportBuildValues(named, enum.Values)
 		}
 		if pkg := named.Obj().Pkg(); pkg != nil && pkg.Path() != t.Go.Package {
 			for i := range enum.Values {
-				enum.Values[i].Const = "" // they are not in the package of the alias that t is spelt by
+				enum.Values[i].Const = "" // t is named through an alias, whose package does not have the constants
 			}
 		}
 	}
 	if len(enum.Values) == 0 {
-		p.diags.Errorf(d.Pos, "%s has no constants; declare some of that type in its package, or list the values with //mcp:schema enum=a,b", p.nameOf(t))
+		p.diags.Errorf(d.Pos, "%s has no constants; "+
+			"declare some of that type in its package, or list the values with //mcp:schema enum=a,b", p.nameOf(t))
 		return
 	}
 	t.Enum, t.Keywords.Pos = &enum, d.Pos
@@ -83,12 +88,14 @@ func listKey(t *model.Type) string {
 	return `json={"enum":[...]}`
 }
 
-// reportBuildValues reports the constants of t that add to values in some builds only.
+// reportBuildValues reports each constant of t that only some builds have, unless its value is in values anyway.
 func (p *parser) reportBuildValues(t *types.Named, values []model.EnumValue) {
 	for _, c := range p.constantsOf(t.Obj()) {
 		listed := func(v model.EnumValue) bool { return v.Literal == c.Val().ExactString() }
 		if p.onlyInSomeBuilds(c, t.Obj()) && p.inModule(p.program.Package(c)) && !slices.ContainsFunc(values, listed) {
-			p.diags.Errorf(p.position(c), "%s is in a file that only some builds include, so the values of %s would differ from build to build; move it to a file with no build constraint, or mark the type //mcp:enum open",
+			p.diags.Errorf(p.position(c), "%s is in a file that only some builds include, "+
+				"so the values of %s would differ from build to build; "+
+				"move it to a file with no build constraint, or mark the type //mcp:enum open",
 				c.Name(), t.Obj().Name())
 		}
 	}
@@ -112,7 +119,8 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 		case c.Val().Kind() == constant.String:
 			text := constant.StringVal(c.Val())
 			if !utf8.ValidString(text) {
-				p.diags.Errorf(p.position(c), "the value of %s is not UTF-8, so it cannot travel as JSON; change it", c.Name())
+				p.diags.Errorf(p.position(c), "the value of %s is not UTF-8, so it cannot be encoded as JSON; change it",
+					c.Name())
 			}
 			value.Wire = jsontree.NewString(text)
 		case byName:
@@ -124,7 +132,7 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 			continue
 		}
 		if earlier := wires[value.Wire.String()]; earlier != nil {
-			p.diags.Errorf(p.position(c), "%s and %s would both travel as %s; rename one", earlier.Name(), c.Name(), value.Wire)
+			p.diags.Errorf(p.position(c), "%s and %s would both be encoded as %s; rename one", earlier.Name(), c.Name(), value.Wire)
 			continue
 		}
 		literals[value.Literal], wires[value.Wire.String()] = true, c
@@ -157,13 +165,14 @@ func (p *parser) warnOfUntypedNeighbours(c *types.Const, t *types.Named) {
 		if value, ok := spec.Values[0].(*ast.BasicLit); !ok || value.Kind != literal {
 			return
 		}
-		p.diags.Warnf(p.program.Position(spec.Pos()), "%s has no type, so it is not a value of %s; write %[1]s %[2]s = ..., or put a blank line above it",
+		p.diags.Warnf(p.program.Position(spec.Pos()), "%s has no type, so it is not a value of %s; "+
+			"write %[1]s %[2]s = ..., or put a blank line above it",
 			spec.Names[0].Name, t.Obj().Name())
 		above = spec
 	}
 }
 
-// specsBelow returns what follows a constant in its parentheses.
+// specsBelow returns the specs that follow a constant in its const block.
 func specsBelow(d *load.Declaration) []ast.Spec {
 	for _, decl := range d.File.Syntax.Decls {
 		if group, ok := decl.(*ast.GenDecl); ok && group.Pos() <= d.Node.Pos() && d.Node.Pos() < group.End() {
@@ -173,8 +182,8 @@ func specsBelow(d *load.Declaration) []ast.Spec {
 	return nil
 }
 
-// valueName gives the name that an integer constant travels by: ModeDryRun of
-// Mode is dry_run, and so is Mode_MODE_DRY_RUN, as protoc writes it.
+// valueName returns the name that an integer constant is encoded as. For the type
+// Mode, both ModeDryRun and protoc's Mode_MODE_DRY_RUN give dry_run.
 func valueName(typeName, constName string) string {
 	words, prefix := directive.Words(constName), directive.Words(typeName)
 	for len(prefix) > 0 && len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) {
@@ -183,7 +192,7 @@ func valueName(typeName, constName string) string {
 	return strings.Join(words, "_")
 }
 
-// constantsOf returns the constants that a type's package declares of it, in
+// constantsOf returns the constants of a type that its own package declares, in
 // source order. They come from the source, as export data lacks unexported ones.
 func (p *parser) constantsOf(obj *types.TypeName) []*types.Const {
 	pkg := p.program.Package(obj)
@@ -201,7 +210,7 @@ func (p *parser) constantsOf(obj *types.TypeName) []*types.Const {
 			}
 		}
 		for _, file := range pkg.Files(nil) {
-			p.diags = append(p.diags, file.Errors...) // they may have cost constants
+			p.diags = append(p.diags, file.Errors...) // a syntax error may have hidden some constants
 		}
 		p.constants[pkg] = byType
 	}

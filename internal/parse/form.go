@@ -19,19 +19,22 @@ func (p *parser) readForm(obj *types.TypeName, t *model.Type, n *note) {
 		return
 	}
 	if t.Kind != model.Struct && t.Kind != model.Invalid {
-		p.diags.Errorf(d.Pos, "a form is a struct that is read field by field, and %s is %s; mark a plain struct", obj.Name(), kindName(t))
+		p.diags.Errorf(d.Pos, "a form is a struct that is read field by field, and %s is %s; mark a plain struct",
+			obj.Name(), kindName(t))
 		return
 	}
 	p.out.Forms = append(p.out.Forms, &model.Form{Type: t, Pos: d.Pos})
 	p.checks = append(p.checks, func() {
 		root := site{pos: t.Pos, path: &trail{name: obj.Name()}}
-		if p.reach(t, input, root); t.Kind == model.Invalid {
+		p.reach(t, input, root)
+		if t.Kind == model.Invalid {
 			return
 		}
 		for _, field := range t.Body.Fields {
 			if held := pointee(field.Type); !fitsForm(held) {
 				s := p.enter(root, field)
-				p.diags.Errorf(s.pos, "%s is %s, which a form cannot show; use a string, number, boolean, enum or list of enums", s.path, kindName(held))
+				p.diags.Errorf(s.pos, "%s is %s, which a form cannot show; "+
+					"use a string, number, boolean, enum or list of enums", s.path, kindName(held))
 			}
 		}
 	})
@@ -42,6 +45,6 @@ func fitsForm(t *model.Type) bool {
 		return isScalar(t) || t.Kind == model.Invalid
 	}
 	item := t.Elem
-	listed := item.Enum != nil && !item.Enum.Open || item.Keywords.OneOf != nil
+	listed := item.Enum != nil && !item.Enum.Open || item.Keywords.Enum != nil
 	return listed && isText(item) || item.Kind == model.Invalid
 }

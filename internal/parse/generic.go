@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Bounds on how an instance's type arguments are spelt. Only a generic type
-// that instantiates itself with ever larger ones comes near them.
+// Limits on the type arguments of an instance. Only a generic type that
+// instantiates itself with ever larger arguments comes near them.
 const (
 	maxTypeDepth = 64
 	maxTypeSize  = 2000
@@ -14,14 +14,15 @@ const (
 
 // endless reports whether t, or a struct that it embeds, is an instance of a
 // generic type that grows without end. The compiler refuses such a type, but
-// go/types would search it for a method for ever.
+// go/types would search it for a method forever.
 func (p *parser) endless(t types.Type) bool {
 	named, _ := t.(*types.Named)
 	if named != nil && named.TypeArgs().Len() > 0 {
 		obj := named.Obj()
 		if !p.expanding[obj] && !fits(t, maxTypeDepth, new(maxTypeSize)) {
 			p.expanding[obj] = true
-			p.diags.Errorf(p.position(obj), "%s holds itself with ever larger type arguments, so its schema has no end; use the same arguments at each level", obj.Name())
+			p.diags.Errorf(p.position(obj), "%s holds itself with ever larger type arguments, so its schema has no end; "+
+				"use the same arguments at each level", obj.Name())
 		}
 		if p.expanding[obj] {
 			return true
@@ -44,9 +45,11 @@ func (p *parser) endless(t types.Type) bool {
 	return false
 }
 
-// fits reports whether t is spelt within a depth, and takes each type in it from budget.
+// fits reports whether t nests no deeper than depth, and contains at most budget
+// types. It subtracts the types that it visits from budget.
 func fits(t types.Type, depth int, budget *int) bool {
-	if *budget--; depth == 0 || *budget < 0 {
+	*budget--
+	if depth == 0 || *budget < 0 {
 		return false
 	}
 	var parts []types.Type

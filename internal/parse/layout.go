@@ -67,7 +67,8 @@ func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layou
 				inner := indirect(s.field().Type())
 				innerBody, isStruct := inner.Underlying().(*types.Struct)
 				if s.tagged || !s.field().Embedded() || !isStruct {
-					if found = append(found, s); current.twice {
+					found = append(found, s)
+					if current.twice {
 						found = append(found, s)
 					}
 				} else if seen, ok := visited.At(inner).(*level); ok {
@@ -102,7 +103,8 @@ func (p *parser) slotsOf(l *level) []*slot {
 		_, isStruct := inner.Underlying().(*types.Struct)
 		visible := v.Exported() || v.Embedded() && (isStruct || isBroken(inner))
 		if json := tag.Get("json"); !visible && json != "" && json != "-" && v.Name() != "_" && p.owns(v.Pkg()) {
-			p.diags.Warnf(p.position(v), "%s has a json tag but is unexported, so it is left out, as encoding/json does; export it, or remove the tag", v.Name())
+			p.diags.Warnf(p.position(v), "%s has a json tag but is unexported, so it is left out, "+
+				"as encoding/json does; export it, or remove the tag", v.Name())
 		}
 		if !visible || tag.Get("json") == "-" || p.hiddenByTag(v, tag) {
 			continue
@@ -127,15 +129,20 @@ func (p *parser) slotsOf(l *level) []*slot {
 	return slots
 }
 
-// warnOfIgnoredTag warns of what encoding/json would pass over in silence.
+// warnOfIgnoredTag warns of what encoding/json would silently ignore.
 func (p *parser) warnOfIgnoredTag(s *slot, name string) {
 	v := s.field()
-	if _, found := s.tag.Lookup("json"); !s.tagged && name != "" || !found && strings.Contains(" "+string(s.tag), " json:") {
-		p.diags.Warnf(p.position(v), "encoding/json cannot read the name in the tag of %s, so the property is %q; write `json:\"name\"`, with no quotes or backslashes in the name", v.Name(), s.name)
+	_, found := s.tag.Lookup("json")
+	malformed := !found && strings.Contains(" "+string(s.tag), " json:")
+	if malformed || !s.tagged && name != "" {
+		p.diags.Warnf(p.position(v), "encoding/json cannot read the name in the tag of %s, so the property is %q; "+
+			"write `json:\"name\"`, with no quotes or backslashes in the name", v.Name(), s.name)
 	}
 	for _, option := range s.options {
-		if meant := diag.Closest(strings.TrimSpace(option), []string{"omitempty", "omitzero", "string"}); meant != "" && meant != option {
-			p.diags.Warnf(p.position(v), "encoding/json ignores the option %q in the tag of %s, and so does mcpgen; did you mean %q?", option, v.Name(), meant)
+		meant := diag.Closest(strings.TrimSpace(option), []string{"omitempty", "omitzero", "string"})
+		if meant != "" && meant != option {
+			p.diags.Warnf(p.position(v), "encoding/json ignores the option %q in the tag of %s, and so does mcpgen; "+
+				"did you mean %q?", option, v.Name(), meant)
 		}
 	}
 }
@@ -157,11 +164,11 @@ func isValidName(name string) bool {
 	})
 }
 
-// winners settles the conflicts among the fields of one depth.
+// winners returns the fields of one depth that are kept after name conflicts are resolved.
 func (p *parser) winners(found []*slot, taken map[string]bool) []*slot {
-	rivals := map[string][]*slot{}
+	sameName := map[string][]*slot{}
 	for _, s := range found {
-		rivals[s.name] = append(rivals[s.name], s)
+		sameName[s.name] = append(sameName[s.name], s)
 	}
 	var winners []*slot
 	for _, s := range found {
@@ -169,8 +176,8 @@ func (p *parser) winners(found []*slot, taken map[string]bool) []*slot {
 			continue
 		}
 		taken[s.name] = true
-		all := rivals[s.name]
-		best := slices.DeleteFunc(slices.Clone(all), func(rival *slot) bool { return !rival.tagged })
+		all := sameName[s.name]
+		best := slices.DeleteFunc(slices.Clone(all), func(other *slot) bool { return !other.tagged })
 		if len(best) == 0 {
 			best = all
 		}
@@ -178,24 +185,26 @@ func (p *parser) winners(found []*slot, taken map[string]bool) []*slot {
 			winners = append(winners, best[0])
 		}
 		if len(all) > 1 {
-			p.reportRivals(all, len(best) > 1)
+			p.reportConflict(all, len(best) > 1)
 		}
 	}
 	return winners
 }
 
-// reportRivals reports fields of one struct that share a name, and warns of
+// reportConflict reports fields of one struct that share a name, and warns of
 // promoted fields that cancel each other.
-func (p *parser) reportRivals(rivals []*slot, dropped bool) {
-	first, second := rivals[0], rivals[1]
+func (p *parser) reportConflict(sameName []*slot, dropped bool) {
+	first, second := sameName[0], sameName[1]
 	editable := func(v *types.Var) bool { return p.inModule(p.program.Package(v)) }
 	siblings := first != second && slices.Equal(first.index[:len(first.index)-1], second.index[:len(second.index)-1])
 	switch {
 	case siblings && editable(second.field()):
-		p.diags.Errorf(p.position(second.field()), "%s and %s are both named %q in JSON; give one another name in its json tag", first.field().Name(), second.field().Name(), second.name)
+		p.diags.Errorf(p.position(second.field()), "%s and %s are both named %q in JSON; "+
+			"give one another name in its json tag", first.field().Name(), second.field().Name(), second.name)
 		p.noteOf(first.field()).read, p.noteOf(second.field()).read = true, true
 	case dropped && editable(second.path[0]):
-		p.diags.Warnf(p.position(second.path[0]), "%q is promoted twice at one depth, as from %s, so it is left out, as encoding/json does; rename one, or declare the field in the outer struct",
+		p.diags.Warnf(p.position(second.path[0]), "%q is promoted twice at one depth, as from %s, so it is left out, "+
+			"as encoding/json does; rename one, or declare the field in the outer struct",
 			second.name, second.goName())
 	}
 }

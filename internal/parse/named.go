@@ -7,7 +7,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
-// standardKinds are the types whose wire form is known better than their methods tell.
+// standardKinds are the standard library types whose JSON is known, so that they need no json= schema.
 var standardKinds = map[member]model.Kind{
 	{"time", "Time"}:                    model.Time,
 	{"time", "Duration"}:                model.Duration,
@@ -68,7 +68,8 @@ func (p *parser) fillKnown(node *model.Type, t *types.Named) bool {
 	switch {
 	case name == member{runtimePath, "Nullable"} && t.TypeArgs().Len() == 1:
 		node.Kind = model.Nullable
-		if node.Elem = p.resolve(t.TypeArgs().At(0)); node.Elem.Kind == model.Nullable {
+		node.Elem = p.resolve(t.TypeArgs().At(0))
+		if node.Elem.Kind == model.Nullable {
 			p.refuse(node, "can be null in two ways; give Nullable a plain type")
 		}
 	case name == member{runtimePath, "Result"}:
@@ -90,8 +91,9 @@ func (p *parser) annotate(node *model.Type, obj *types.TypeName, n *note) {
 	e.finish()
 }
 
-// resolveAlias sees through an alias, unless it adds something: a comment, a
-// directive, or a name for a type that generated code could not spell, or not for every build.
+// resolveAlias returns the node of the type that an alias stands for. The alias
+// gets a node of its own only if it adds something: a comment, a directive, or a
+// name for a type that generated code could not otherwise name in every build.
 func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 	obj := t.Obj()
 	generic := t.TypeArgs().Len() > 0
@@ -104,12 +106,14 @@ func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 	target, n := p.resolve(t.Rhs()), p.noteOf(obj)
 	for _, d := range n.directives {
 		if names := d.Get("names"); names != nil {
-			p.diags.Errorf(names.Pos, "names cannot stand on an alias, which shares the fields of its type; put it on that type")
+			p.diags.Errorf(names.Pos, "names cannot stand on an alias, which shares the fields of its type; "+
+				"put it on that type")
 		} else if d.Name != directive.Schema && d.Name != directive.Enum {
-			p.diags.Errorf(d.Pos, "%s%s cannot stand on an alias; define the type, by removing the \"=\"", directive.Prefix, d.Name)
+			p.diags.Errorf(d.Pos, "%s%s cannot stand on an alias; define the type, by removing the \"=\"",
+				directive.Prefix, d.Name)
 		}
 	}
-	// The codec of a struct or an enum names its members, and so is for one type anyway.
+	// The codec of a struct or an enum refers to its fields or constants, so it cannot suit several builds anyway.
 	renamed := target.Go.Hidden || target.Body == nil && target.Enum == nil && target.Kind != model.Pointer && p.aliasVaries(t)
 	plain := n.text == "" && len(n.directives) == 0 && !renamed && target.Kind != model.Invalid
 	if plain || p.facts[target].unfinished && len(n.directives) == 0 {
@@ -128,7 +132,7 @@ func (p *parser) resolveAlias(t *types.Alias) *model.Type {
 	p.facts[node] = &own
 	node.Pos = p.position(obj)
 	if renamed {
-		node.Go = p.spell(t)
+		node.Go = p.goType(t)
 	}
 	if generic {
 		p.literals[t] = node

@@ -6,7 +6,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// settleOmit says when an optional field of type t is left out of a result.
+// settleOmit decides when an optional field of type t is left out of a result.
 func (p *parser) settleOmit(field *model.Field, s *slot, t *model.Type) {
 	if t.Kind == model.Nullable || t.Kind == model.Invalid {
 		return
@@ -29,7 +29,8 @@ func (p *parser) settleOmit(field *model.Field, s *slot, t *model.Type) {
 	} else if test, ok := p.zeroTest(goType); ok {
 		add(test)
 	} else {
-		p.fields[field].problems[output] = "is omitzero, but generated code cannot see whether a " + p.typeName(goType) + " is zero; make the field a pointer, or give the type an IsZero method"
+		p.fields[field].problems[output] = "is omitzero, but generated code cannot see whether a " + p.typeName(goType) + " is zero; make the field a pointer, " +
+			"or give the type an IsZero method"
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
-// direction is the way that a value travels.
+// direction says whether a value is an argument or a result.
 type direction uint8
 
 const (
@@ -56,7 +56,7 @@ type site struct {
 	// foreign is set if the last field on the path is one that the user cannot edit.
 	foreign bool
 
-	// The syntax that spells the type, in which to look for a type error.
+	// The syntax that names the type, in which to look for a type error.
 	file *load.File
 	node ast.Node
 }
@@ -119,7 +119,7 @@ func (p *parser) enter(s site, field *model.Field) site {
 	return s
 }
 
-// reach reports what keeps a value of type t, used at s, from travelling in a direction.
+// reach reports every reason why type t, used at s, cannot be an argument or a result.
 func (p *parser) reach(t *model.Type, dir direction, s site) {
 	var chain []*model.Type
 	for ; t != nil && !slices.Contains(chain, t); t = t.Elem {
@@ -152,7 +152,8 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 		p.report(s, ": "+p.nameOf(t)+" "+problem)
 	}
 	if t.Kind == model.Struct && len(t.Body.Fields) == 0 && hidesData(p.facts[t].typ) {
-		if text := ": " + p.nameOf(t) + " has no exported fields, so it travels as {}; use a type with exported fields or marshal methods"; p.isNew(s, text) {
+		if text := ": " + p.nameOf(t) + " has no exported fields, so it is encoded as {}; " +
+			"use a type with exported fields or marshal methods"; p.isNew(s, text) {
 			p.diags.Warnf(s.pos, "%s%s", s.path, s.advise(text))
 		}
 	}
@@ -178,7 +179,7 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 	}
 }
 
-// hidesData reports whether a struct has an unexported field that may have been meant to travel.
+// hidesData reports whether a struct has an unexported field that may have been meant to be encoded.
 func hidesData(t types.Type) bool {
 	if protobuf, _, _ := types.LookupFieldOrMethod(t, true, nil, "ProtoMessage"); protobuf != nil {
 		return false // an empty message has only bookkeeping
@@ -199,12 +200,13 @@ func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
 		return known.problem
 	}
 	inferred := s.field != nil && (isScalar(t) || t.Kind == model.Text || t.Kind == model.Custom)
-	// What a plain pointer or container hides is its element, which comes next.
+	// An unnamed pointer or container is hidden only because its element is, and the element is checked next.
 	if t.Go.Hidden && !inferred && (t.Elem == nil || t.Go.Kind == model.GoNamed && t.Kind != model.Nullable) {
 		if t.Go.Kind == model.GoStruct && t.Body != nil && slices.ContainsFunc(t.Body.Fields, isInvalid) {
 			return "" // better reported at the field
 		}
-		return "cannot be named by generated code, being unexported or internal; export it or an alias of it, or use a type of your own"
+		return "cannot be named by generated code, being unexported or internal; " +
+			"export it or an alias of it, or use a type of your own"
 	}
 	if t.Kind != model.Text && t.Kind != model.Custom {
 		return ""

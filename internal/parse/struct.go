@@ -10,12 +10,12 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
-// fieldFacts is what the parser knows of a field besides the model.
+// fieldFacts is what the parser knows about a field that the model does not record.
 type fieldFacts struct {
 	goName      string
 	declaration *load.Declaration
 	header      *directive.Arg
-	optional    bool               // by its tag, or by the word
+	optional    bool               // by its tag, or by //mcp:schema optional
 	problems    [output + 1]string // why it cannot be read, or written
 }
 
@@ -23,12 +23,15 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 	node.Kind, node.Body, node.Go = model.Struct, &model.Body{}, p.shaped(t)
 	var declarer types.Object
 	if named, ok := t.(*types.Named); ok {
-		if declarer = named.Obj(); isOpaqueCopy(named, body) {
-			p.refuse(node, "has only unexported fields, and not the methods of the type that it is defined from, so it would travel as {}; embed or alias that type, or add marshal methods")
+		declarer = named.Obj()
+		if isOpaqueCopy(named, body) {
+			p.refuse(node, "has only unexported fields, and not the methods of the type that it is defined from, "+
+				"so it would be encoded as {}; embed or alias that type, or add marshal methods")
 			return
 		}
 		if isNullableCopy(body) {
-			p.refuse(node, "is defined from runtime.Nullable, so it would travel as an object of that struct's fields; make it an alias, with =")
+			p.refuse(node, "is defined from runtime.Nullable, "+
+				"so it would be encoded as an object of that struct's fields; make it an alias, with =")
 			return
 		}
 	} else if body.NumFields() > 0 {
@@ -41,7 +44,7 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 		node.Kind = model.Tuple
 	case declarer != nil:
 		node.Keywords.Closed = p.defaultsOf(declarer).Get("closed").On()
-	default: // struct{}, which tells nothing of its package
+	default: // struct{}, which belongs to no package
 		node.Keywords.Closed = p.settingsOf(p.pkg).Get(directive.Package).Get("closed").On()
 	}
 	g := node.Go
@@ -67,7 +70,7 @@ func isOpaqueCopy(t *types.Named, body *types.Struct) bool {
 	return body.NumFields() > 0
 }
 
-// isNullableCopy reports whether body holds the very fields that runtime.Nullable declares.
+// isNullableCopy reports whether body has exactly the fields that runtime.Nullable declares.
 func isNullableCopy(body *types.Struct) bool {
 	if body.NumFields() == 0 || body.Field(0).Pkg().Path() != runtimePath {
 		return false
@@ -95,14 +98,15 @@ func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, e
 		if steps, blocker := p.stepsTo(t, s, method); blocker == nil {
 			node.Body.Embedded = append(node.Body.Embedded, steps)
 		} else {
-			p.unusable[node.Body] = fmt.Sprintf("embeds %s, whose Validate method generated code cannot call; export the embedded type, or use a struct of your own", blocker.Name())
+			p.unusable[node.Body] = fmt.Sprintf("embeds %s, whose Validate method generated code cannot call; "+
+				"export the embedded type, or use a struct of your own", blocker.Name())
 		}
 	}
 }
 
 // stepsTo returns the selectors that lead from t to a slot, or to a method of
-// it. An embedded struct that cannot be named is stepped over where promotion
-// leads to the same place; otherwise it is returned as the blocker.
+// it. If generated code cannot name an embedded struct on the way, that step is
+// skipped when promotion reaches the same field. Otherwise it is returned as the blocker.
 func (p *parser) stepsTo(t types.Type, s *slot, method types.Object) (steps []model.Step, blocker types.Object) {
 	targets := make([]types.Object, len(s.path), len(s.path)+1)
 	for i, v := range s.path {
@@ -159,8 +163,10 @@ func (p *parser) readField(t types.Type, s *slot) *model.Field {
 	p.readHeader(field, schema.Get("header"))
 
 	var blocker types.Object
-	if field.Path, blocker = p.stepsTo(t, s, nil); blocker != nil {
-		problem := fmt.Sprintf("lies behind the unexported field %s of package %s, which generated code cannot use; export that type, or use a struct of your own", blocker.Name(), blocker.Pkg().Name())
+	field.Path, blocker = p.stepsTo(t, s, nil)
+	if blocker != nil {
+		problem := fmt.Sprintf("lies behind the unexported field %s of package %s, which generated code cannot use; "+
+			"export that type, or use a struct of your own", blocker.Name(), blocker.Pkg().Name())
 		known.problems = [...]string{input: problem, output: problem}
 	}
 	return field
@@ -177,7 +183,9 @@ func quotable(t *model.Type) bool {
 func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *directive.Directive, tags fieldTags) {
 	required, optional := schema.Get("required"), schema.Get("optional")
 	omitted := s.has("omitempty") || s.has("omitzero")
-	behindPointer := slices.ContainsFunc(s.path[:len(s.path)-1], func(v *types.Var) bool { return indirect(v.Type()) != v.Type() })
+	behindPointer := slices.ContainsFunc(s.path[:len(s.path)-1], func(v *types.Var) bool {
+		return indirect(v.Type()) != v.Type()
+	})
 	hasDefault := e.root.Held().Keywords.Default != nil
 
 	switch {
@@ -186,8 +194,9 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 	case required.On() && schema.Get("default") != nil:
 		p.diags.Errorf(required.Pos, "a required field never takes its default; remove one")
 	case required.On() || optional != nil && !optional.On():
-		if field.Required = true; hasDefault && schema.Get("default") == nil {
-			e.at(0).Keywords.Default = nil // its type's
+		field.Required = true
+		if hasDefault && schema.Get("default") == nil {
+			e.at(0).Keywords.Default = nil // the default came from the type
 		}
 	case optional.On() || required != nil:
 		p.fields[field].optional = true
@@ -223,11 +232,14 @@ func (p *parser) arrangeTuple(node *model.Type, d *directive.Directive) {
 	for _, field := range fields {
 		known := p.fields[field]
 		if field.BehindPointer() {
-			p.diags.Errorf(field.Pos, "%s lies behind an embedded pointer, which would leave a gap in the tuple; embed the struct itself", known.goName)
+			p.diags.Errorf(field.Pos, "%s lies behind an embedded pointer, which would leave a gap in the tuple; "+
+				"embed the struct itself", known.goName)
 		}
-		switch field.Required = !known.optional; {
+		field.Required = !known.optional
+		switch {
 		case field.Required && firstOptional != nil:
-			p.diags.Errorf(field.Pos, "%s is required, but follows the optional position %s; only the last positions of a tuple can be left out",
+			p.diags.Errorf(field.Pos, "%s is required, but follows the optional position %s; "+
+				"only the last positions of a tuple can be left out",
 				known.goName, p.fields[firstOptional].goName)
 		case firstOptional == nil && !field.Required:
 			firstOptional = field

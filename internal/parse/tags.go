@@ -14,7 +14,7 @@ import (
 
 const schemaTag = "jsonschema"
 
-// invopopLike matches what go-sdk refuses as prose, and invopop's bare words.
+// invopopLike matches the tags that go-sdk refuses as a description, and invopop's keys that take no value.
 var invopopLike = regexp.MustCompile(`^(\S*=|((required|nullable|-)(,|$))+$)`)
 
 // fieldTags is what a field's tags for other schema libraries say.
@@ -27,14 +27,14 @@ type fieldTags struct {
 	keywords    []tagKeyword
 }
 
-// tagKeyword is a keyword with its values, of which invopop repeats the key for each.
+// tagKeyword is a keyword with its values. invopop repeats the key for each value, as in enum=a,enum=b.
 type tagKeyword struct {
 	name   string
 	values []string
 }
 
-// usesInvopop reports the dialect of a field's tags. A package that knows
-// nothing of mcpgen is read in the dialect of the package that uses it.
+// usesInvopop reports the dialect of a field's tags. A package with no
+// //mcp:package is read in the dialect of the package that uses it.
 func (p *parser) usesInvopop(v *types.Var) bool {
 	defaults := p.defaultsOf(v)
 	if defaults == nil {
@@ -52,7 +52,9 @@ func (p *parser) readTags(v *types.Var, tag reflect.StructTag, pos diag.Position
 	text, described := tag.Get(schemaTag), tag.Get("jsonschema_description")
 	if !tags.invopop {
 		if invopopLike.MatchString(text) || described != "" {
-			p.diags.Errorf(pos, "the tag of %s is written for invopop/jsonschema; add //mcp:package structtags=invopop above the package clause, or use a comment and //mcp:schema", v.Name())
+			p.diags.Errorf(pos, "the tag of %s is written for invopop/jsonschema; "+
+				"add //mcp:package structtags=invopop above the package clause, or use a comment and //mcp:schema",
+				v.Name())
 		} else {
 			tags.description = text
 		}
@@ -60,7 +62,8 @@ func (p *parser) readTags(v *types.Var, tag reflect.StructTag, pos diag.Position
 	}
 	tags.description = described
 	if tag.Get("jsonschema_extras") != "" {
-		p.diags.Warnf(pos, "the jsonschema_extras tag of %s is left out of the schema; write what it says with //mcp:schema, or remove it", v.Name())
+		p.diags.Warnf(pos, "the jsonschema_extras tag of %s is left out of the schema; "+
+			"write what it says with //mcp:schema, or remove it", v.Name())
 	}
 	for i, item := range splitTag(text) {
 		if !p.readInvopopItem(&tags, v.Name(), item, i == 0) {
@@ -87,7 +90,8 @@ func (p *parser) readInvopopItem(tags *fieldTags, field, item string, first bool
 	case "required":
 		tags.required = !hasValue // invopop ignores required=true
 		if hasValue {
-			p.diags.Warnf(tags.pos, "invopop ignores %q in the tag of %s, and so does mcpgen; write required alone, or remove it", item, field)
+			p.diags.Warnf(tags.pos, "invopop ignores %q in the tag of %s, and so does mcpgen; "+
+				"write required alone, or remove it", item, field)
 		}
 	case "nullable":
 		tags.nullable = true
@@ -101,7 +105,8 @@ func (p *parser) readInvopopItem(tags *fieldTags, field, item string, first bool
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
 		tags.add(key, value)
 	case "type", "anchor", "readOnly", "writeOnly":
-		p.diags.Warnf(tags.pos, "%q in the tag of %s is left out of the schema, which follows the Go type; remove it", item, field)
+		p.diags.Warnf(tags.pos, "%q in the tag of %s is left out of the schema, which follows the Go type; remove it",
+			item, field)
 	default:
 		p.diags.Errorf(tags.pos, "%q in the tag of %s %s", item, field, adviseItem(key, hasValue, first))
 		return false
@@ -114,11 +119,12 @@ func adviseItem(key string, hasValue, first bool) string {
 	case strings.HasPrefix(key, "oneof_") || strings.HasPrefix(key, "anyof_"):
 		return "says what the Go type does not; use //mcp:union, or //mcp:schema json="
 	case hasValue && !strings.Contains(key, " "):
-		return "is no keyword of invopop/jsonschema; correct or remove it"
+		return "is not a keyword of invopop/jsonschema; correct or remove it"
 	case first:
-		return "is prose, as go-sdk reads it, but the package has structtags=invopop; make it a comment, or start it with description="
+		return "is prose, as go-sdk reads it, but the package has structtags=invopop; " +
+			"make it a comment, or start it with description="
 	}
-	return `is no keyword of invopop/jsonschema; if it belongs to the value before it, write that comma as \\,`
+	return `is not a keyword of invopop/jsonschema; if it belongs to the value before it, write that comma as \\,`
 }
 
 func (t *fieldTags) add(name, value string) {
@@ -136,7 +142,8 @@ func (t *fieldTags) add(name, value string) {
 // applyTags adds invopop's keywords. On a list, those that are not about the list go to its elements.
 func (e *edit) applyTags(tags fieldTags) {
 	if tags.nullable && e.root.Kind != model.Nullable {
-		e.diags.Errorf(tags.pos, "%s is tagged nullable, but its type cannot tell null from absent; use runtime.Nullable, or remove the word", e.subject)
+		e.diags.Errorf(tags.pos, "%s is tagged nullable, but its type cannot tell null from absent; "+
+			"use runtime.Nullable, or remove the word", e.subject)
 	}
 	for _, k := range tags.keywords {
 		depth, list := 0, isList(e.root.Held())

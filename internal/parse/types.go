@@ -10,7 +10,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
-// facts is what the parser knows of a node besides the model. Copies share it.
+// facts is what the parser knows about a node that the model does not record.
+// Copies of a node share it.
 type facts struct {
 	typ         types.Type
 	declaration *load.Declaration // of a named type
@@ -20,15 +21,15 @@ type facts struct {
 	unfinished bool // its elements are still being resolved
 }
 
-// composite identifies a pointer, slice, array or map by its parts, which tell
-// apart more than Go does: an alias may carry keywords.
+// composite identifies a pointer, slice, array or map by the nodes of its parts.
+// That distinguishes more types than Go does, because an alias may carry keywords.
 type composite struct {
 	kind      model.Kind
 	length    int
 	key, elem *model.Type
 }
 
-// resolve returns the node that every plain use of t shares.
+// resolve returns the node that is shared by all uses of t that add no keywords.
 func (p *parser) resolve(t types.Type) *model.Type {
 	if p.endless(types.Unalias(t)) {
 		node := &model.Type{Go: &model.GoType{}}
@@ -79,7 +80,7 @@ func (p *parser) share(node *model.Type) *model.Type {
 }
 
 func (p *parser) newNode(t types.Type) *model.Type {
-	node := &model.Type{Go: p.spell(t)}
+	node := &model.Type{Go: p.goType(t)}
 	p.facts[node] = &facts{typ: t}
 	return node
 }
@@ -103,7 +104,8 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 		p.fillPointer(node, u)
 	case *types.Slice:
 		node.Kind = model.Slice
-		if node.Elem = p.resolve(u.Elem()); isPlainByte(node.Elem) {
+		node.Elem = p.resolve(u.Elem())
+		if isPlainByte(node.Elem) {
 			node.Kind = model.Bytes
 			node.Elem = nil
 		}
@@ -124,7 +126,7 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 	}
 }
 
-// isPlainByte reports whether a slice of t can travel as base64, where no element is checked.
+// isPlainByte reports whether a slice of t can be encoded as base64, where no element is checked.
 func isPlainByte(t *model.Type) bool {
 	return t.Kind == model.Uint && t.Bits == 8 && t.Enum == nil && !t.Keywords.Constrains() && !t.Validate
 }
@@ -165,7 +167,8 @@ func (p *parser) fillPointer(node *model.Type, t *types.Pointer) {
 		chain = append(chain, next)
 	}
 	node.Kind = model.Pointer
-	if node.Elem = p.resolve(t.Elem()); node.Elem.Kind == model.Nullable {
+	node.Elem = p.resolve(t.Elem())
+	if node.Elem.Kind == model.Nullable {
 		p.refuse(node, "can be absent in two ways; remove the pointer")
 	}
 }
@@ -186,7 +189,8 @@ func (p *parser) resolveKey(t types.Type) *model.Type {
 	case basic != nil && basic.Info()&(types.IsString|types.IsInteger) != 0:
 		p.fillBasic(key, basic)
 	default:
-		p.refuse(key, "cannot be the key of a JSON object; use a string, an integer, or a type with MarshalText and UnmarshalText")
+		p.refuse(key, "cannot be the key of a JSON object; "+
+			"use a string, an integer, or a type with MarshalText and UnmarshalText")
 	}
 	return key
 }

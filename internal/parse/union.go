@@ -13,7 +13,8 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 	d := n.directives.Get(directive.Union)
 	switch {
 	case d != nil && (body.NumMethods() == 0 || !body.IsMethodSet()):
-		p.diags.Errorf(d.Pos, "%s must list methods and nothing else, since its variants are the types that have them; give it one, such as is%s()", p.typeName(t), directive.Capitalize(node.Go.Name))
+		p.diags.Errorf(d.Pos, "%s must list methods and nothing else, since its variants are the types that have them; "+
+			"give it one, such as is%s()", p.typeName(t), directive.Capitalize(node.Go.Name))
 		p.refuse(node, alreadyReported)
 	case d != nil:
 		node.Kind, node.Body = model.Union, &model.Body{Discriminator: d.Get("discriminator").Text()}
@@ -30,19 +31,20 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive.Directive) {
 	body := node.Body
 	members := p.membersBeside(union.Obj())
-	lenders := methodLenders(members, union)
+	bases := embeddedBases(members, union)
 	for _, obj := range members {
 		pointer, ok := p.implements(obj, union)
 		if !ok {
 			continue
 		}
 		n := p.noteOf(obj)
-		if lenders[obj.Name()] && isBase(obj) && n.directives.Get(directive.Variant) == nil {
+		if bases[obj.Name()] && isBase(obj) && n.directives.Get(directive.Variant) == nil {
 			continue
 		}
 		p.variants[n] = true
 		if p.onlyInSomeBuilds(obj, union.Obj()) {
-			p.diags.Errorf(p.position(obj), "%s is in a file that only some builds include, so the variants of %s would differ from build to build; move it to a file with no build constraint",
+			p.diags.Errorf(p.position(obj), "%s is in a file that only some builds include, "+
+				"so the variants of %s would differ from build to build; move it to a file with no build constraint",
 				obj.Name(), union.Obj().Name())
 		}
 		if !p.canName(obj) {
@@ -57,9 +59,10 @@ func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive
 		}
 		body.Variants = append(body.Variants, variant)
 	}
-	p.warnOfGenerics(union, lenders)
+	p.warnOfGenerics(union, bases)
 	if len(body.Variants) == 0 && union.TypeParams().Len() == union.TypeArgs().Len() {
-		p.diags.Errorf(d.Pos, "no type in its package implements the union %s; give each variant its methods", union.Obj().Name())
+		p.diags.Errorf(d.Pos, "no type in its package implements the union %s; give each variant its methods",
+			union.Obj().Name())
 	}
 	if body.Discriminator != "" {
 		p.checks = append(p.checks, func() { p.checkDiscriminated(union.Obj().Name(), body) })
@@ -67,36 +70,38 @@ func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive
 }
 
 // warnOfGenerics warns of generic types that have a union's methods, unless a variant embeds them.
-func (p *parser) warnOfGenerics(union *types.Named, lenders map[string]bool) {
+func (p *parser) warnOfGenerics(union *types.Named, bases map[string]bool) {
 	if !p.owns(union.Obj().Pkg()) {
 		return
 	}
 	for _, obj := range inSourceOrder[*types.TypeName](p, union.Obj().Pkg().Scope()) {
 		named, ok := obj.Type().(*types.Named)
-		if ok && named.TypeParams().Len() > 0 && !lenders[obj.Name()] && hasMethodsOf(obj, union.Underlying().(*types.Interface)) {
-			p.diags.Warnf(p.position(obj), "%s is generic, so it is no variant of %s; for each instance that should be one, declare a struct that embeds it", obj.Name(), union.Obj().Name())
+		if ok && named.TypeParams().Len() > 0 && !bases[obj.Name()] && hasMethodsOf(obj, union.Underlying().(*types.Interface)) {
+			p.diags.Warnf(p.position(obj), "%s is generic, so it is not a variant of %s; "+
+				"for each instance that should be one, declare a struct that embeds it", obj.Name(), union.Obj().Name())
 		}
 	}
 }
 
-// methodLenders names the types from which a member takes a method of the union, by embedding.
-func methodLenders(members []*types.TypeName, union *types.Named) map[string]bool {
-	lenders := map[string]bool{}
+// embeddedBases returns the names of the types that members embed to get one of the union's methods.
+func embeddedBases(members []*types.TypeName, union *types.Named) map[string]bool {
+	bases := map[string]bool{}
 	for _, obj := range members {
 		for method := range union.Underlying().(*types.Interface).Methods() {
 			_, index, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
 			for holder := obj.Type(); len(index) > 1; index = index[1:] {
 				holder = indirect(holder.Underlying().(*types.Struct).Field(index[0]).Type())
 				if named, ok := types.Unalias(holder).(*types.Named); ok && named.Obj().Pkg() == obj.Pkg() {
-					lenders[named.Obj().Name()] = true
+					bases[named.Obj().Name()] = true
 				}
 			}
 		}
 	}
-	return lenders
+	return bases
 }
 
-// isBase reports whether a struct that variants embed is there only for that: it is unexported or empty.
+// isBase reports whether a struct that variants embed exists only to be embedded.
+// That is assumed if it is unexported or empty.
 func isBase(obj *types.TypeName) bool {
 	body, ok := obj.Type().Underlying().(*types.Struct)
 	return ok && (!obj.Exported() || body.NumFields() == 0)
@@ -110,12 +115,15 @@ func (p *parser) membersBeside(union *types.TypeName) []*types.TypeName {
 	pkg := p.program.Package(union)
 	declared, visible := pkg.Source().Types.Scope(), union.Pkg().Scope()
 	if !p.owns(union.Pkg()) {
-		_, _ = pkg.Exported() // completes visible; a failure is the program's error
+		_, _ = pkg.Exported() // loads all of visible; Program.Err reports a failure
 	}
 	var members []*types.TypeName
 	for _, obj := range inSourceOrder[*types.TypeName](p, declared) {
 		named, ok := obj.Type().(*types.Named)
-		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 || named.NumMethods()+len(embeddedTypes(named)) == 0 || p.endless(named) {
+		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 {
+			continue
+		}
+		if named.NumMethods()+len(embeddedTypes(named)) == 0 || p.endless(named) {
 			continue
 		}
 		if seen, ok := visible.Lookup(obj.Name()).(*types.TypeName); ok {
@@ -130,7 +138,7 @@ func (p *parser) membersBeside(union *types.TypeName) []*types.TypeName {
 // implements reports whether obj is a variant of union, and whether only its pointer is.
 func (p *parser) implements(obj *types.TypeName, union *types.Named) (pointer, ok bool) {
 	if obj.Pkg() != union.Obj().Pkg() {
-		// Export data lacks this type, so it is from the source, and must be held against the union from there.
+		// Export data lacks this type, so it came from source. Compare it with the source's copy of the union.
 		if union, ok = obj.Pkg().Scope().Lookup(union.Obj().Name()).Type().(*types.Named); !ok {
 			return false, false
 		}
@@ -145,7 +153,8 @@ func (p *parser) implements(obj *types.TypeName, union *types.Named) (pointer, o
 	return true, types.Implements(types.NewPointer(obj.Type()), body)
 }
 
-// hasMethodsOf compares methods by name. A struct that embeds the union holds a variant, and is none.
+// hasMethodsOf compares methods by name. A struct that embeds the union
+// itself contains a variant, and does not count as one.
 func hasMethodsOf(obj *types.TypeName, union *types.Interface) bool {
 	for method := range union.Methods() {
 		found, _, _ := types.LookupFieldOrMethod(obj.Type(), true, method.Pkg(), method.Name())
@@ -161,18 +170,21 @@ func (p *parser) checkDiscriminated(union string, body *model.Body) {
 	for _, variant := range body.Variants {
 		t := variant.Type
 		if earlier := named[variant.Name]; earlier != nil {
-			p.diags.Errorf(variant.Pos, "%s and %s are both the variant %q of %s; rename one with //mcp:variant name=", p.nameOf(earlier), p.nameOf(t), variant.Name, union)
+			p.diags.Errorf(variant.Pos, "%s and %s are both the variant %q of %s; rename one with //mcp:variant name=",
+				p.nameOf(earlier), p.nameOf(t), variant.Name, union)
 		}
 		named[variant.Name] = t
 		if t.Kind != model.Struct {
 			if t.Kind != model.Invalid {
-				p.diags.Errorf(variant.Pos, "%s is %s, so it cannot carry the discriminator of %s; make it a plain struct", p.nameOf(t), kindName(t), union)
+				p.diags.Errorf(variant.Pos, "%s is %s, so it cannot carry the discriminator of %s; make it a plain struct",
+					p.nameOf(t), kindName(t), union)
 			}
 			continue
 		}
 		for _, field := range t.Body.Fields {
 			if field.Name == body.Discriminator {
-				p.diags.Errorf(field.Pos, "%s.%s has the name of the discriminator of %s, which mcpgen reads and writes itself; tag it `json:\"-\"`", p.nameOf(t), p.fields[field].goName, union)
+				p.diags.Errorf(field.Pos, "%s.%s has the name of the discriminator of %s, "+
+					"which mcpgen reads and writes itself; tag it `json:\"-\"`", p.nameOf(t), p.fields[field].goName, union)
 			}
 		}
 	}
@@ -187,7 +199,8 @@ func inSourceOrder[T types.Object](p *parser, scope *types.Scope) []T {
 		}
 	}
 	slices.SortFunc(objects, func(a, b T) int {
-		return cmp.Or(cmp.Compare(p.program.Position(a.Pos()).File, p.program.Position(b.Pos()).File), cmp.Compare(a.Pos(), b.Pos()))
+		fileA, fileB := p.program.Position(a.Pos()).File, p.program.Position(b.Pos()).File
+		return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(a.Pos(), b.Pos()))
 	})
 	return objects
 }

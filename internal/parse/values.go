@@ -10,9 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
 )
 
-func isList(t *model.Type) bool { return t.Kind == model.Slice || t.Kind == model.Array }
-
-// readValue returns the JSON that travels for one value of type t, or nil after reporting why there is none.
+// readValue returns an argument's value as the JSON of type t, or nil after reporting why it is not one.
 func (e *edit) readValue(t *model.Type, arg *directive.Arg) *jsontree.Value {
 	if isList(t) && arg.JSON().Kind() != jsontree.Array {
 		return e.readList(t, arg, arg.Parts)
@@ -21,7 +19,8 @@ func (e *edit) readValue(t *model.Type, arg *directive.Arg) *jsontree.Value {
 		return e.readPart(t, arg, arg.Parts[0])
 	}
 	if slices.ContainsFunc(arg.Parts, func(part directive.Part) bool { return part.Quoted || part.JSON != nil }) {
-		e.diags.Errorf(arg.Pos, "%s takes one value, since %s is %s; put a text with commas in one pair of quotes", arg.Name(), e.subject, kindName(t))
+		e.diags.Errorf(arg.Pos, "%s takes one value, since %s is %s; put a text with commas in one pair of quotes",
+			arg.Name(), e.subject, kindName(t))
 		return nil
 	}
 	return e.readPart(t, arg, directive.Part{Text: arg.Raw})
@@ -70,7 +69,7 @@ func (e *edit) readPart(t *model.Type, arg *directive.Arg, part directive.Part) 
 	return value
 }
 
-// partValue reads a value by its type. If it cannot, it says what the type takes.
+// partValue reads a value of type t. If that fails, value is nil and wanted says what t takes.
 func partValue(t *model.Type, part directive.Part) (value *jsontree.Value, wanted string) {
 	textUnless := func(err error) *jsontree.Value {
 		if err != nil {

@@ -15,7 +15,8 @@ func integerRange(t *model.Type) (lowest, highest *jsontree.Value) {
 	if t.Kind == model.Uint {
 		return jsontree.NewInt(0), jsontree.NewNumber(strconv.FormatUint(allOnes, 10))
 	}
-	return jsontree.NewNumber("-" + strconv.FormatUint(allOnes/2+1, 10)), jsontree.NewNumber(strconv.FormatUint(allOnes/2, 10))
+	lowest = jsontree.NewNumber("-" + strconv.FormatUint(allOnes/2+1, 10))
+	return lowest, jsontree.NewNumber(strconv.FormatUint(allOnes/2, 10))
 }
 
 type bound struct {
@@ -26,8 +27,8 @@ type bound struct {
 
 func (c *Checker) bounds(t *model.Type, pos diag.Position) {
 	k := &t.Keywords
-	lower := c.holdable(t, pos, bound{"minimum", k.Minimum, false}, bound{"exclusiveMinimum", k.ExclusiveMinimum, true})
-	upper := c.holdable(t, pos, bound{"maximum", k.Maximum, false}, bound{"exclusiveMaximum", k.ExclusiveMaximum, true})
+	lower := c.representable(t, pos, bound{"minimum", k.Minimum, false}, bound{"exclusiveMinimum", k.ExclusiveMinimum, true})
+	upper := c.representable(t, pos, bound{"maximum", k.Maximum, false}, bound{"exclusiveMaximum", k.ExclusiveMaximum, true})
 	if t.Kind == model.Int || t.Kind == model.Uint {
 		lowest, highest := integerRange(t)
 		lower = append(lower, bound{"the type's lowest value", lowest, false})
@@ -35,16 +36,17 @@ func (c *Checker) bounds(t *model.Type, pos diag.Position) {
 	}
 	for _, low := range lower {
 		for _, high := range upper {
-			if !leavesRoom(t, low, high) {
-				c.Diagnostics.Errorf(pos, "no value lies between %s %s and %s %s; change one of them", low.keyword, low.value, high.keyword, high.value)
+			if !hasValueBetween(t, low, high) {
+				c.Diagnostics.Errorf(pos, "no value lies between %s %s and %s %s; change one of them",
+					low.keyword, low.value, high.keyword, high.value)
 				return
 			}
 		}
 	}
 }
 
-// holdable returns the bounds that are given and that t can hold, and reports the others.
-func (c *Checker) holdable(t *model.Type, pos diag.Position, bounds ...bound) []bound {
+// representable returns the bounds that are given and that t can represent. It reports the others.
+func (c *Checker) representable(t *model.Type, pos diag.Position, bounds ...bound) []bound {
 	var held []bound
 	for _, b := range bounds {
 		if b.value == nil {
@@ -69,7 +71,8 @@ func cannotHold(t *model.Type, number *jsontree.Value) (why string) {
 			return "does not fit a " + strconv.Itoa(t.Bits) + "-bit float"
 		}
 	case t.Kind == model.Int || t.Kind == model.Uint:
-		if lowest, highest := integerRange(t); exact.Cmp(lowest.Rat()) < 0 || exact.Cmp(highest.Rat()) > 0 {
+		lowest, highest := integerRange(t)
+		if exact.Cmp(lowest.Rat()) < 0 || exact.Cmp(highest.Rat()) > 0 {
 			return "is outside what the type holds, " + lowest.String() + " to " + highest.String()
 		}
 		if !exact.IsInt() && t.Go != nil {
@@ -79,7 +82,7 @@ func cannotHold(t *model.Type, number *jsontree.Value) (why string) {
 	return ""
 }
 
-func leavesRoom(t *model.Type, low, high bound) bool {
+func hasValueBetween(t *model.Type, low, high bound) bool {
 	gap := new(big.Rat).Sub(high.value.Rat(), low.value.Rat())
 	isInteger := t.Kind == model.Int || t.Kind == model.Uint || t.Kind == model.BigInt
 	switch {

@@ -14,18 +14,18 @@ type Checker struct {
 	Diagnostics diag.List
 
 	visited map[*model.Type]bool
-	// annotated are the places whose defaults and examples wait for Finish.
+	// annotated lists the places with defaults, examples or enum values, which Finish checks.
 	annotated []site
 	defaults  defaultChains
 }
 
-// site is a type where it is used: behind pointers, and perhaps in a field.
+// site is one use of a type. t may be a pointer to it, and field is nil unless the use is a field.
 type site struct {
 	field *model.Field
 	t     *model.Type
 }
 
-// Type checks t, which may be nil, and all that it holds.
+// Type checks t, which may be nil, and every type inside it.
 func (c *Checker) Type(t *model.Type) {
 	if t != nil {
 		c.visit(site{t: t})
@@ -48,7 +48,9 @@ func (c *Checker) visit(at site) {
 
 	before := len(c.Diagnostics)
 	c.keywords(t, position(at))
-	if k := &t.Keywords; !c.Diagnostics[before:].HasErrors() && (k.Default != nil || k.Examples != nil || t.Values() != nil && k.Constrains()) {
+	k := &t.Keywords
+	hasSamples := k.Default != nil || k.Examples != nil || t.Values() != nil && k.Constrains()
+	if hasSamples && !c.Diagnostics[before:].HasErrors() {
 		c.annotated = append(c.annotated, at)
 	}
 	if t.Kind == model.Union {
@@ -76,14 +78,15 @@ func position(at site) diag.Position {
 func (c *Checker) keywords(t *model.Type, pos diag.Position) {
 	k := &t.Keywords
 	c.bounds(t, pos)
-	c.counts(pos, "minLength", k.MinLength, "maxLength", k.MaxLength)
-	c.counts(pos, "minItems", k.MinItems, "maxItems", k.MaxItems)
+	c.counts(k, pos)
 	if t.Kind == model.Array && (k.MinItems != nil && *k.MinItems > t.Len || k.MaxItems != nil && *k.MaxItems < t.Len) {
-		c.Diagnostics.Errorf(pos, "the array always has %d items, which minItems or maxItems rules out; remove the keyword", t.Len)
+		c.Diagnostics.Errorf(pos, "the array always has %d items, which minItems or maxItems rules out; "+
+			"remove the keyword", t.Len)
 	}
 	if t.Kind == model.Tuple && t.Body.Rest {
 		if _, rest := t.Body.Positions(); rest.Type.Keywords.UniqueItems {
-			c.Diagnostics.Errorf(rest.Pos, "uniqueItems cannot apply to the rest of a tuple alone; put it on the tuple, or check it in a Validate method")
+			c.Diagnostics.Errorf(rest.Pos, "uniqueItems cannot apply to the rest of a tuple alone; "+
+				"put it on the tuple, or check it in a Validate method")
 		}
 	}
 	c.enforceable(Constraints(t), pos, "")
@@ -92,9 +95,14 @@ func (c *Checker) keywords(t *model.Type, pos diag.Position) {
 	}
 }
 
-func (c *Checker) counts(pos diag.Position, lowName string, low *int, highName string, high *int) {
-	if low != nil && high != nil && *low > *high {
-		c.Diagnostics.Errorf(pos, "%s %d is more than %s %d, so no value is valid; change one of them", lowName, *low, highName, *high)
+// counts reports a lower limit, such as minLength, that is above its upper limit.
+func (c *Checker) counts(k *model.Keywords, pos diag.Position) {
+	for _, keyword := range model.KeywordTable {
+		low, high := k.Get(keyword), k.Get(model.KeywordNamed(keyword.Upper))
+		if low != nil && high != nil && low[0].Rat().Cmp(high[0].Rat()) > 0 {
+			c.Diagnostics.Errorf(pos, "%s %s is more than %s %s, so no value is valid; change one of them",
+				keyword.Name, low[0], keyword.Upper, high[0])
+		}
 	}
 }
 
@@ -108,10 +116,12 @@ func (c *Checker) variants(union *model.Type) {
 		switch {
 		case variant.Type.Kind == model.Invalid:
 		case kind == jsontree.Absent:
-			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, so the union %s cannot tell it apart; give it a schema with one type",
+			c.Diagnostics.Errorf(variant.Pos, "%s can be more than one kind of JSON, "+
+				"so the union %s cannot tell it apart; give it a schema with one type",
 				name, union.Go.Label())
 		case earlier >= 0:
-			c.Diagnostics.Errorf(variant.Pos, "%s and %s are both a JSON %s, so the union %s cannot tell them apart; make its variants structs, and add discriminator=KEY to //mcp:union",
+			c.Diagnostics.Errorf(variant.Pos, "%s and %s are both a JSON %s, so the union %s cannot tell them apart; "+
+				"make its variants structs, and add discriminator=KEY to //mcp:union",
 				union.Body.Variants[earlier].Type.Go.Label(), name, kind, union.Go.Label())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// defaultChains follows a default to the defaults of the fields that it leaves
-// out, which in a recursive type can go round for ever.
+// defaultChains finds defaults that can never be filled in. A default that leaves
+// out a field gets that field's default, and in a recursive type this can repeat forever.
 type defaultChains struct {
 	// endless is true for a field while it is being followed, so that meeting it again is a cycle.
 	endless map[*model.Field]bool
@@ -27,7 +27,8 @@ func (c *defaultChains) isEndless(field *model.Field) bool {
 }
 
 func (c *defaultChains) fillsEndlessly(t *model.Type, value *jsontree.Value) bool {
-	if t = t.Held(); value.Kind() != jsontree.Object && value.Kind() != jsontree.Array {
+	t = t.Held()
+	if value.Kind() != jsontree.Object && value.Kind() != jsontree.Array {
 		return false
 	}
 	switch t.Kind {
@@ -36,7 +37,9 @@ func (c *defaultChains) fillsEndlessly(t *model.Type, value *jsontree.Value) boo
 	case model.Map:
 		return slices.ContainsFunc(value.Members(), func(m jsontree.Member) bool { return c.fillsEndlessly(t.Elem, m.Value) })
 	case model.Struct:
-		return slices.ContainsFunc(t.Body.Fields, func(field *model.Field) bool { return c.fieldIsEndless(field, value.Get(field.Name)) })
+		return slices.ContainsFunc(t.Body.Fields, func(field *model.Field) bool {
+			return c.fieldIsEndless(field, value.Get(field.Name))
+		})
 	case model.Tuple:
 		return c.tupleIsEndless(t.Body, value.Items())
 	case model.Union:

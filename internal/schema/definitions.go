@@ -7,8 +7,9 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// maxInlined is how many schemas a root may hold with everything inlined. Types
-// that share subtypes double with each level, so past it they go in $defs.
+// maxInlined is how many schemas a root may contain with everything inlined.
+// When types share subtypes, the count can double with each level, so above
+// this limit the repeated types go in $defs.
 const maxInlined = 2000
 
 // definitions are the types of one root that are referred to and not inlined.
@@ -26,7 +27,7 @@ func planDefinitions(root *model.Type) *definitions {
 	var measure func(*model.Type) int
 	measure = func(t *model.Type) int {
 		t = t.Shared()
-		if t.Kind == model.Pointer || t.Kind == model.Nullable {
+		if t.Is(model.Wrapper) {
 			return measure(t.Elem)
 		}
 		switch size := sizes[t]; {
@@ -56,7 +57,8 @@ func planDefinitions(root *model.Type) *definitions {
 	return defs
 }
 
-// subschemas is t.Children, but a variant with a discriminator is a part of its union.
+// subschemas is like t.Children. For a union with a discriminator it returns the
+// variants' fields, because those variants are always written inside the union.
 func subschemas(t *model.Type) []*model.Type {
 	if t.Kind != model.Union || t.Body.Discriminator == "" {
 		return t.Children()
@@ -92,7 +94,7 @@ func (d *definitions) next() *model.Type {
 	return t
 }
 
-// definitionName keeps to ASCII, which a $ref need not escape.
+// definitionName uses only ASCII, which needs no escaping in a $ref.
 func definitionName(t *model.Type) string {
 	name := strings.Map(func(r rune) rune {
 		if r > 'z' {

@@ -7,23 +7,11 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
+	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/shared/format"
 )
 
-// Enforced lists the keywords for which checks are generated.
-var Enforced = []string{
-	"type", "enum", "const", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf",
-	"minLength", "maxLength", "format", "pattern", "minItems", "maxItems", "uniqueItems", "prefixItems", "items",
-	"required", "properties", "additionalProperties", "propertyNames", "minProperties", "maxProperties",
-	"allOf", "anyOf", "oneOf", "not",
-}
-
-var annotations = []string{
-	"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment",
-	"contentEncoding", "contentMediaType",
-}
-
-// maxStepDigits is the most significant digits of a multipleOf that the runtime divides by.
+// maxStepDigits is how many significant digits a multipleOf may have for the runtime to divide by it.
 const maxStepDigits = 19
 
 // given checks a schema from json=.
@@ -32,7 +20,8 @@ func (c *Checker) given(schema *jsontree.Value, pos diag.Position) {
 	if schema.IsFalse() {
 		c.Diagnostics.Errorf(pos, "json=false allows no value; give the schema of what the type reads and writes")
 	}
-	if c.enforceable(schema, pos, "json=: "); c.Diagnostics[before:].HasErrors() {
+	c.enforceable(schema, pos, "json=: ")
+	if c.Diagnostics[before:].HasErrors() {
 		return
 	}
 	if _, err := compile(schema); err != nil {
@@ -40,11 +29,15 @@ func (c *Checker) given(schema *jsontree.Value, pos diag.Position) {
 	}
 }
 
-// enforceable reports what the server could not hold a value to.
+// enforceable reports the keywords of a schema that generated code cannot check.
 func (c *Checker) enforceable(schema *jsontree.Value, pos diag.Position, context string) {
 	for _, member := range schema.Members() {
-		var inner []*jsontree.Value
-		switch keyword, value := member.Key, member.Value; keyword {
+		keyword := model.KeywordNamed(member.Key)
+		if keyword == nil || keyword.Role == model.Extension {
+			c.unknownKeyword(member.Key, pos, context)
+			continue
+		}
+		switch value := member.Value; keyword.Name {
 		case "pattern":
 			if _, err := pattern.ToGo(value.Text()); err != nil {
 				c.Diagnostics.Errorf(pos, "%spattern %s: %v", context, value, err)
@@ -52,49 +45,60 @@ func (c *Checker) enforceable(schema *jsontree.Value, pos diag.Position, context
 		case "format":
 			c.format(value.Text(), pos)
 		case "multipleOf":
-			mantissa, _, _ := strings.Cut(strings.ToLower(value.String()), "e")
-			digits := strings.Trim(strings.ReplaceAll(mantissa, ".", ""), "0")
-			if step := value.Rat(); step == nil || step.Sign() <= 0 || len(digits) > maxStepDigits {
-				c.Diagnostics.Errorf(pos, "%smultipleOf %s cannot be checked; use a positive number of at most %d significant digits", context, value, maxStepDigits)
-			}
-		case "items", "additionalProperties", "propertyNames", "not":
-			inner = append(inner, value)
-		case "prefixItems", "allOf", "anyOf", "oneOf":
-			inner = value.Items()
-		case "properties":
-			for _, property := range value.Members() {
-				inner = append(inner, property.Value)
-			}
-		default:
-			c.otherKeyword(keyword, pos, context)
+			c.step(value, pos, context)
 		}
-		for _, subschema := range inner {
+		for _, subschema := range schemasIn(member.Value, keyword.Takes) {
 			c.enforceable(subschema, pos, context)
 		}
 	}
 }
 
-func (c *Checker) otherKeyword(keyword string, pos diag.Position, context string) {
-	known := slices.Concat(Enforced, annotations)
-	if slices.Contains(known, keyword) || strings.HasPrefix(keyword, "x-") && keyword != "x-mcp-header" {
+// schemasIn returns the schemas that a keyword's value contains.
+func schemasIn(value *jsontree.Value, operand model.Operand) []*jsontree.Value {
+	switch operand {
+	case model.SchemaOperand:
+		return []*jsontree.Value{value}
+	case model.SchemasOperand:
+		return value.Items()
+	case model.SchemaMapOperand:
+		var schemas []*jsontree.Value
+		for _, member := range value.Members() {
+			schemas = append(schemas, member.Value)
+		}
+		return schemas
+	default:
+		return nil
+	}
+}
+
+func (c *Checker) step(value *jsontree.Value, pos diag.Position, context string) {
+	mantissa, _, _ := strings.Cut(strings.ToLower(value.String()), "e")
+	digits := strings.Trim(strings.ReplaceAll(mantissa, ".", ""), "0")
+	if step := value.Rat(); step == nil || step.Sign() <= 0 || len(digits) > maxStepDigits {
+		c.Diagnostics.Errorf(pos, "%smultipleOf %s cannot be checked; use a positive number of at most %d significant digits",
+			context, value, maxStepDigits)
+	}
+}
+
+func (c *Checker) unknownKeyword(name string, pos diag.Position, context string) {
+	if strings.HasPrefix(name, "x-") && name != "x-mcp-header" {
 		return
 	}
-	fix := "remove it, and check that in a Validate method"
-	if closest := diag.Closest(keyword, known); closest != "" {
-		fix = "did you mean " + closest + "?"
-	}
-	c.Diagnostics.Errorf(pos, "%smcpgen cannot enforce the keyword %q; %s", context, keyword, fix)
+	known := model.KeywordNames(model.Assertion, model.Annotation)
+	fix := diag.SuggestOr(name, known, "remove it, and check that in a Validate method")
+	c.Diagnostics.Errorf(pos, "%smcpgen cannot enforce the keyword %q; %s", context, name, fix)
 }
 
 func (c *Checker) format(name string, pos diag.Position) {
 	if slices.Contains(format.Names(), name) {
 		return
 	}
-	// Real formats, of JSON Schema and OpenAPI, that are a letter or two from an enforced one.
+	// These are real formats of JSON Schema and OpenAPI, although they look like misspellings of enforced ones.
 	standard := []string{"iri", "idn-email", "idn-hostname", "byte"}
 	if closest := diag.Closest(name, format.Names()); closest != "" && !slices.Contains(standard, name) {
 		c.Diagnostics.Errorf(pos, "unknown format %q; did you mean %s?", name, closest)
 		return
 	}
-	c.Diagnostics.Warnf(pos, "the format %q is advertised but not enforced; add a pattern, or use one of %s", name, strings.Join(format.Names(), ", "))
+	c.Diagnostics.Warnf(pos, "the format %q is advertised but not enforced; add a pattern, or use one of %s",
+		name, strings.Join(format.Names(), ", "))
 }

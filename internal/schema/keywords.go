@@ -8,41 +8,24 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// Constraints returns the keywords that t adds to what its type says, as a
-// schema. Generated checks are written from it, so they and the advertised
-// schema cannot disagree.
+// Constraints returns a schema with only the assertions that t adds to its kind,
+// such as minimum. Both the listed schema and the generated checks are written
+// from it, so they cannot disagree.
 func Constraints(t *model.Type) *jsontree.Value {
-	k, schema := &t.Keywords, jsontree.NewObject()
-	if values := t.Values(); values != nil {
-		schema.Set("enum", jsontree.NewArray(values...).Clone())
-	}
-	schema.Set("minimum", k.Minimum).Set("exclusiveMinimum", k.ExclusiveMinimum).
-		Set("maximum", k.Maximum).Set("exclusiveMaximum", k.ExclusiveMaximum)
-	for _, step := range k.MultipleOf {
-		alsoRequire(schema, "multipleOf", step)
-	}
-	schema.Set("minLength", count(k.MinLength)).Set("maxLength", count(k.MaxLength))
-	if k.Format != "" {
-		schema.Set("format", jsontree.NewString(k.Format))
-	}
-	for _, pattern := range k.Patterns {
-		alsoRequire(schema, "pattern", jsontree.NewString(pattern))
-	}
-	schema.Set("minItems", count(k.MinItems)).Set("maxItems", count(k.MaxItems))
-	if k.UniqueItems {
-		schema.Set("uniqueItems", jsontree.NewBool(true))
+	k, schema := t.Keywords, jsontree.NewObject()
+	k.Enum = t.Values()
+	for _, keyword := range model.KeywordTable {
+		if keyword.Role != model.Assertion {
+			continue
+		}
+		for _, value := range k.Get(keyword) {
+			alsoRequire(schema, keyword.Name, value.Clone())
+		}
 	}
 	return schema
 }
 
-func count(n *int) *jsontree.Value {
-	if n == nil {
-		return nil
-	}
-	return jsontree.NewInt(*n)
-}
-
-// alsoRequire adds a keyword, under allOf if the schema has it with another value.
+// alsoRequire adds a keyword. If the schema already has it with another value, it goes under allOf.
 func alsoRequire(schema *jsontree.Value, keyword string, value *jsontree.Value) {
 	if !schema.Has(keyword) || schema.Get(keyword).Equal(value) {
 		schema.Set(keyword, value)
@@ -75,14 +58,14 @@ func (b *builder) constrain(schema *jsontree.Value, t *model.Type) *jsontree.Val
 }
 
 // annotate adds the keywords that inform and do not constrain. The title and
-// the description go straight after the type, where a reader looks first.
+// the description go right after the type, where a reader looks first.
 func (b *builder) annotate(schema *jsontree.Value, t *model.Type) *jsontree.Value {
 	k := &t.Keywords
 	lead := jsontree.NewObject().Set("$ref", schema.Get("$ref")).Set("type", schema.Get("type"))
 	if k.Title != "" {
 		lead.Set("title", jsontree.NewString(k.Title))
 	}
-	// A description inside json= is written for the wire, and a type's comment for Go.
+	// A description inside json= was written for the model, so it outranks the type's comment, but not a field's.
 	ownComment := t.Origin != nil && t.Origin.Keywords.Description != k.Description
 	if description := b.describe(t); description != "" && (ownComment || !schema.Has("description")) {
 		lead.Set("description", jsontree.NewString(description))

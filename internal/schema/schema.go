@@ -8,10 +8,10 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// Schema is a root schema, with the origin of its parts.
+// Schema is a root schema, with the source position of its parts.
 type Schema struct {
 	JSON *jsontree.Value
-	// Places gives the field behind each property and position in JSON.
+	// Places maps the schema of each property and tuple position to its Go field's position.
 	Places map[*jsontree.Value]diag.Position
 }
 
@@ -22,7 +22,7 @@ const (
 	forInput use = iota
 	forOutput
 	forForm
-	// forExample is an input with the limits of Go's own types spelt out, to check a default against.
+	// forExample is like forInput, but also states the range of each integer type. Defaults are checked against it.
 	forExample
 )
 
@@ -94,18 +94,18 @@ func (b *builder) schema(t *model.Type) *jsontree.Value {
 		return b.inline(t)
 	}
 	reference := jsontree.NewObject().Set("$ref", jsontree.NewString("#/$defs/"+name))
-	if b.annotate(reference, t); t.Keywords.Description == t.Shared().Keywords.Description {
+	b.annotate(reference, t)
+	if t.Keywords.Description == t.Shared().Keywords.Description {
 		reference.Delete("description")
 	}
 	return reference
 }
 
+// inline returns the schema of t itself, never a reference to it.
 func (b *builder) inline(t *model.Type) *jsontree.Value {
 	switch {
-	case t.Kind == model.Nullable, t.Kind == model.Pointer && b.use == forOutput:
-		return orNull(b.schema(t.Elem))
-	case t.Kind == model.Pointer:
-		return b.schema(t.Elem)
+	case t.Is(model.Wrapper):
+		return b.shape(t)
 	case t.Keywords.JSON != nil:
 		given := t.Keywords.JSON.Clone()
 		if given.Kind() != jsontree.Object {
@@ -125,10 +125,11 @@ func orNull(schema *jsontree.Value) *jsontree.Value {
 	bare, annotations := jsontree.NewObject(), jsontree.NewObject()
 	combines := false
 	for _, member := range schema.Members() {
-		switch member.Key {
-		case "title", "description", "default", "examples", "deprecated":
+		if keyword := model.KeywordNamed(member.Key); keyword.Stored() && keyword.Role == model.Annotation {
 			annotations.Set(member.Key, member.Value)
 			continue
+		}
+		switch member.Key {
 		case "$ref", "anyOf", "oneOf", "not", "const", "allOf":
 			combines = true
 		}

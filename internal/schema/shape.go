@@ -5,34 +5,30 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// The strings that the runtime reads for values that are not strings in Go.
+// Patterns for a scalar that is encoded inside a string: a map key, or a field with the ",string" option.
 const (
-	durationPattern = `^-?(0|([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`
 	signedPattern   = `^-?(0|[1-9][0-9]*)$`
 	unsignedPattern = `^(0|[1-9][0-9]*)$`
 	numberPattern   = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
 	stringPattern   = `^"([^"\\\x00-\x1f]|\\(["\\/bfnrt]|u[0-9a-fA-F]{4}))*"$`
 )
 
-// shape returns what the type alone says of a value, before its keywords.
+// shape returns the schema that the kind of t implies, before any keyword is added.
 func (b *builder) shape(t *model.Type) *jsontree.Value {
+	//exhaustive:enforce
 	switch t.Kind {
-	case model.Bool:
-		return typed("boolean")
+	case model.Invalid, model.Bool, model.Float, model.String, model.Bytes, model.Time, model.Duration,
+		model.Number, model.BigInt, model.Any, model.Raw, model.Text, model.Custom:
+		return jsontree.MustParse(t.Kind.Info().Schema)
 	case model.Int, model.Uint:
 		return b.integer(t)
-	case model.BigInt:
-		return typed("integer")
-	case model.Float, model.Number:
-		return typed("number")
-	case model.String, model.Text:
-		return typed("string")
-	case model.Bytes:
-		return typed("string").Set("contentEncoding", jsontree.NewString("base64"))
-	case model.Time:
-		return typed("string").Set("format", jsontree.NewString("date-time"))
-	case model.Duration:
-		return matching(durationPattern)
+	case model.Pointer:
+		if b.use == forOutput {
+			return orNull(b.schema(t.Elem))
+		}
+		return b.schema(t.Elem)
+	case model.Nullable:
+		return orNull(b.schema(t.Elem))
 	case model.Slice:
 		return typed("array").Set("items", b.schema(t.Elem))
 	case model.Array:
@@ -46,9 +42,8 @@ func (b *builder) shape(t *model.Type) *jsontree.Value {
 		return b.tuple(t.Body)
 	case model.Union:
 		return b.union(t.Body)
-	default:
-		return jsontree.NewObject()
 	}
+	panic("schema: no shape for the kind " + t.Kind.String())
 }
 
 func matching(pattern string) *jsontree.Value {
@@ -59,7 +54,7 @@ func (b *builder) integer(t *model.Type) *jsontree.Value {
 	if t.ByName() {
 		return typed("string")
 	}
-	schema, isSmall := typed("integer"), t.Bits <= 16 || b.use == forExample
+	schema, isSmall := jsontree.MustParse(t.Kind.Info().Schema), t.Bits <= 16 || b.use == forExample
 	lowest, highest := integerRange(t)
 	if t.Values() != nil && b.use != forExample {
 		return schema
@@ -73,7 +68,7 @@ func (b *builder) integer(t *model.Type) *jsontree.Value {
 	return schema
 }
 
-// quoted returns the schema of a scalar that travels inside a string.
+// quoted returns the schema of a scalar that is encoded inside a string.
 func quoted(t *model.Type) *jsontree.Value {
 	switch t.Kind {
 	case model.Bool:
@@ -104,7 +99,7 @@ func (b *builder) keys(key *model.Type) *jsontree.Value {
 	return schema
 }
 
-// object returns a struct's schema, led by a union's discriminator if one is given.
+// object returns a struct's schema, with a union's discriminator as the first property if one is given.
 func (b *builder) object(t *model.Type, discriminator jsontree.Member) *jsontree.Value {
 	var properties []jsontree.Member
 	var required []string
@@ -137,7 +132,8 @@ func (b *builder) field(field *model.Field, t *model.Type) *jsontree.Value {
 	}
 	var schema *jsontree.Value
 	if field.Quoted {
-		if schema = b.annotate(quoted(t.Held()), t.Held()); t.Kind == model.Pointer && b.use == forOutput {
+		schema = b.annotate(quoted(t.Held()), t.Held())
+		if t.Kind == model.Pointer && b.use == forOutput {
 			schema = orNull(schema)
 		}
 	} else {
@@ -161,7 +157,8 @@ func (b *builder) tuple(body *model.Body) *jsontree.Value {
 		schema.Get("prefixItems").Append(b.position(field))
 	}
 	least, most := body.Length()
-	if schema.Set("items", jsontree.NewBool(false)); rest != nil {
+	schema.Set("items", jsontree.NewBool(false))
+	if rest != nil {
 		schema.Set("items", b.schema(rest.Type.Elem))
 	}
 	if least > 0 {
@@ -187,7 +184,7 @@ func (b *builder) union(body *model.Body) *jsontree.Value {
 	branches := jsontree.NewArray()
 	for _, variant := range body.Variants {
 		if kind := variant.Type.Kind; kind == model.Invalid || body.Discriminator != "" && kind != model.Struct {
-			// That has been reported, and a default must not be blamed for it too.
+			// The parser has reported this. Allow any value, so that a default causes no second error.
 			return jsontree.NewObject()
 		}
 		if body.Discriminator == "" {
@@ -195,7 +192,8 @@ func (b *builder) union(body *model.Body) *jsontree.Value {
 			continue
 		}
 		name := typed("string").Set("enum", jsontree.NewStrings(variant.Name))
-		branches.Append(b.annotate(b.object(variant.Type, jsontree.Member{Key: body.Discriminator, Value: name}), variant.Type))
+		branch := b.object(variant.Type, jsontree.Member{Key: body.Discriminator, Value: name})
+		branches.Append(b.annotate(branch, variant.Type))
 	}
 	if body.Discriminator == "" {
 		return jsontree.NewObject().Set("oneOf", branches)

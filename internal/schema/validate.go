@@ -26,7 +26,7 @@ func (c *Checker) Finish() {
 		}
 		compiled, err := compile(b.finish(b.field(field, at.t)).JSON)
 		if err != nil {
-			// What is wrong inside has been reported at its own place, or else Schema reports it.
+			// The faulty keyword has been reported where it was written, or Schema will report it.
 			continue
 		}
 		t, pos := at.t.Held(), position(at)
@@ -41,10 +41,11 @@ func (c *Checker) Finish() {
 			check("the default", "change the default or the constraint", t.Keywords.Default)
 		}
 		if at.field != nil && c.defaults.isEndless(at.field) {
-			c.Diagnostics.Errorf(pos, "the default %s leaves out a field whose default leads back to it, so filling it in would never end; remove one of them", t.Keywords.Default)
+			c.Diagnostics.Errorf(pos, "the default %s leaves out a field whose default leads back to it, "+
+				"so filling it in would never end; remove one of them", t.Keywords.Default)
 		}
 		check("the example", "change the example or the constraint", t.Keywords.Examples...)
-		check("the enum value", "remove the value, or change the constraint", t.Keywords.OneOf...)
+		check("the enum value", "remove the value, or change the constraint", t.Keywords.Enum...)
 	}
 	c.annotated = nil
 }
@@ -56,7 +57,7 @@ func (c *Checker) Schema(schema *jsontree.Value, pos diag.Position) {
 	}
 }
 
-// compile reads patterns and formats as the runtime does.
+// compile builds a validator that treats patterns and formats as the runtime does.
 func compile(schema *jsontree.Value) (*jsonschema.Schema, error) {
 	const location = "mcpgen:///schema.json"
 	compiler := jsonschema.NewCompiler()
@@ -108,7 +109,7 @@ func cause(err error) string {
 	return strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "at '': ")
 }
 
-// boundCause words what the validator would print in rounded, scientific notation.
+// boundCause describes a broken bound with exact digits. The validator would round it, in scientific notation.
 func boundCause(failure jsonschema.ErrorKind) string {
 	digits := func(r *big.Rat) string {
 		places, _ := r.FloatPrec()

@@ -58,7 +58,7 @@ func (r *trial) run() {
 	}
 }
 
-// try checks all that holds for any value, valid or not.
+// try checks the properties that hold for any value, valid or not.
 func (r *trial) try(arguments value) (reply rig.Reply, seen string) {
 	reply, seen = r.call(r.strict, arguments)
 	r.checkDecoder(arguments, seen != "", reply)
@@ -69,7 +69,7 @@ func (r *trial) try(arguments value) (reply rig.Reply, seen string) {
 	return reply, seen
 }
 
-// checkDecoder: the strict decoder accepts a value exactly when the schema does.
+// checkDecoder checks that the strict decoder accepts a value exactly when the schema does.
 func (r *trial) checkDecoder(arguments value, accepted bool, reply rig.Reply) {
 	invalid, excuse := r.input(arguments), r.excused(arguments)
 	switch {
@@ -86,7 +86,8 @@ func (r *trial) checkDecoder(arguments value, accepted bool, reply rig.Reply) {
 	}
 }
 
-// checkEncoder: the encoder writes what encoding/json does if that fits the output schema, and else nothing.
+// checkEncoder checks that the encoder writes what encoding/json does if that
+// fits the output schema, and otherwise fails.
 func (r *trial) checkEncoder(arguments, want value, reply rig.Reply) {
 	switch invalid := r.output(want); {
 	case invalid != nil && reply.Outcome == rig.ToolError:
@@ -100,14 +101,14 @@ func (r *trial) checkEncoder(arguments, want value, reply rig.Reply) {
 	}
 }
 
-// checkLenient: the lenient decoder reads a value as the strict one read its clean form.
+// checkLenient checks that the lenient decoder reads a value as the strict one read its clean form.
 func (r *trial) checkLenient(arguments value, want string) {
 	if reply, seen := r.call(r.lenient, arguments); seen != want {
 		r.errorf(arguments, "the lenient decoder read %q, not %q: %s", seen, want, reply.Text)
 	}
 }
 
-// covers reports whether decoded holds all that was sent, less fields that may be left out for being empty.
+// covers reports whether decoded holds all that was sent, except for fields that may be left out for being empty.
 func (r *trial) covers(decoded, sent value) bool {
 	switch {
 	case decoded.Kind() != sent.Kind() || len(decoded.Items()) != len(sent.Items()):

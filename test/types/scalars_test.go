@@ -129,7 +129,7 @@ func (b *builder) text() *shape {
 	))
 }
 
-// excuseFormat leans on internal/shared/format, which test/ecma holds to both validators.
+// excuseFormat relies on internal/shared/format, which test/ecma compares with both validators.
 func excuseFormat(name string, v value) exception {
 	if v.Kind() == jsontree.String && !format.Valid(name, []byte(v.Text())) {
 		return ajvFormat

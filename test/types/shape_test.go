@@ -12,7 +12,7 @@ import (
 
 type value = *jsontree.Value
 
-// A shape is a Go type, and all that the test knows of it without asking mcpgen.
+// A shape is a Go type, and what the test knows about it independently of mcpgen.
 type shape struct {
 	expr     string
 	keywords []string      // for the //mcp:schema line of the field or type that uses it
@@ -96,7 +96,7 @@ func directive(keywords []string) string {
 	return "//mcp:schema " + strings.Join(keywords, " ") + "\n"
 }
 
-// below draws evenly from [0, n). rapid's own integers lean towards small ones, for shrinking's sake.
+// below draws evenly from [0, n). rapid's own integers favour small values, to help shrinking.
 func below(t *rapid.T, n int) int {
 	bits := 0
 	for range 12 {

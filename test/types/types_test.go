@@ -157,7 +157,7 @@ func TestRandomTypes(t *testing.T) {
 	report(t, tally)
 }
 
-// report also fails a run that left some outcome all but untried.
+// report logs the tally, and fails the test if some outcome hardly occurred.
 func report(t *testing.T, tally map[string]int) {
 	for _, outcome := range slices.Sorted(maps.Keys(tally)) {
 		t.Logf("%6d %s", tally[outcome], outcome)

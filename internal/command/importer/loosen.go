@@ -5,7 +5,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
-	"github.com/mcpgen/mcpgen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/model"
 )
 
 // loosened returns a copy of a schema that json= accepts, and reports the keywords that it had to
@@ -26,7 +26,7 @@ func (c *converter) loosen(n *schemadoc.Node, at place) (wider bool) {
 		return false
 	}
 	for _, child := range n.Children() {
-		if slices.Contains(schema.Enforced, child.Keyword) && !child.Negates() && c.loosen(child, at) {
+		if slices.Contains(model.KeywordNames(model.Assertion), child.Keyword) && !child.Negates() && c.loosen(child, at) {
 			wider, mayOverlap = true, mayOverlap || child.Keyword == "oneOf"
 		}
 	}

@@ -8,25 +8,27 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// spell says how the generated file writes t.
-func (p *parser) spell(t types.Type) *model.GoType {
+var channelKeywords = map[types.ChanDir]string{types.SendRecv: "chan", types.RecvOnly: "<-chan", types.SendOnly: "chan<-"}
+
+// goType returns the type expression by which the generated file refers to t.
+func (p *parser) goType(t types.Type) *model.GoType {
 	g := &model.GoType{}
 	part := func(t types.Type) *model.GoType {
-		spelt := p.spell(t)
-		g.Hidden = g.Hidden || spelt.Hidden
-		return spelt
+		written := p.goType(t)
+		g.Hidden = g.Hidden || written.Hidden
+		return written
 	}
-	parts := func(tuple *types.Tuple) (spelt []*model.GoType) {
+	parts := func(tuple *types.Tuple) (written []*model.GoType) {
 		for v := range tuple.Variables() {
-			spelt = append(spelt, part(v.Type()))
+			written = append(written, part(v.Type()))
 		}
-		return spelt
+		return written
 	}
 	switch t := t.(type) {
 	case *types.Alias:
-		return p.spellAlias(t)
+		return p.aliasGoType(t)
 	case *types.Named:
-		return p.spellName(t.Obj(), t.TypeArgs())
+		return p.namedGoType(t.Obj(), t.TypeArgs())
 	case *types.Basic:
 		g.Name, g.Hidden = t.Name(), t.Kind() == types.Invalid
 		if t.Kind() == types.UnsafePointer {
@@ -43,27 +45,27 @@ func (p *parser) spell(t types.Type) *model.GoType {
 		g.Kind, g.Key, g.Elem = model.GoMap, part(t.Key()), part(t.Elem())
 	case *types.Chan:
 		g.Kind, g.Elem = model.GoChan, part(t.Elem())
-		g.Name = map[types.ChanDir]string{types.SendRecv: "chan", types.RecvOnly: "<-chan", types.SendOnly: "chan<-"}[t.Dir()]
+		g.Name = channelKeywords[t.Dir()]
 	case *types.Signature:
 		g.Kind, g.Params, g.Results, g.Variadic = model.GoFunc, parts(t.Params()), parts(t.Results()), t.Variadic()
 	case *types.Struct:
-		return p.spellStruct(t)
+		return p.structGoType(t)
 	case *types.Interface:
-		return p.spellInterface(t)
+		return p.interfaceGoType(t)
 	default:
 		g.Name, g.Hidden = t.String(), true
 	}
 	return g
 }
 
-// spellAlias sees through an alias, as the model does, unless only its own name
-// can be written or is right in every build, or it stands for a struct literal,
-// which may be of any size.
-func (p *parser) spellAlias(t *types.Alias) *model.GoType {
+// aliasGoType returns the type that an alias stands for, as the model does. It
+// keeps the alias's own name in three cases: the other type cannot be named, it
+// differs between builds, or it is a struct literal, which may be of any size.
+func (p *parser) aliasGoType(t *types.Alias) *model.GoType {
 	if g := p.aliases[t]; g != nil {
 		return g
 	}
-	g, name := p.spell(t.Rhs()), p.spellName(t.Obj(), t.TypeArgs())
+	g, name := p.goType(t.Rhs()), p.namedGoType(t.Obj(), t.TypeArgs())
 	if g.Hidden && !isBroken(t) || (g.Kind == model.GoStruct || p.aliasVaries(t)) && !name.Hidden {
 		g = name
 	}
@@ -71,71 +73,73 @@ func (p *parser) spellAlias(t *types.Alias) *model.GoType {
 	return g
 }
 
-func (p *parser) spellName(obj *types.TypeName, args *types.TypeList) *model.GoType {
+func (p *parser) namedGoType(obj *types.TypeName, args *types.TypeList) *model.GoType {
 	g := &model.GoType{Name: obj.Name()}
 	if pkg := obj.Pkg(); pkg != nil {
 		g.Package, g.PackageName, g.Hidden = pkg.Path(), pkg.Name(), !p.canName(obj)
 	}
 	for arg := range args.Types() {
-		spelt := p.spell(arg)
-		g.Args, g.Hidden = append(g.Args, spelt), g.Hidden || spelt.Hidden
+		written := p.goType(arg)
+		g.Args, g.Hidden = append(g.Args, written), g.Hidden || written.Hidden
 	}
 	return g
 }
 
-func (p *parser) spellStruct(t *types.Struct) *model.GoType {
+func (p *parser) structGoType(t *types.Struct) *model.GoType {
 	g := &model.GoType{Kind: model.GoStruct}
 	for i := range t.NumFields() {
 		v := t.Field(i)
-		field := model.GoField{Name: v.Name(), Type: p.spell(v.Type()), Tag: t.Tag(i)}
+		field := model.GoField{Name: v.Name(), Type: p.goType(v.Type()), Tag: t.Tag(i)}
 		if v.Embedded() {
-			field.Name, field.Type = "", p.spellEmbedded(v)
+			field.Name, field.Type = "", p.embeddedGoType(v)
 		}
 		g.Fields, g.Hidden = append(g.Fields, field), g.Hidden || field.Type.Hidden || !p.canSelect(v)
 	}
 	return g
 }
 
-// spellEmbedded keeps an alias, whose name is the name of the field.
-func (p *parser) spellEmbedded(v *types.Var) *model.GoType {
+// embeddedGoType keeps an alias, whose name is the name of the field.
+func (p *parser) embeddedGoType(v *types.Var) *model.GoType {
 	switch t := v.Type().(type) {
 	case *types.Alias:
-		return p.spellName(t.Obj(), t.TypeArgs())
+		return p.namedGoType(t.Obj(), t.TypeArgs())
 	case *types.Pointer:
 		if alias, ok := t.Elem().(*types.Alias); ok {
-			elem := p.spellName(alias.Obj(), alias.TypeArgs())
+			elem := p.namedGoType(alias.Obj(), alias.TypeArgs())
 			return &model.GoType{Kind: model.GoPointer, Elem: elem, Hidden: elem.Hidden}
 		}
 	}
-	return p.spell(v.Type())
+	return p.goType(v.Type())
 }
 
-func (p *parser) spellInterface(t *types.Interface) *model.GoType {
+func (p *parser) interfaceGoType(t *types.Interface) *model.GoType {
 	if t.Empty() {
 		return &model.GoType{Name: "any"}
 	}
 	g := &model.GoType{Kind: model.GoIface}
 	for embedded := range t.EmbeddedTypes() {
-		spelt := p.spell(embedded)
-		g.Fields, g.Hidden = append(g.Fields, model.GoField{Type: spelt}), g.Hidden || spelt.Hidden
+		written := p.goType(embedded)
+		g.Fields, g.Hidden = append(g.Fields, model.GoField{Type: written}), g.Hidden || written.Hidden
 	}
 	for method := range t.ExplicitMethods() {
-		spelt := p.spell(method.Type())
-		g.Fields, g.Hidden = append(g.Fields, model.GoField{Name: method.Name(), Type: spelt}), g.Hidden || spelt.Hidden || !p.canSelect(method)
+		written := p.goType(method.Type())
+		g.Fields = append(g.Fields, model.GoField{Name: method.Name(), Type: written})
+		g.Hidden = g.Hidden || written.Hidden || !p.canSelect(method)
 	}
 	return g
 }
 
-// shaped spells a struct type with the shape that generated code asserts, if this package declares it.
+// shaped is goType for a struct. If this package declares it, the result has
+// the Shape that generated code asserts.
 func (p *parser) shaped(t types.Type) *model.GoType {
-	g := new(*p.spell(t))
+	g := new(*p.goType(t))
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || !p.owns(named.Obj().Pkg()) || g.Hidden {
 		return g
 	}
 	// Another build may declare the struct with other fields.
 	if d := p.program.Declaration(named.Obj()); d != nil && !d.File.Conditional() && !p.lengthVaries(d) {
-		if shape := p.spell(named.Underlying()); !shape.Hidden {
+		if shape := p.goType(named.Underlying()); !shape.Hidden {
 			g.Shape = shape
 		}
 	}
