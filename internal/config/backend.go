@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -78,17 +79,16 @@ func (l *loader) auth(t *table) {
 		}
 	case spec.ClientCredentials:
 		ignore(t.required, "token_url", "client_id", "client_secret")
-		auth.TokenURL, auth.User, auth.Secret = l.endpoint(t, "token_url"), t.setting("client_id"), l.secret(t, "client_secret")
+		auth.TokenURL = l.endpoint(t, "token_url")
+		auth.User, auth.Secret = t.setting("client_id"), l.secret(t, "client_secret")
 		for _, scope := range t.texts("scopes") {
 			auth.Scopes = append(auth.Scopes, scope.text)
 		}
 	case spec.Passthrough:
-		if auth.TargetHeader = t.word("target_header"); auth.TargetHeader == "" {
-			auth.TargetHeader = "Authorization"
-		}
+		auth.TargetHeader = cmp.Or(t.word("target_header"), "Authorization")
 		checkHeader(t, "target_header", auth.TargetHeader)
 	default:
-		// With no type to go by, the other keys are not judged.
+		// Without a valid type, there is no telling which other keys are unknown.
 		for _, n := range t.node.items {
 			t.get(n.key, "")
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// Load reads the config at path. Whatever is wrong, it returns as much as it
-// could read, never nil, so that compiling that finds the remaining errors.
+// Load reads the config at path. Even with errors it returns what it could read,
+// never nil, so that the caller can compile it and report the remaining errors too.
 func Load(path string) (*model.Config, diag.List) {
 	text, err := readText(path)
 	if err != nil {
@@ -26,7 +26,7 @@ func Load(path string) (*model.Config, diag.List) {
 // loader fills a config in, section by section.
 type loader struct {
 	*model.Config
-	maxLength   int // of strings that travel in a URL; 0 for none
+	maxLength   int // the default max_length of strings that are sent outside the body; 0 for no limit
 	open        bool
 	strict      bool
 	hasDatabase bool
@@ -76,7 +76,8 @@ func (l *loader) resource(t *table) {
 	}
 	// The runtime would serve it as a template, which the contract would list as a fixed resource.
 	if strings.Contains(uri, "{") {
-		t.Errorf(resource.Pos, "a declared resource has one URI, so it cannot have variables; remove the braces, or write them as %%7B and %%7D")
+		t.Errorf(resource.Pos, "a declared resource has one URI, so it cannot have variables; "+
+			"remove the braces, or write them as %%7B and %%7D")
 	} else if _, err := uritemplate.Parse(uri); err != nil {
 		t.Warnf(resource.Pos, "hosts may refuse this URI: %v", err)
 	} else if !model.HasScheme(uri) {
@@ -97,7 +98,8 @@ func (l *loader) prompt(t *table) {
 	prompt := &model.Prompt{Info: model.Info{Name: t.required("name"), Description: t.word("description"), Pos: t.posOf("name")}}
 	plain := spec.Prompt{Name: prompt.Name}
 	for _, n := range t.texts("include_resources") {
-		if uri := strings.TrimSpace(n.text); l.resources[uri] {
+		uri := strings.TrimSpace(n.text)
+		if l.resources[uri] {
 			plain.Resources = append(plain.Resources, uri)
 		} else {
 			t.Warnf(t.position(n.valueAt), "no [[resources]] entry has the uri %q, so the prompt leaves it out", uri)

@@ -11,7 +11,8 @@ import (
 const inMemory = ":memory:"
 
 func (l *loader) database(t *table) {
-	if l.hasDatabase = t.present; !t.present {
+	l.hasDatabase = t.present
+	if !t.present {
 		return
 	}
 	db := &l.Spec.Database
@@ -29,14 +30,16 @@ func (l *loader) database(t *table) {
 	ignore(t.text, "url", "file_path", "database", "workgroup", "output_location")
 	if key := sourceKey(t, db.Dialect); key != "" {
 		db.Source = t.address(key)
-		if text := db.Source.Text; db.Dialect != spec.SQLite && embeddedPassword.MatchString(text) || safeurl.QuerySecrets(text) != nil {
+		hasPassword := db.Dialect != spec.SQLite && embeddedPassword.MatchString(db.Source.Text)
+		if hasPassword || safeurl.QuerySecrets(db.Source.Text) != nil {
 			l.noteSecret(t, key)
 		}
 	}
 	db.QueryTimeout = t.timeout("query_timeout_ms", time.Millisecond, 30*time.Second)
 	t.section("pool", func(t *table) {
 		db.ConnectTimeout = t.timeout("connection_timeout_seconds", time.Second, 30*time.Second)
-		if db.MaxConnections = t.countOr("max_connections", 10); db.MaxConnections == 0 {
+		db.MaxConnections = t.countOr("max_connections", 10)
+		if db.MaxConnections == 0 {
 			t.Errorf(t.posOf("max_connections"), "database.pool.max_connections must be at least 1")
 		}
 	})
@@ -64,7 +67,8 @@ func (l *loader) seed(t *table) {
 		return
 	}
 	if db.Dialect != spec.SQLite || db.Source.Text != inMemory {
-		t.Errorf(t.posOf("seed_file"), "seed_file fills only an in-memory database; set type = \"sqlite\" and file_path = %q", inMemory)
+		t.Errorf(t.posOf("seed_file"), "seed_file fills only an in-memory database; "+
+			"set type = \"sqlite\" and file_path = %q", inMemory)
 		return
 	}
 	path := file

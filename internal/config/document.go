@@ -15,8 +15,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 )
 
-// node is a TOML value and its place. The library's decoder keeps no places
-// and stops at the first fault, so the tree is built from its parser.
+// node is a TOML value and its position. The library's decoder keeps no positions
+// and stops at the first error, so the tree is built from its parser.
 type node struct {
 	kind    unstable.Kind // Table, Array, or that of a scalar
 	key     string
@@ -50,7 +50,8 @@ func (n *node) child(key *unstable.Node, kind unstable.Kind) *node {
 // descend follows all but the last part of a dotted key.
 func (n *node) descend(parts unstable.Iterator) (parent *node, last *unstable.Node) {
 	for parts.Next() && !parts.IsLast() {
-		if n = n.child(parts.Node(), unstable.Table); n.kind == unstable.Array {
+		n = n.child(parts.Node(), unstable.Table)
+		if n.kind == unstable.Array {
 			n = n.items[len(n.items)-1]
 		}
 	}
@@ -62,7 +63,7 @@ func (n *node) assign(pair *unstable.Node) {
 	parent.add(key, newValue(pair.Value(), int(key.Raw.Offset)))
 }
 
-// newValue copies a value. Some have no place of their own, and take near.
+// newValue copies a value. The parser gives some values no position; those get the offset near.
 func newValue(value *unstable.Node, near int) *node {
 	n := &node{kind: value.Kind, text: string(value.Data), keyAt: near, valueAt: near}
 	if value.Raw.Length > 0 {
@@ -86,7 +87,7 @@ type document struct {
 	diag.List
 	path  string
 	data  []byte
-	lines []int // where each starts
+	lines []int // the offset at which each line starts
 }
 
 func newDocument(path string, data []byte) *document {
@@ -101,7 +102,7 @@ func newDocument(path string, data []byte) *document {
 
 // parse returns the root table, or nil after a syntax error.
 func (d *document) parse() *node {
-	// The decoder finds what the parser alone does not, such as a repeated key.
+	// The decoder finds errors that the parser does not, such as a repeated key.
 	if err := toml.Unmarshal(d.data, new(map[string]any)); err != nil {
 		pos := diag.Position{File: d.path}
 		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -159,12 +160,13 @@ func (d *document) position(offset int) diag.Position {
 	return diag.Position{File: d.path, Line: line + 1, Column: offset - d.lines[line] + 1}
 }
 
-// within returns the place of a byte of a string's content, allowing for its
+// within returns the position of a byte of a string's content, allowing for its
 // quotes and escapes.
 func (d *document) within(s *node, offset int) diag.Position {
 	at, quote := s.valueAt+1, d.data[s.valueAt]
 	if bytes.HasPrefix(d.data[at:], []byte{quote, quote}) {
-		if at += 2; d.data[at] == '\n' {
+		at += 2
+		if d.data[at] == '\n' {
 			at++
 		}
 	}

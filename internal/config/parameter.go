@@ -14,7 +14,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// arguments holds parameters twice over, in step: to list them, and to run them.
+// arguments holds the parameters in two forms, in the same order: object for the
+// input schema, and params for the runtime.
 type arguments struct {
 	object *model.Type
 	params []spec.Param
@@ -38,7 +39,7 @@ func (a *arguments) add(t *table, param spec.Param, listed *model.Type) {
 	body.Fields = append(body.Fields, &model.Field{Name: param.Name, Type: listed, Pos: pos, Required: param.Required})
 }
 
-// fix advises on a placeholder that has no parameter.
+// fix returns advice for a placeholder that has no parameter.
 func (a *arguments) fix(name string) string {
 	return diag.SuggestOr(name, slices.Sorted(maps.Keys(a.index)), "declare it under [[tools.parameters]]")
 }
@@ -73,7 +74,8 @@ func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {
 		if place != safeurl.InBody && l.maxLength > 0 {
 			keywords.MaxLength = new(l.maxLength)
 		} else if l.strict {
-			t.Errorf(t.posOf("name"), "%q has no limit on its length, which server.validation.strict forbids; add max_length", param.Name)
+			t.Errorf(t.posOf("name"), "%q has no limit on its length, which server.validation.strict forbids; "+
+				"add max_length", param.Name)
 		}
 	}
 	param.Type = plainType(listed)
@@ -119,7 +121,7 @@ func checkKeys(t *table, listed *model.Type) {
 	k, kind := &listed.Keywords, kinds[listed.Kind]
 	refuse := func(keys ...string) {
 		for _, key := range keys {
-			// A type that is unknown has been reported.
+			// An unknown type has already been reported.
 			if t.has(key) && slices.Contains(t.known, key) && kind != "" {
 				t.Errorf(t.posOf(key), "%s does not apply to the type %q; remove it, or change the type", key, kind)
 			}
@@ -143,7 +145,7 @@ func checkKeys(t *table, listed *model.Type) {
 	}
 }
 
-// plainType derives what is enforced from what is listed.
+// plainType returns the runtime's form of a listed type, so that what is enforced matches the schema.
 func plainType(listed *model.Type) spec.Type {
 	k := listed.Keywords
 	plain := spec.Type{

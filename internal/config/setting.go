@@ -14,7 +14,7 @@ var (
 	headerName       = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 )
 
-// setting reads a text that may be ${NAME} or env:NAME.
+// setting reads a string that may be ${NAME} or env:NAME.
 func (t *table) setting(key string) spec.Setting {
 	text := t.text(key)
 	trimmed := strings.TrimSpace(text)
@@ -30,12 +30,13 @@ func (t *table) setting(key string) spec.Setting {
 		return spec.Setting{}
 	}
 	if strings.Contains(text, "${") {
-		t.Warnf(t.posOf(key), "%s is used as it is written: a variable is read only where \"${NAME}\" is the whole value", t.qualified(key))
+		t.Warnf(t.posOf(key), "%s is used as it is written: a variable is read only where \"${NAME}\" is the whole value",
+			t.qualified(key))
 	}
 	return spec.Setting{Text: text}
 }
 
-// secret is setting for a credential.
+// secret reads a setting that holds a credential.
 func (l *loader) secret(t *table, key string) spec.Setting {
 	setting := t.setting(key)
 	if setting.Text != "" {
@@ -44,7 +45,7 @@ func (l *loader) secret(t *table, key string) spec.Setting {
 	return setting
 }
 
-// address is setting for a URL or a path.
+// address reads a setting that holds a URL or a path.
 func (t *table) address(key string) spec.Setting {
 	setting := t.setting(key)
 	setting.Text = strings.TrimSpace(setting.Text)
@@ -53,6 +54,7 @@ func (t *table) address(key string) spec.Setting {
 
 func (l *loader) noteSecret(t *table, key string) {
 	l.LiteralSecrets.Errorf(t.posOf(key),
-		"%s holds a secret, which would be copied into generated code; put it in an environment variable, and write \"${NAME}\" here",
+		"%s holds a secret, which would be copied into generated code; "+
+			"put it in an environment variable, and write \"${NAME}\" here",
 		t.qualified(key))
 }

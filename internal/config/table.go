@@ -13,8 +13,9 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
-// table reads a TOML table by type. The keys that were asked for are the known
-// ones, so that no second list of them has to be kept. A missing table reads as empty.
+// table reads the values of a TOML table, and checks their types. A key counts as
+// known once it has been asked for, so there is no separate list of valid keys. A
+// missing table reads as empty.
 type table struct {
 	*document
 	node    *node
@@ -27,7 +28,7 @@ func (t *table) pos() diag.Position { return t.position(t.node.keyAt) }
 
 func (t *table) has(key string) bool { return t.node.byKey[key] != nil }
 
-// posOf returns the place of a key's value, or else of the table.
+// posOf returns the position of a key's value, or of the table if the key is missing.
 func (t *table) posOf(key string) diag.Position {
 	if n := t.node.byKey[key]; n != nil {
 		return t.position(n.valueAt)
@@ -37,7 +38,7 @@ func (t *table) posOf(key string) diag.Position {
 
 func (t *table) qualified(key string) string { return strings.TrimPrefix(t.name+"."+key, ".") }
 
-// get returns a key's value if it is of one of the kinds, or of any if none is given.
+// get returns a key's value if it is of one of the kinds, or of any kind if none are given.
 func (t *table) get(key, want string, kinds ...unstable.Kind) *node {
 	t.known = append(t.known, key)
 	n := t.node.byKey[key]
@@ -55,7 +56,7 @@ func (t *table) text(key string) string {
 	return ""
 }
 
-// word reads a string in which surrounding space means nothing.
+// word reads a string and trims the space around it.
 func (t *table) word(key string) string { return strings.TrimSpace(t.text(key)) }
 
 func (t *table) required(key string) string {
@@ -69,7 +70,7 @@ func (t *table) required(key string) string {
 	return word
 }
 
-// choice reads one of some words, in any letter case. It gives "" for any other.
+// choice reads one of the words, in any letter case. It returns "" for any other value.
 func (t *table) choice(key string, words ...string) string {
 	word := t.word(key)
 	if i := slices.IndexFunc(words, func(w string) bool { return strings.EqualFold(w, word) }); i >= 0 {
@@ -109,7 +110,7 @@ func (t *table) countOr(key string, otherwise int) int {
 	return otherwise
 }
 
-// timeout reads a time limit, which zero would make useless.
+// timeout reads a time limit, which must not be zero.
 func (t *table) timeout(key string, unit, otherwise time.Duration) time.Duration {
 	count := t.countOr(key, int(otherwise/unit))
 	if count == 0 {
@@ -141,7 +142,7 @@ func (t *table) section(key string, read func(*table)) {
 	t.enter(key, t.get(key, "a table, under ["+t.qualified(key)+"]", unstable.Table), read)
 }
 
-// each is section for each table of an array.
+// each calls read for each table of an array, as section does for one table.
 func (t *table) each(key string, read func(*table)) {
 	for _, n := range t.elements(key, "a list of tables, each under [["+t.qualified(key)+"]]", unstable.Table) {
 		t.enter(key, n, read)
@@ -167,7 +168,7 @@ func (t *table) reportUnknown() {
 	}
 }
 
-// json converts a value. It is nil if the value is, or has no JSON form.
+// json converts a value. It returns nil if n is nil or has no JSON form.
 func (d *document) json(n *node) *jsontree.Value {
 	if n == nil {
 		return nil
@@ -180,7 +181,8 @@ func (d *document) json(n *node) *jsontree.Value {
 		return jsontree.NewNumber(strconv.FormatInt(whole, 10))
 	case unstable.Float:
 		literal := strings.TrimPrefix(strings.ReplaceAll(n.text, "_", ""), "+")
-		if f, err := strconv.ParseFloat(literal, 64); err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
+		f, err := strconv.ParseFloat(literal, 64)
+		if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
 			d.Errorf(d.position(n.valueAt), "JSON has no %s; give a finite number", n.text)
 			return nil
 		}

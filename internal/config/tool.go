@@ -39,13 +39,14 @@ func (l *loader) tool(t *table) {
 		tool.Description = tool.Name
 	}
 	if tool.UI != "" && !l.resources[tool.UI] {
-		t.Warnf(t.posOf("ui_resource_uri"), "no [[resources]] entry has the uri %q; a host cannot show it unless Go code serves it", tool.UI)
+		t.Warnf(t.posOf("ui_resource_uri"), "no [[resources]] entry has the uri %q; "+
+			"a host cannot show it unless Go code serves it", tool.UI)
 	}
 	l.Router.Tools = append(l.Router.Tools, tool)
 	l.Spec.Tools = append(l.Spec.Tools, plain)
 }
 
-// hints lists all four if there is a table of them, as pmcp does.
+// hints sets all four hints if the annotations table is present, as pmcp does.
 func hints(t *table) model.Hints {
 	if !t.present {
 		return model.Hints{}
@@ -153,9 +154,9 @@ func (l *loader) checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 	for i, p := range tool.Params {
 		switch pos, place := args.object.Body.Fields[i].Pos, safeurl.PlaceOf(tool, p.Name); {
 		case place == safeurl.InPath && (p.Type.Kind == spec.Array || p.Type.Kind == spec.Object):
-			t.Errorf(pos, "%q travels in the path, so it cannot be an %s", p.Name, p.Type.Kind)
+			t.Errorf(pos, "%q is sent in the path, so it cannot be an %s", p.Name, p.Type.Kind)
 		case place == safeurl.InQuery && p.Type.Kind == spec.Object && tool.Method != "":
-			t.Errorf(pos, "%q travels in the query of a %s, so it cannot be an object", p.Name, tool.Method)
+			t.Errorf(pos, "%q is sent in the query of a %s, so it cannot be an object", p.Name, tool.Method)
 		case place == safeurl.InBody && payload && !safeurl.IsPayload(tool, &p):
 			t.Warnf(pos, "%q is not sent in a call that has \"body\", which is the whole payload", p.Name)
 		}

@@ -12,7 +12,7 @@ func ignore[T any](read func(key string) T, keys ...string) {
 func (t *table) switched(key string) bool { return t.flag(key, false) }
 
 // unserved checks the keys of the sections that only pmcp's own tools act on,
-// and warns of them once.
+// and prints one warning for all of them.
 func unserved(t *table) {
 	t.section("code_mode", codeMode)
 	t.section("metadata", func(t *table) {
@@ -43,10 +43,13 @@ func unserved(t *table) {
 }
 
 func codeMode(t *table) {
-	ignore(t.switched, "enabled", "allow_inline_token_secret_for_dev", "allow_writes", "allow_deletes", "allow_ddl", "require_limit")
-	ignore(t.text, "server_id", "token_secret", "description_notice", "read_mode", "write_mode", "delete_mode", "admin_mode")
+	ignore(t.switched, "enabled", "allow_inline_token_secret_for_dev",
+		"allow_writes", "allow_deletes", "allow_ddl", "require_limit")
+	ignore(t.text, "server_id", "token_secret", "description_notice",
+		"read_mode", "write_mode", "delete_mode", "admin_mode")
 	ignore(t.count, "token_ttl_seconds", "max_limit")
-	ignore(t.texts, "auto_approve_levels", "blocked_tables", "sensitive_columns", "allowed_operations", "blocked_operations", "blocked_paths")
+	ignore(t.texts, "auto_approve_levels", "blocked_tables", "sensitive_columns",
+		"allowed_operations", "blocked_operations", "blocked_paths")
 	t.section("limits", func(t *table) { ignore(t.count, "max_tables_per_query", "max_join_depth", "max_subquery_depth") })
 	t.each("operations", func(t *table) { ignore(t.text, "id", "path", "category", "description") })
 }

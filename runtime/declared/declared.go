@@ -22,10 +22,12 @@ import (
 // subpackage, and cannot be written elsewhere.
 type Kind func(context.Context, *spec.Config, Options, *run.Set) error
 
-// Open is what the generated MCPConfigRouter calls. It gives handlers to what
-// the router lists, reads the environment, and connects to the database within
+// Open is what the generated MCPConfigRouter calls. It adds handlers to the
+// router's items, reads the environment, and connects to the database within
 // ctx. The closer releases the connections, once the server has stopped.
-func Open(ctx context.Context, opts Options, router runtime.Router, config *spec.Config, kinds ...Kind) (runtime.Router, io.Closer, error) {
+func Open(
+	ctx context.Context, opts Options, router runtime.Router, config *spec.Config, kinds ...Kind,
+) (runtime.Router, io.Closer, error) {
 	opts, err := opts.withDefaults()
 	if err != nil {
 		return runtime.Router{}, nil, err
@@ -58,7 +60,8 @@ func bind(router runtime.Router, config *spec.Config, set *run.Set) (runtime.Rou
 		prompts[prompt.Name] = promptHandler(prompt, contents)
 	}
 
-	router.Tools, router.Prompts, router.Resources = slices.Clone(router.Tools), slices.Clone(router.Prompts), slices.Clone(router.Resources)
+	router.Tools, router.Prompts = slices.Clone(router.Tools), slices.Clone(router.Prompts)
+	router.Resources = slices.Clone(router.Resources)
 	for i, tool := range router.Tools {
 		router.Tools[i].Handler = tools[tool.Name]
 	}

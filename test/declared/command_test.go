@@ -17,7 +17,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-var programs string // the folder of those that are built once
+var programs string // the folder for programs that are built once for all tests
 
 func TestMain(m *testing.M) {
 	var err error

@@ -14,7 +14,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
 
-// transcript lists all that a server has, reads and gets all of it, and makes the calls.
+// transcript lists a server's items, reads each resource, gets each prompt, and makes the calls.
 func (s *server) transcript(t *testing.T, calls [][2]string) []string {
 	t.Helper()
 	var lines []string

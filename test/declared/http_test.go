@@ -91,7 +91,7 @@ func TestPathValues(t *testing.T) {
 	s.fails(t, "t", `{"name":"a","tags":["x,y"]}`, "$.tags: is joined by commas")
 }
 
-func TestWhereAValueTravelsAgreesWithItsCap(t *testing.T) {
+func TestWhereAValueIsSentAgreesWithItsCap(t *testing.T) {
 	m := newMock(t, nil)
 	long := strings.Repeat("x", 257)
 	for _, method := range []string{"GET", "HEAD", "DELETE", "OPTIONS", "POST", "PUT", "PATCH"} {

@@ -17,7 +17,7 @@ import (
 type engine struct {
 	dialect string
 	source  string  // its path or URL
-	db      *sql.DB // the test's own way in
+	db      *sql.DB // the test's own connection
 	// million gives a column n, from 1 to a million. endless gives its one row after hours.
 	million, endless string
 	// stalling gives a row at once, and then looks for another for hours.
@@ -59,7 +59,7 @@ func (e engine) run(t *testing.T, cases []sqlCase) {
 	}
 }
 
-// testSQL holds what is true of every database.
+// testSQL runs the cases that every database must pass.
 func testSQL(t *testing.T, e engine) {
 	const ids, names = `name = "ids", type = "array", items = { type = "integer" }`, `name = "names", type = "array", items = {}`
 	month := sqlTool("SELECT id FROM sales WHERE :m IS NULL OR month = :m ORDER BY id", `name = "m"`)

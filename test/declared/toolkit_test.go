@@ -50,7 +50,7 @@ type step struct {
 	Assertions []struct{ Type, Path, Value string }
 }
 
-// replay runs a scenario file's steps, but for those of code mode, and checks that there were that many.
+// replay runs a scenario file's steps, except for those of code mode, and checks that there were that many.
 func (s *server) replay(t *testing.T, path string, want int) {
 	t.Helper()
 	var scenario struct{ Steps []step }

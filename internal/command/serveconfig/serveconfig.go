@@ -1,5 +1,5 @@
-// Package serveconfig makes a config's router at start-up, where emit would
-// write it as Go.
+// Package serveconfig builds a config's router at start-up, for mcpserve. It is
+// the same router that package emit writes as Go.
 package serveconfig
 
 import (
@@ -26,8 +26,8 @@ type Config struct {
 	router runtime.Router
 }
 
-// Load reads the config at path, and compiles it for every profile. It
-// is nil if there are errors.
+// Load reads the config at path, and compiles it for every profile. The
+// Config is nil if there are errors.
 func Load(path string) (*Config, diag.List) {
 	loaded, problems := config.Load(path)
 	compiled, more := compile.Package(&model.Package{Config: loaded, Profiles: projection.Profiles()})
@@ -37,7 +37,7 @@ func Load(path string) (*Config, diag.List) {
 	return &Config{Config: loaded, dir: filepath.Dir(path), router: newRouter(filepath.Base(path), compiled)}, problems
 }
 
-// Open is the generated MCPConfigRouter, but that paths are relative to the config.
+// Open does what the generated MCPConfigRouter does, except that paths are relative to the config.
 func (c *Config) Open(ctx context.Context, opts declared.Options) (runtime.Router, io.Closer, error) {
 	opts.Dir = c.dir
 	sql, http, script := c.Kinds()

@@ -1,20 +1,23 @@
 // Package format checks the JSON Schema string formats that mcpgen enforces.
 //
 // A string passes only if both ajv-formats, which TypeScript clients run on
-// results, and santhosh-tekuri/jsonschema accept it. The checks allocate
-// nothing. The generator and the runtime share this package, so it imports
+// results, and santhosh-tekuri/jsonschema accept it. Checking a valid string
+// allocates nothing. The generator and the runtime share this package, so it imports
 // neither.
 package format
 
-import "bytes"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // Names returns the formats that [Valid] enforces.
 func Names() []string {
 	return []string{"date-time", "date", "time", "email", "uri", "uuid", "ipv4", "ipv6", "hostname"}
 }
 
-// Valid reports whether text has the named format. Every text has a format
-// that is not among [Names].
+// Valid reports whether text has the named format. It is always true
+// for a format that is not among [Names].
 func Valid(name string, text []byte) bool {
 	switch name {
 	case "date-time":
@@ -38,6 +41,9 @@ func Valid(name string, text []byte) bool {
 	}
 	return true
 }
+
+// asString returns text as a string without copying it. The caller must not keep the string.
+func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // hasShape compares text with a shape in which 9 stands for a decimal digit
 // and x for a hexadecimal one.

@@ -30,8 +30,8 @@ func TestValid(t *testing.T) {
 			for _, text := range texts {
 				data, got := []byte(text), false
 				allocations := testing.AllocsPerRun(1, func() { got = format.Valid(name, data) })
-				if got != want || allocations > 0 {
-					t.Errorf("Valid(%q, %q) = %t in %v allocations, want %t in none", name, text, got, allocations, want)
+				if got != want || want && allocations > 0 {
+					t.Errorf("Valid(%q, %q) = %t in %v allocations, want %t", name, text, got, allocations, want)
 				}
 			}
 		}
@@ -44,7 +44,8 @@ func TestUnknownFormatIsOnlyAnAnnotation(t *testing.T) {
 	}
 }
 
-// FuzzValid shows that jsonschema accepts all that Valid does. test/ecma adds Ajv, and the converse.
+// FuzzValid shows that jsonschema accepts every string that Valid accepts.
+// test/ecma does the same for Ajv, and also tests the other direction.
 func FuzzValid(f *testing.F) {
 	schemas := map[string]*jsonschema.Schema{}
 	compiler := jsonschema.NewCompiler()

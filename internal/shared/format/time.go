@@ -1,43 +1,29 @@
 package format
 
+import "time"
+
 const (
-	dateShape   = "9999-99-99"
 	clockShape  = "99:99:99"
 	offsetShape = "99:99"
 
 	minutesPerDay = 24 * 60
 
-	// roundsUp is the least fraction, 1 - 2^-48, at which Ajv, which reads the
-	// seconds as a float64, sees second 59 as 60 and 60 as 61.
+	// roundsUp is the digits of 1 - 2^-48. Ajv reads the seconds as a float64, so
+	// from this fraction on it rounds second 59 up to 60, and 60 up to 61.
 	roundsUp = "999999999999996447286321199499070644378662109375"
 )
 
 func isDateTime(text []byte) bool {
-	n := len(dateShape)
+	n := len(time.DateOnly)
 	return len(text) > n && isDate(text[:n]) && (text[n] == 'T' || text[n] == 't') && isTime(text[n+1:])
 }
 
 func isDate(text []byte) bool {
-	if !hasShape(text, dateShape) {
-		return false
-	}
-	year, month, day := decimal(text[:4]), decimal(text[5:7]), decimal(text[8:])
-	return 1 <= month && month <= 12 && 1 <= day && day <= daysIn(year, month)
+	_, err := time.Parse(time.DateOnly, asString(text))
+	return err == nil
 }
 
-func daysIn(year, month int) int {
-	switch month {
-	case 2:
-		if year%4 == 0 && (year%100 != 0 || year%400 == 0) {
-			return 29
-		}
-		return 28
-	case 4, 6, 9, 11:
-		return 30
-	}
-	return 31
-}
-
+// isTime does not use package time, which refuses leap seconds and accepts an offset of 24 hours.
 func isTime(text []byte) bool {
 	n := len(clockShape)
 	if len(text) <= n || !hasShape(text[:n], clockShape) {

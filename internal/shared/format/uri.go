@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// isURI follows RFC 3986, less what a validator refuses: nothing between the
-// scheme and the query, IPvFuture hosts, and escaped ASCII in a host.
+// isURI follows RFC 3986, except for three forms that a validator refuses: nothing
+// between the scheme and the query, an IPvFuture host, and escaped ASCII in a host.
 func isURI(text []byte) bool {
 	scheme, rest, _ := cut(text, ':')
 	rest, fragment, _ := cut(rest, '#')
@@ -16,7 +16,8 @@ func isURI(text []byte) bool {
 	}
 	if rest, ok := bytes.CutPrefix(path, []byte("//")); ok {
 		var authority []byte
-		if authority, path, _ = cut(rest, '/'); !isAuthority(authority) {
+		authority, path, _ = cut(rest, '/')
+		if !isAuthority(authority) {
 			return false
 		}
 	}
@@ -58,7 +59,7 @@ func isEscaped(text []byte, extra string) bool {
 	return true
 }
 
-// escapesASCII reports whether well-escaped text escapes an ASCII character other than the percent sign.
+// escapesASCII reports whether text, whose escapes are valid, escapes an ASCII character other than the percent sign.
 func escapesASCII(text []byte) bool {
 	for i, c := range text {
 		if c == '%' && text[i+1] < '8' && string(text[i+1:i+3]) != "25" {

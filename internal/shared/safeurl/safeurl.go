@@ -1,6 +1,9 @@
 // Package safeurl builds URLs that stay under a base URL, whatever text goes
-// into them, and says which values go into one and which of those are secret.
-// Its errors are predicates, which follow the name of their subject.
+// into them. It also decides where in a request each parameter is sent, and which
+// names hold secrets.
+//
+// Its errors leave out the subject of the sentence, for the caller to add: "the
+// path" + " cannot contain #".
 package safeurl
 
 import (
@@ -22,7 +25,7 @@ func ParseBase(text string) (*url.URL, error) {
 	return base, nil
 }
 
-// SameOrigin reports whether two URLs have one scheme, host and port.
+// SameOrigin reports whether two URLs have the same scheme, host and port.
 func SameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
 }
@@ -43,7 +46,8 @@ func Expand(path string, value func(name string) (string, error)) (string, error
 		if opened != closed || opened && name == "" || strings.Contains(literal, "}") || strings.ContainsAny(name, "{/") {
 			return "", errors.New("has a brace that is not part of a {name}")
 		}
-		if b.WriteString(literal); !opened {
+		b.WriteString(literal)
+		if !opened {
 			return b.String(), nil
 		}
 		text, err := value(name)
@@ -131,7 +135,7 @@ func isEscape(s string) bool {
 	return len(s) >= 3 && strings.IndexByte(hex, s[1]) >= 0 && strings.IndexByte(hex, s[2]) >= 0
 }
 
-// decode undoes the escapes that are whole.
+// decode decodes the valid percent escapes, and leaves any other % as it is.
 func decode(s string) string {
 	decoded, _ := url.PathUnescape(escapeStray(s)) // no broken escape is left
 	return decoded

@@ -54,7 +54,7 @@ func inSlice(before []token, at int) bool {
 	return n >= 2 && before[n-1].end == at && before[n-1].kind != tokenOther && before[n-2].is("[")
 }
 
-// next measures the token that s starts with. The size is -1 if it has no end.
+// next returns the kind and size of the token that s starts with. The size is -1 if it is never closed.
 func next(dialect spec.Dialect, s string) (kind tokenKind, size int) {
 	if size := comment(dialect, s); size != 0 {
 		return tokenComment, size
@@ -84,7 +84,7 @@ func next(dialect spec.Dialect, s string) (kind tokenKind, size int) {
 	return tokenOther, 1
 }
 
-// comment measures the comment that s starts with, and is 0 if there is none.
+// comment returns the size of the comment that s starts with, or 0 if there is none.
 func comment(dialect spec.Dialect, s string) int {
 	mysql := dialect == spec.MySQL
 	switch {
@@ -134,6 +134,7 @@ func dollarTag(s string) string {
 	return s[:end+1]
 }
 
+// through returns the size of s up to the end of closing, which it looks for starting at from, or -1.
 func through(s string, from int, closing string) int {
 	at := strings.Index(s[from:], closing)
 	if at < 0 {

@@ -12,16 +12,16 @@ import (
 
 // Statement is one scanned statement.
 type Statement struct {
-	// Text is the statement, less a final semicolon or comment.
+	// Text is the statement, without a final semicolon or comment.
 	Text         string
 	Placeholders []Placeholder
-	// Query marks a SELECT or the like, with no write inside it.
+	// Query is true for a SELECT, VALUES or TABLE statement with no write inside it.
 	Query bool
-	// Writes marks a statement that is known to change data or the schema.
+	// Writes is true for a statement that is known to change data or the schema.
 	Writes bool
-	// ChangesRows marks an INSERT, an UPDATE or the like.
+	// ChangesRows is true for INSERT, UPDATE, DELETE, MERGE and REPLACE.
 	ChangesRows bool
-	// Rows is false for a write that gives no rows.
+	// Rows is false for a write that returns no rows.
 	Rows bool
 	// Aliases maps the name after each AS to the column or function before it,
 	// both in lower case.
@@ -32,11 +32,11 @@ type Statement struct {
 type Placeholder struct {
 	Name string
 	Span
-	// List covers "IN (:name)", with the NOT before it if Negated, where the
-	// placeholder is alone in such a list.
+	// List is set if the placeholder is alone in an IN list. It covers
+	// "IN (:name)", or "NOT IN (:name)" if Negated is true.
 	List    Span
 	Negated bool
-	// Listed marks a placeholder that is one of several elements of an IN list.
+	// Listed is true if the placeholder is one of several elements of an IN list.
 	Listed bool
 	// Cast is the type after "::", or the JSON type in a CAST, in lower case.
 	Cast string
@@ -45,7 +45,7 @@ type Placeholder struct {
 // Span is a range of bytes in a statement.
 type Span struct{ Start, End int }
 
-// Error is a fault at a byte of the statement.
+// Error is a mistake at a byte offset in the statement.
 type Error struct {
 	Offset  int
 	Message string
@@ -73,7 +73,8 @@ func Scan(dialect spec.Dialect, sql string) (*Statement, *Error) {
 		}
 	}
 	if slices.Contains(transactionVerbs(), s.verb) {
-		return nil, &Error{tokens[0].start, "calls share connections, so a tool cannot begin or end a transaction; each statement is one by itself"}
+		return nil, &Error{tokens[0].start, "calls share connections, so a tool cannot begin or end a transaction; " +
+			"each statement is one by itself"}
 	}
 	s.ChangesRows = slices.Contains(dataVerbs(), s.verb)
 	write := slices.Contains(writeVerbs(), s.verb) || dialect == spec.Athena && !slices.Contains(athenaReadVerbs(), s.verb)
@@ -94,7 +95,7 @@ func transactionVerbs() []string {
 	return []string{"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE"}
 }
 
-// athenaReadVerbs are all that a read-only tool may use where no transaction guards it.
+// athenaReadVerbs are the only verbs that a read-only tool may use on Athena, which has no read-only transactions.
 func athenaReadVerbs() []string { return append(queryVerbs(), "SHOW", "DESCRIBE", "DESC", "EXPLAIN") }
 
 type scanner struct {

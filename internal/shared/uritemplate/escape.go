@@ -8,8 +8,8 @@ import (
 
 const escapeLength = len("%20")
 
-// normalize gives the spellings of one URI one form: it decodes the escapes of
-// unreserved and non-ASCII characters, and writes the others in upper case. It
+// normalize rewrites a URI so that equivalent URIs are equal. It decodes the escapes
+// of unreserved and non-ASCII characters, and writes the others in upper case. It
 // fails on a malformed escape and on invalid UTF-8.
 func normalize(text string) (string, bool) {
 	return unescape(text, func(c byte) bool {

@@ -2,7 +2,7 @@ package uritemplate
 
 import "strings"
 
-// A part is literal text, normalized, or a variable.
+// A part is a variable or normalized literal text.
 type part struct {
 	text       string // the literal, or the variable's name
 	isVariable bool
@@ -13,7 +13,7 @@ type part struct {
 type sequence []part
 
 // Match returns the decoded values that expand to uri, in time linear in its
-// length. Where several sets do, earlier variables take as much as they can.
+// length. If several sets of values fit, earlier variables take as much as they can.
 // A query key that the template lacks, or one given twice, does not match.
 func (t *Template) Match(uri string) (map[string]string, bool) {
 	uri, ok := normalize(uri)
@@ -45,7 +45,8 @@ func (t *Template) split(uri string) (head, query, fragment string) {
 	fixedPairs := t.head.after("?").count("&") + 1
 	for range fixedPairs {
 		var more bool
-		if _, query, more = strings.Cut(query, "&"); !more {
+		_, query, more = strings.Cut(query, "&")
+		if !more {
 			return uri, "", fragment
 		}
 	}
@@ -113,7 +114,7 @@ func (s sequence) match(text string, values map[string]string) bool {
 }
 
 // starts returns, for each i, the offsets from which s[i:] matches the rest of
-// text. Working backwards like this is what spares match from backtracking.
+// text. Computing this first means that match never backtracks.
 func (s sequence) starts(text string) []offsets {
 	starts := make([]offsets, len(s)+1)
 	for i := range starts {

@@ -17,9 +17,9 @@ import (
 // A Template is a parsed URI template. It is safe for concurrent use.
 type Template struct {
 	variables []string
-	head      sequence // all that comes before the optional variables
+	head      sequence // everything before the optional variables
 	query     []string // the optional variables
-	fragment  sequence // all that comes after them
+	fragment  sequence // everything after them
 }
 
 // Parse parses a template. It refuses one whose values could not be read back from a URI.
@@ -37,7 +37,8 @@ func Parse(template string) (*Template, error) {
 			break
 		}
 		var closed bool
-		if expression, rest, closed = strings.Cut(expression, "}"); !closed || strings.Contains(expression, "{") {
+		expression, rest, closed = strings.Cut(expression, "}")
+		if !closed || strings.Contains(expression, "{") {
 			return nil, errors.New("a { is never closed; close it with }, or write %7B for the character")
 		}
 		if err := t.addExpression(expression); err != nil {
@@ -55,7 +56,8 @@ func (t *Template) Optional(name string) bool { return slices.Contains(t.query, 
 
 func (t *Template) addLiteral(literal string) error {
 	if i := strings.IndexFunc(literal, needsEscape); i >= 0 {
-		return errors.New("a URI cannot hold " + strconv.QuoteRune(rune(literal[i])) + "; write " + string(appendEscape(nil, literal[i])))
+		return errors.New("a URI cannot hold " + strconv.QuoteRune(rune(literal[i])) +
+			"; write " + string(appendEscape(nil, literal[i])))
 	}
 	literal, ok := normalize(literal)
 	if !ok {
@@ -75,12 +77,14 @@ func needsEscape(r rune) bool {
 func (t *Template) add(p part) error {
 	parts := &t.head
 	if len(t.query) > 0 {
-		if parts = &t.fragment; len(*parts) == 0 && !strings.HasPrefix(p.text, "#") {
+		parts = &t.fragment
+		if len(*parts) == 0 && !strings.HasPrefix(p.text, "#") {
 			return errors.New("only {&name} or a fragment can follow the query variables; move the rest before them")
 		}
 	}
 	if n := len(*parts); p.isVariable && n > 0 && (*parts)[n-1].isVariable {
-		return errors.New("nothing shows where " + (*parts)[n-1].text + " ends and " + p.text + " begins; put a character such as / between them")
+		return errors.New("nothing shows where " + (*parts)[n-1].text + " ends and " + p.text + " begins; " +
+			"put a character such as / between them")
 	}
 	*parts = append(*parts, p)
 	return nil
@@ -164,7 +168,8 @@ func (t *Template) addQuery(operator string, names []string) error {
 
 func checkName(name string) error {
 	if base, ok := strings.CutSuffix(name, "*"); ok {
-		return errors.New("* makes a list, and a variable holds one string; drop the *, or write {+" + base + "} for a value with slashes")
+		return errors.New("* makes a list, and a variable holds one string; drop the *, " +
+			"or write {+" + base + "} for a value with slashes")
 	}
 	if strings.Contains(name, ":") {
 		return errors.New("a prefix length cuts the value, which then cannot be read back; drop it")

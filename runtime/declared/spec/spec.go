@@ -52,7 +52,7 @@ type Backend struct {
 // AuthType is a way to authenticate to the backend. It is empty for none.
 type AuthType string
 
-// The ways.
+// The authentication types.
 const (
 	APIKey            AuthType = "api_key"
 	Bearer            AuthType = "bearer"
@@ -77,7 +77,7 @@ type Auth struct {
 	TargetHeader string
 }
 
-// Setting is a text, or the name of the environment variable that holds it.
+// Setting is a literal value, or the name of the environment variable that holds it.
 type Setting struct {
 	Text string
 	Env  string

@@ -12,7 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// maxValues is the most that SQLite binds in one statement, the least of the dialects.
+// maxValues is the number of values that SQLite can bind in one statement. The other dialects allow more.
 const maxValues = 32766
 
 // bind returns the statement in the driver's form, and its values. No text of
@@ -35,7 +35,8 @@ func (t *tool) bind(args []run.Value) (query string, values []any, err error) {
 			text, values = t.postgresPlaceholder(n+1, p, typ, arg), append(values, postgresValue(p, arg))
 		case expands && arg.Kind != "":
 			if len(values)+len(arg.Items) > maxValues {
-				return "", nil, runtime.InvalidArguments(fmt.Errorf("$.%s: is too long; a statement takes at most %d values", p.Name, maxValues))
+				err := fmt.Errorf("$.%s: is too long; a statement takes at most %d values", p.Name, maxValues)
+				return "", nil, runtime.InvalidArguments(err)
 			}
 			text = t.list(len(arg.Items))
 			for _, item := range arg.Items {
@@ -55,8 +56,8 @@ func (t *tool) bind(args []run.Value) (query string, values []any, err error) {
 	return b.String() + t.Text[done:], values, nil
 }
 
-// list returns the inside of an IN list. An empty one matches nothing, and
-// under NOT everything, which a NULL would not.
+// list returns the inside of an IN list. An empty list must match no row with IN and
+// every row with NOT IN. An empty subquery does that, and a NULL does not.
 func (t *tool) list(n int) string {
 	switch {
 	case n > 0:
@@ -83,7 +84,7 @@ func (t *tool) value(v run.Value) any {
 	}
 }
 
-// mysqlNumber types a number as MySQL types a literal. Bound as a float or as
+// mysqlNumber gives a number the type that MySQL would give it as a literal. Bound as a float or as
 // text, it would turn a DECIMAL that it is added to into a DOUBLE.
 func (t *tool) mysqlNumber(v run.Value) (placeholder string, value any) {
 	const maxDigits, maxScale = 65, 30

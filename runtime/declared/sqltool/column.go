@@ -29,7 +29,7 @@ const (
 	classBlob
 	classJSON
 	classDate
-	classLocalTime // a date and a time of no zone
+	classLocalTime // a date and a time with no zone
 	classInstant
 )
 
@@ -61,7 +61,10 @@ func describe(rows *sql.Rows, dialect spec.Dialect, isJSON func(name string) boo
 			taken[name], last[t.Name()] = true, n
 		}
 		typeName, array := strings.CutPrefix(strings.ToUpper(t.DatabaseTypeName()), "_")
-		c := column{append(jsonscan.AppendString(nil, name), ':'), classify(dialect, typeName), array && dialect == spec.Postgres, dialect}
+		c := column{
+			key: append(jsonscan.AppendString(nil, name), ':'), class: classify(dialect, typeName),
+			array: array && dialect == spec.Postgres, dialect: dialect,
+		}
 		if c.class == classText && isJSON(t.Name()) {
 			c.class = classJSON
 		}
@@ -88,7 +91,8 @@ func classify(dialect spec.Dialect, typeName string) class {
 		return classText // each value has a type of its own
 	}
 	switch strings.TrimPrefix(typeName, "UNSIGNED ") {
-	case "NUMERIC", "DECIMAL", "INT2", "INT4", "INT8", "FLOAT8", "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "BIGINT", "DOUBLE", "YEAR":
+	case "NUMERIC", "DECIMAL", "INT2", "INT4", "INT8", "FLOAT8",
+		"TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "BIGINT", "DOUBLE", "YEAR":
 		return classNumber
 	case "FLOAT4", "FLOAT", "REAL":
 		return classFloat32
@@ -104,7 +108,7 @@ func classify(dialect spec.Dialect, typeName string) class {
 	return classText
 }
 
-// append writes what a driver gave for a cell.
+// append writes the value that the driver returned for a cell.
 func (c column) append(out []byte, cell any) []byte {
 	switch v := cell.(type) {
 	case nil:
@@ -176,8 +180,8 @@ func appendBase64(out, data []byte) []byte {
 	return append(base64.StdEncoding.AppendEncode(append(out, '"'), data), '"')
 }
 
-// appendText writes a value that came as text. One that is not what its class
-// leads one to expect, such as NaN, stays a string.
+// appendText writes a value that came as text. A value that does not fit its
+// class, such as NaN in a number column, stays a string.
 func (c column) appendText(out []byte, text string) []byte {
 	if c.array {
 		c.array = false

@@ -51,7 +51,7 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 	set.Closers = append(set.Closers, db.pool)
 	db.pool.SetMaxOpenConns(db.MaxConnections)
 	db.pool.SetMaxIdleConns(db.MaxConnections)
-	// Servers and firewalls drop idle connections without a word.
+	// Servers and firewalls drop idle connections without telling the client.
 	db.pool.SetConnMaxIdleTime(3 * time.Minute)
 	if db.Dialect == spec.SQLite {
 		// Opening reads nothing, and so would accept any file.
@@ -83,7 +83,8 @@ func findDriver(dialect spec.Dialect) (string, error) {
 	case spec.MySQL:
 		names, module = []string{"mysql"}, "github.com/go-sql-driver/mysql"
 	default:
-		return "", fmt.Errorf("there is no built-in driver for %s; compile the config with //mcp:config, and give a *sql.DB in declared.Options.DB", dialect)
+		return "", fmt.Errorf("there is no built-in driver for %s; compile the config with //mcp:config, "+
+			"and give a *sql.DB in declared.Options.DB", dialect)
 	}
 	for _, name := range names {
 		if slices.Contains(sql.Drivers(), name) {
@@ -107,7 +108,8 @@ func (db *database) source(opts declared.Options) (string, error) {
 	case err != nil:
 		return "", err
 	case source == "":
-		return "", fmt.Errorf("the config does not say where the database is; set %s, or give --database (Options.Database in Go)", key)
+		return "", fmt.Errorf("the config does not say where the database is; set %s, "+
+			"or give --database (Options.Database in Go)", key)
 	case db.Dialect == spec.SQLite && source != inMemory && !filepath.IsAbs(source) && !strings.Contains(source, "://"):
 		return filepath.Join(opts.Dir, source), nil
 	}
@@ -136,8 +138,8 @@ func (db *database) dataSourceName(source string) (string, error) {
 	return "", fmt.Errorf("the config's database type is %[1]s, so its URL must start with %[1]s://", db.Dialect)
 }
 
-// hasStrayPassword reports whether a password's / or # would make its parts a
-// host, a port or a database's name, which errors show.
+// hasStrayPassword reports whether the password has an unescaped / or #. Parts of it
+// would then be read as the host, port or database name, and appear in errors.
 func hasStrayPassword(afterScheme string) bool {
 	beforeQuery, _, _ := strings.Cut(afterScheme, "?")
 	end := strings.IndexAny(beforeQuery, "/#")
@@ -145,7 +147,8 @@ func hasStrayPassword(afterScheme string) bool {
 }
 
 func errBadURL() error {
-	return errors.New("the database URL or one of its options is not valid; write it as scheme://user:password@host:port/name, with the password percent-encoded")
+	return errors.New("the database URL or one of its options is not valid; " +
+		"write it as scheme://user:password@host:port/name, with the password percent-encoded")
 }
 
 func (db *database) sqliteName(path string) (string, error) {
@@ -159,14 +162,15 @@ func (db *database) sqliteName(path string) (string, error) {
 		return "", err
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("the SQLite database %s does not exist; create it, or name another with --database (Options.Database in Go)", path)
+		return "", fmt.Errorf("the SQLite database %s does not exist; create it, "+
+			"or name another with --database (Options.Database in Go)", path)
 	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	return file.String() + "?mode=rw" + settings, nil
 }
 
 // seed fills an in-memory database, through a connection that stays open
-// outside the pool, since the data goes with the last one.
+// outside the pool, because the data is lost when the last connection closes.
 func (db *database) seed(ctx context.Context, driver, dsn string, set *run.Set) error {
 	keeper, err := sql.Open(driver, dsn)
 	if err != nil {

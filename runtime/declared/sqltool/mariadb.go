@@ -24,7 +24,7 @@ const (
 		" WHERE constraint_schema = DATABASE() AND check_clause LIKE 'json_valid(%'"
 )
 
-// test returns a test of whether a result's text column holds JSON, by its
+// test returns a function that reports whether a result's text column holds JSON, by its
 // name or by the column or function that it is an alias of.
 func (j *jsonColumns) test(ctx context.Context, s *session, aliases map[string]string) (func(name string) bool, error) {
 	if !s.thread.isMariaDB() {

@@ -11,9 +11,9 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
-// postgresPlaceholder types a placeholder as PostgreSQL types a literal: a
-// number or a boolean by its value, and a string by what it meets, so that it
-// can be a date or a UUID.
+// postgresPlaceholder gives a placeholder the type that PostgreSQL would give a
+// literal. A number or a boolean is cast. A string is left for the server to infer
+// from its context, so that it can be a date or a UUID.
 func (t *tool) postgresPlaceholder(number int, p sqlscan.Placeholder, typ spec.Type, arg run.Value) string {
 	cast := ""
 	if _, untyped := t.untyped.Load(number); untyped {
@@ -48,9 +48,9 @@ func (t *tool) postgresPlaceholder(number int, p sqlscan.Placeholder, typ spec.T
 	return "= ANY(" + text + ")"
 }
 
-// learnType reports whether err is PostgreSQL finding no type for a placeholder,
-// as in ":x IS NULL", which is text from now on. Nothing has run by then, so
-// the call can be tried again.
+// learnType reports whether err says that PostgreSQL cannot infer a placeholder's
+// type, as in ":x IS NULL". If so, later attempts cast that placeholder to text.
+// The statement has not run, so the call can be tried again.
 func (t *tool) learnType(err error) bool {
 	const indeterminateDatatype = "42P18"
 	var fault interface{ SQLState() string }
@@ -78,7 +78,7 @@ func isOldPlan(err error) bool {
 	return ok && fault.SQLState() == featureNotSupported && strings.Contains(fault.Error(), "cached plan")
 }
 
-// postgresValue gives every argument as text, which the server reads by the placeholder's type.
+// postgresValue sends every argument as text, which the server converts to the placeholder's type.
 func postgresValue(p sqlscan.Placeholder, v run.Value) any {
 	switch {
 	case v.Kind == "":
@@ -122,7 +122,8 @@ func appendArray(out []byte, text string, element column) []byte {
 		}
 		var item string
 		quoted := text[0] == '"'
-		if item, text = cutElement(text); item == "NULL" && !quoted {
+		item, text = cutElement(text)
+		if item == "NULL" && !quoted {
 			out = append(out, "null"...)
 		} else {
 			out = element.appendText(out, item)

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-// query runs a statement that gives rows. abandon ends it early.
+// query runs a statement that returns rows. Calling abandon cancels it.
 func (t *tool) query(ctx context.Context, abandon func(), s *session, query string, values []any, maxBytes int) (run.Result, error) {
 	var rows *sql.Rows
 	var columns []column
@@ -74,7 +74,8 @@ func (db *database) collect(rows *sql.Rows, columns []column, maxBytes int) (run
 		if count > 0 {
 			out = append(out, ',')
 		}
-		if out = appendRow(out, columns, cells); len(out)+len("]") > maxBytes {
+		out = appendRow(out, columns, cells)
+		if len(out)+len("]") > maxBytes {
 			out, notice = out[:before], fmt.Sprintf(`{"truncated":true,"returned_rows":%d,"limit_bytes":%d}`, count, maxBytes)
 		}
 	}

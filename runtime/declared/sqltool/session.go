@@ -30,8 +30,8 @@ type session struct {
 	tx          *sql.Tx
 	thread      thread
 	interrupted bool
-	// spoilt marks a connection that must not be used again.
-	spoilt bool
+	// discard is true if the connection must not be used again.
+	discard bool
 }
 
 // thread is a connection as a MySQL server knows it.
@@ -63,8 +63,8 @@ func (db *database) session(parent context.Context) (*session, error) {
 	return nil, fmt.Errorf("cannot connect to the database: %w", err)
 }
 
-// prepare readies the connection for a statement. The database itself refuses
-// a read-only tool's writes, since a function can hide one from any scanner.
+// prepare sets up the connection for a statement. The database itself refuses
+// a read-only tool's writes, because a function call can hide a write from sqlscan.
 func (s *session) prepare(ctx context.Context, t *tool) (err error) {
 	if s.db.Dialect == spec.MySQL {
 		if err := s.thread.read(ctx, s.conn); err != nil {
@@ -85,7 +85,7 @@ func (s *session) prepare(ctx context.Context, t *tool) (err error) {
 		return err
 	case s.db.Dialect == spec.MySQL && !t.Query:
 		// A procedure can commit, and so leave a read-only transaction.
-		s.spoilt = true
+		s.discard = true
 		_, err = s.conn.ExecContext(ctx, "SET SESSION TRANSACTION READ ONLY")
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *session) close() {
 	case s.undo != "":
 		_, err = s.conn.ExecContext(ctx, s.undo)
 	}
-	if err != nil || s.spoilt || s.interrupted && s.db.Dialect != spec.SQLite {
+	if err != nil || s.discard || s.interrupted && s.db.Dialect != spec.SQLite {
 		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // the way to drop a connection
 	}
 	s.conn.Close()

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// description is a SQLite query's columns, under one version of the schema.
+// description holds a SQLite query's columns for one version of the database's schema.
 type description struct {
 	version int64
 	columns []column
@@ -37,7 +37,7 @@ func (t *tool) gather(ctx context.Context, s *session, query string, values []an
 	return rows, columns, err
 }
 
-// describeOnce keeps the columns, since finding them runs the query up to its first row.
+// describeOnce caches the columns, because finding them runs the query up to its first row.
 func (t *tool) describeOnce(ctx context.Context, s *session, query string, values []any) ([]column, error) {
 	var version int64
 	if err := s.conn.QueryRowContext(ctx, "PRAGMA schema_version").Scan(&version); err != nil {

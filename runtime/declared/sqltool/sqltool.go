@@ -33,7 +33,10 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 		if err != nil {
 			return fmt.Errorf("tool %q: %w", declaration.Name, err)
 		}
-		t := &tool{db: db, Statement: statement, readOnly: declaration.ReadOnly, declared: declaration.Params, params: map[string]int{}}
+		t := &tool{
+			db: db, Statement: statement, readOnly: declaration.ReadOnly,
+			declared: declaration.Params, params: map[string]int{},
+		}
 		for i, p := range declaration.Params {
 			t.params[p.Name] = i
 		}
@@ -72,8 +75,8 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	}
 }
 
-// staleError is a connection's failure before the statement was sent, as after
-// the server has restarted. Another connection may work.
+// staleError means that a connection failed before the statement was sent, for
+// example because the server has restarted. Another connection may work.
 type staleError struct{ error }
 
 func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error) {
@@ -111,7 +114,7 @@ func (t *tool) execute(ctx context.Context, s *session, query string, values []a
 	if err != nil {
 		return run.Result{}, err
 	}
-	// The write has happened, so a driver that keeps no count is no failure.
+	// The write has happened, so the call succeeds even if the driver cannot count the rows.
 	count := "null"
 	if t.db.Dialect == spec.SQLite && !t.ChangesRows {
 		count = "0" // SQLite would give the count of an earlier statement

@@ -30,11 +30,15 @@ func Open(config *spec.Config, opts declared.Options, set *run.Set) error {
 	}
 	s := &settings{env: opts.LookupEnv}
 	if opts.BaseURL != "" {
-		if s.override = s.parse("the base URL that was given", opts.BaseURL); s.override == nil {
+		s.override = s.parse("the base URL that was given", opts.BaseURL)
+		if s.override == nil {
 			return s.err
 		}
 	}
-	c := &client{Backend: config.Backend, http: newHTTPClient(opts.HTTPClient, set), bases: map[string]*url.URL{}, maxBytes: opts.MaxResponseBytes}
+	c := &client{
+		Backend: config.Backend, http: newHTTPClient(opts.HTTPClient, set),
+		bases: map[string]*url.URL{}, maxBytes: opts.MaxResponseBytes,
+	}
 	shared := s.override
 	for _, tool := range config.Tools {
 		switch {
@@ -84,7 +88,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	const maxRedirects = 10
 	switch {
 	case !safeurl.SameOrigin(next.URL, via[0].URL):
-		return redirectError(fmt.Sprintf("it redirects to another origin, %s://%s, which is not followed", next.URL.Scheme, next.URL.Host))
+		return redirectError(fmt.Sprintf("it redirects to another origin, %s://%s, which is not followed",
+			next.URL.Scheme, next.URL.Host))
 	case next.Method != via[len(via)-1].Method && !showsOutcome(next.Response.StatusCode, via[len(via)-1].Method):
 		// The request would become a GET, whose success would hide that nothing was done.
 		return redirectError(fmt.Sprintf("it answered %s for %s, which is not followed with a GET; check the config's path",

@@ -1,4 +1,4 @@
-// Package run is what package declared and the kinds of tool pass between them.
+// Package run holds the types that package declared shares with the package of each kind of tool.
 package run
 
 import (
@@ -24,7 +24,7 @@ type Input struct {
 	MaxBytes int
 }
 
-// Result is what a tool gives: compact JSON, or else plain text.
+// Result is what a tool returns: compact JSON, or else plain text.
 type Result struct {
 	JSON []byte
 	Text string
@@ -75,19 +75,20 @@ func (e Env) Resolve(key string, setting spec.Setting) (string, error) {
 		return setting.Text, nil
 	}
 	value, _ := e(setting.Env)
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return "", fmt.Errorf("%s needs the environment variable %s, which is unset or blank", key, setting.Env)
 	}
 	return value, nil
 }
 
-// maxDepth keeps a document from elsewhere within the server's own limit on nesting.
+// maxDepth keeps JSON from a backend or a database within the server's own limit on nesting.
 const maxDepth = 200
 
 // IsJSON reports whether data is one JSON value that a result may hold.
 func IsJSON(data []byte) bool { return jsonscan.Check(data, maxDepth) == nil }
 
-// IsLooseJSON is IsJSON, but allows a repeated key.
+// IsLooseJSON is like IsJSON, but allows a repeated key.
 func IsLooseJSON(data []byte) bool {
 	var s jsonscan.Scanner
 	s.Reset(data, maxDepth)
