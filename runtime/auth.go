@@ -5,20 +5,14 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
-	"fmt"
-	"maps"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 )
 
-const metadataPath = "/.well-known/oauth-protected-resource"
-
-// Caller is whom a bearer token stands for.
+// Caller is the user or the client that a bearer token identifies.
 type Caller struct {
-	// Subject tells callers apart. Sessions, request state and the rate limit are bound to it.
+	// Subject identifies the caller. Sessions, request state and the rate limit are bound to it.
 	Subject string
 	// Scopes are the OAuth scopes that the token grants.
 	Scopes []string
@@ -35,8 +29,9 @@ func (c *Caller) HasScope(scope string) bool {
 	return c != nil && (c.unrestricted || slices.Contains(c.Scopes, scope))
 }
 
-// subject is what signed tokens are bound to. No caller differs from every caller.
-func (c *Caller) subject() string {
+// identity is what sessions, request state and rate limits are bound to. An
+// anonymous request never matches an authenticated caller, even one with an empty subject.
+func (c *Caller) identity() string {
 	if c == nil {
 		return ""
 	}
@@ -47,8 +42,8 @@ func (c *Caller) subject() string {
 // 401, or a 503 if that is [ErrUnavailable]. The client is not shown the error.
 type Verifier func(ctx context.Context, token string) (*Caller, error)
 
-// ErrUnavailable is how a [Verifier] says that the token could not be checked,
-// and not that it is wrong.
+// ErrUnavailable is how a [Verifier] says that it could not check the token, as
+// opposed to finding it invalid.
 var ErrUnavailable error = constantError("the token cannot be checked at present")
 
 // StaticToken returns a verifier that accepts one token. Its caller has the
@@ -64,39 +59,10 @@ func StaticToken(token string, scopes ...string) Verifier {
 	}
 }
 
-func (x *exchange) authenticate() *ProtocolError {
-	opts := &x.server.opts
-	if opts.Verifier == nil {
-		return nil
-	}
-	scheme, token, _ := strings.Cut(x.header("Authorization"), " ")
-	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
-		x.challenge("", nil)
-		return refuse(http.StatusUnauthorized, CodeDenied, "the request needs a bearer token in its Authorization header")
-	}
-	caller, err := opts.Verifier(x.http.Context(), token)
-	switch {
-	case err != nil:
-	case caller == nil:
-		err = errors.New("the verifier returned no caller")
-	case !caller.Expiry.IsZero() && time.Now().After(caller.Expiry):
-		err = errors.New("it has expired")
-	default:
-		x.caller = caller
-		return nil
-	}
-	opts.Logger.Info("token refused", "remote", x.http.RemoteAddr, "reason", strings.ReplaceAll(err.Error(), token, "[token]"))
-	if errors.Is(err, ErrUnavailable) {
-		return refuse(http.StatusServiceUnavailable, CodeBusy, "%v; try again shortly", ErrUnavailable)
-	}
-	x.challenge("invalid_token", nil)
-	return refuse(http.StatusUnauthorized, CodeDenied, "the bearer token is not valid for this server, or has expired")
-}
-
-// checkScopes refuses a caller who lacks one of the scopes. With no verifier there are no callers to tell apart.
-func (r *Request) checkScopes(scopes []string) error {
+// checkScopes refuses a caller who lacks one of the scopes. Scopes do not apply to a request without a caller.
+func checkScopes(caller *Caller, scopes []string) error {
 	for _, scope := range scopes {
-		if r.caller != nil && !r.caller.HasScope(scope) {
+		if caller != nil && !caller.HasScope(scope) {
 			err := refuse(http.StatusForbidden, CodeDenied, "insufficient_scope: the token lacks the scope %q", scope)
 			err.scopes = scopes
 			return err
@@ -113,7 +79,7 @@ func (s *Server) noteHTTP() {
 	s.warnOfScopes()
 }
 
-// warnOfScopes says once that scopes protect nothing. s.editing is held.
+// warnOfScopes logs, once, that scopes are not enforced. The caller holds s.editing.
 func (s *Server) warnOfScopes() {
 	if !s.servesHTTP || s.opts.Verifier != nil {
 		return
@@ -121,68 +87,8 @@ func (s *Server) warnOfScopes() {
 	for _, e := range s.catalog.Load().entries[KindTool] {
 		if len(e.Tool.Scopes) > 0 && !s.warnedOfScopes {
 			s.warnedOfScopes = true
-			s.opts.Logger.Warn("scopes are not checked, so any HTTP client can call the tools that have them; set Options.Verifier", "tool", e.Name)
+			s.opts.Logger.Warn("scopes are not checked, so any HTTP client can call the tools that have them; set Options.Verifier",
+				"tool", e.Name)
 		}
 	}
-}
-
-// challenge sets the WWW-Authenticate header of RFC 6750.
-func (x *exchange) challenge(code string, scopes []string) {
-	var params []string
-	if code != "" {
-		params = append(params, fmt.Sprintf("error=%q", code))
-	}
-	if len(scopes) > 0 {
-		params = append(params, fmt.Sprintf("scope=%q", strings.Join(scopes, " ")))
-	}
-	metadata := x.resourceURL(x.http.URL.Path)
-	metadata.Path, metadata.RawPath, metadata.RawQuery = metadataPath+strings.TrimSuffix(metadata.Path, "/"), "", ""
-	params = append(params, fmt.Sprintf("resource_metadata=%q", metadata))
-	x.w.Header().Set("WWW-Authenticate", "Bearer "+strings.Join(params, ", "))
-}
-
-func checkResourceURL(text string) error {
-	if text == "" {
-		return nil
-	}
-	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Fragment != "" || u.Scheme != "http" && u.Scheme != "https" {
-		return fmt.Errorf("the resource URL must be like https://example.com/mcp, and is %q", text)
-	}
-	return nil
-}
-
-// resourceURL returns the endpoint's public URL, given its path as this request has it.
-func (x *exchange) resourceURL(path string) *url.URL {
-	if configured, err := url.Parse(x.server.opts.ResourceURL); err == nil && configured.Host != "" {
-		return configured
-	}
-	if x.http.TLS != nil {
-		return &url.URL{Scheme: "https", Host: x.http.Host, Path: path}
-	}
-	return &url.URL{Scheme: "http", Host: x.http.Host, Path: path}
-}
-
-// serveMetadata answers with the protected-resource metadata of RFC 9728.
-func (x *exchange) serveMetadata() {
-	opts := &x.server.opts
-	if opts.Verifier == nil || x.http.Method != http.MethodGet {
-		http.NotFound(x.w, x.http)
-		return
-	}
-	resource := x.resourceURL(strings.TrimPrefix(x.http.URL.Path, metadataPath))
-	body := appendText([]byte{'{'}, "resource", resource.String())
-	body = appendText(body, "resource_name", opts.Name)
-	if len(opts.AuthorizationServers) > 0 {
-		body = appendList(body, "authorization_servers", opts.AuthorizationServers)
-	}
-	scopes := map[string]bool{}
-	for _, e := range x.server.catalog.Load().entries[KindTool] {
-		for _, scope := range e.Tool.Scopes {
-			scopes[scope] = true
-		}
-	}
-	if len(scopes) > 0 {
-		body = appendList(body, "scopes_supported", slices.Sorted(maps.Keys(scopes)))
-	}
-	x.writeJSON(http.StatusOK, append(appendList(body, "bearer_methods_supported", []string{"header"}), '}'))
 }

@@ -25,7 +25,8 @@ func hundredTools(tb testing.TB) *runtime.Server {
 }
 
 func smallCall() string {
-	return newClient(nil, modern).toolCall("add", `{"a":1,"b":2,"label":"small"}`, `"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"}`)
+	return newClient(nil, modern).toolCall("add", `{"a":1,"b":2,"label":"small"}`,
+		`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"}`)
 }
 
 // roundTripper returns a function that sends a request over pipes and waits for its result, without allocating.
@@ -43,7 +44,8 @@ func roundTripper(tb testing.TB, request string) func() {
 	return func() {
 		_, _ = toServer.Write(line)
 		reply, err := replies.ReadSlice('\n')
-		if err != nil || !bytes.Contains(reply[:40], []byte(`"result"`)) || bytes.Contains(reply[max(0, len(reply)-200):], []byte("isError")) {
+		if err != nil || !bytes.Contains(reply[:40], []byte(`"result"`)) ||
+			bytes.Contains(reply[max(0, len(reply)-200):], []byte("isError")) {
 			tb.Fatalf("got %s, %v", reply, err)
 		}
 	}
@@ -53,7 +55,7 @@ func TestAllocations(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector empties pools at random")
 	}
-	// The line, the request, and for the call its string argument.
+	// These are the input line, the request, and the call's string argument.
 	for request, limit := range map[string]float64{smallCall(): 3, newClient(t, modern).message("tools/list", ""): 2} {
 		if got := testing.AllocsPerRun(500, roundTripper(t, request)); got > limit {
 			t.Errorf("%v allocations, want at most %v: %s", got, limit, request)
@@ -90,7 +92,8 @@ func BenchmarkHTTPHandler(b *testing.B) {
 	response := &discard{header: http.Header{}}
 	benchmark(b, func() {
 		body.Reset(call)
-		if handler.ServeHTTP(response, request); response.status != http.StatusOK {
+		handler.ServeHTTP(response, request)
+		if response.status != http.StatusOK {
 			b.Fatal(response.status)
 		}
 	})

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
 // Kind tells tools, prompts and resources apart.
@@ -57,26 +56,27 @@ type catalog struct {
 	entries [kindCount][]*entry
 	// byName holds aliases too.
 	byName [kindCount]map[string]*entry
-	// offers holds the kinds that the server declares as capabilities.
-	offers [kindCount]bool
-	// lacking names, for a profile, a router that was not generated for it.
+	// declares holds the kinds that the server declares as capabilities.
+	declares [kindCount]bool
+	// lacking maps a profile to the name of a router that was not generated for it.
 	lacking map[Profile]string
 
-	listsMu sync.RWMutex
-	lists   map[listKey]*listing
+	lists listCache
 }
 
 func emptyCatalog() *catalog {
-	return &catalog{offers: [kindCount]bool{KindTool: true}, lacking: map[Profile]string{}}
+	return &catalog{declares: [kindCount]bool{KindTool: true}, lacking: map[Profile]string{}}
 }
 
 func allProfiles() []Profile {
-	return []Profile{ProfileExact, ProfileDraft07, ProfilePortable, ProfileBasic, ProfileGemini, ProfileOpenAIStrict, ProfileAnthropicStrict}
+	return []Profile{
+		ProfileExact, ProfileDraft07, ProfilePortable, ProfileBasic, ProfileGemini, ProfileOpenAIStrict, ProfileAnthropicStrict,
+	}
 }
 
 // without returns a copy of c that lacks some items.
 func (c *catalog) without(kind Kind, names []string) *catalog {
-	next := &catalog{offers: c.offers, lacking: maps.Clone(c.lacking)}
+	next := &catalog{declares: c.declares, lacking: maps.Clone(c.lacking)}
 	for k := KindTool; k < kindCount; k++ {
 		gone := func(e *entry) bool { return k == kind && slices.Contains(names, e.Name) }
 		next.entries[k] = slices.DeleteFunc(slices.Clone(c.entries[k]), gone)
@@ -90,8 +90,8 @@ func (c *catalog) without(kind Kind, names []string) *catalog {
 	return next
 }
 
-// with returns a copy of c that also has what opts offers of the routers. What
-// it leaves out is checked all the same, so that a flag cannot hide a clash.
+// with returns a copy of c with the routers' items added. Items that opts does not
+// offer are left out but still checked, so that a flag cannot hide a name conflict.
 func (c *catalog) with(routers []Router, opts *Options) (*catalog, error) {
 	next := c.without(0, nil)
 	var problems []error
@@ -104,11 +104,11 @@ func (c *catalog) with(routers []Router, opts *Options) (*catalog, error) {
 			}
 		}
 		for _, e := range newEntries(router) {
-			if err := e.prepare(router.Profiles == nil); err != nil {
+			if err := e.prepare(); err != nil {
 				problems = append(problems, fmt.Errorf("%s %q of %s: %w", e.Kind, e.Name, e.router, err))
 			}
 			problems = append(problems, next.index(e))
-			next.offers[e.Kind] = true
+			next.declares[e.Kind] = true
 			if opts.offers(e.Item) {
 				next.entries[e.Kind] = append(next.entries[e.Kind], e)
 			} else {
@@ -127,7 +127,8 @@ func (c *catalog) with(routers []Router, opts *Options) (*catalog, error) {
 func (c *catalog) index(e *entry) error {
 	for _, name := range e.names() {
 		if first := c.byName[e.Kind][name]; first != nil {
-			return fmt.Errorf("the %s name %q is used twice, by %s and by %s; rename one", e.Kind, name, first.place(name), e.place(name))
+			return fmt.Errorf("the %s name %q is used twice, by %s and by %s; rename one",
+				e.Kind, name, first.place(name), e.place(name))
 		}
 		c.byName[e.Kind][name] = e
 	}
@@ -139,11 +140,12 @@ func (e *entry) names() []string {
 		return append([]string{e.Name}, e.Tool.Aliases...)
 	}
 	if e.Resource != nil && e.template == nil {
-		return spellings(e.Name)
+		return uriForms(e.Name)
 	}
 	return []string{e.Name}
 }
 
+// place says in an error message where a name comes from.
 func (e *entry) place(name string) string {
 	if name != e.Name {
 		return fmt.Sprintf("%s (as an alias of %q)", e.router, e.Name)
@@ -151,7 +153,7 @@ func (e *entry) place(name string) string {
 	return e.router
 }
 
-// newEntries copies a router's items, so that its owner cannot change them under a request.
+// newEntries copies a router's items, so that its owner cannot change them while a request uses them.
 func newEntries(router *Router) []*entry {
 	entries := make([]*entry, 0, len(router.Tools)+len(router.Prompts)+len(router.Resources))
 	add := func(item Item, handler Handler) {
@@ -169,82 +171,7 @@ func newEntries(router *Router) []*entry {
 	return entries
 }
 
-// prepare checks an entry. Generated JSON was checked by mcpgen, so start-up does not pay for it again.
-func (e *entry) prepare(byHand bool) (err error) {
-	switch {
-	case e.Name == "":
-		return errors.New("it has no name")
-	case e.handler == nil:
-		return errors.New("it has no handler")
-	case e.Resource != nil && strings.Contains(e.Name, "{"):
-		e.template, err = uritemplate.Parse(e.Name)
-		return err
-	case e.Tool != nil && byHand:
-		return prepareTool(e.Tool)
-	}
-	return nil
-}
-
-func prepareTool(tool *Tool) error {
-	type field struct{ name, text string }
-	schemas := []field{{"InputSchema", tool.InputSchema}, {"OutputSchema", tool.OutputSchema}}
-	for _, p := range tool.Projections {
-		schemas = append(schemas, field{"projected InputSchema", p.InputSchema}, field{"projected OutputSchema", p.OutputSchema})
-	}
-	for _, f := range append(schemas, field{"Meta", tool.Meta}, field{"Icons", tool.Icons}) {
-		if f.text == "" {
-			continue
-		}
-		value, err := compactJSON(f.text)
-		switch {
-		case err != nil:
-			return fmt.Errorf("its %s is not valid JSON: %w", f.name, err)
-		case f.name == "Icons" && !value.isArray():
-			return errors.New("its Icons must be a JSON array")
-		case f.name == "Meta" && !value.isObject():
-			return errors.New("its Meta must be a JSON object")
-		case strings.HasSuffix(f.name, "Schema") && value.get("type").str() != "object":
-			return fmt.Errorf(`its %s must have "type":"object"`, f.name)
-		case f.name == "InputSchema" && tool.Headers == nil:
-			if err := tool.findHeaders(value, nil); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// findHeaders adds the properties of a raw schema that are marked x-mcp-header.
-// It refuses the marks for which an HTTP client must drop the tool.
-func (t *Tool) findHeaders(schema rawJSON, parent []string) error {
-	for key, property := range schema.get("properties").members() {
-		path := append(slices.Clip(parent), string(key))
-		if mark := property.get("x-mcp-header"); mark != nil {
-			name := mark.str()
-			switch {
-			case !isToken(name):
-				return fmt.Errorf("the x-mcp-header %s is not a header's name; use ASCII letters, digits and hyphens", mark)
-			case slices.ContainsFunc(t.Headers, func(h Header) bool { return strings.EqualFold(h.Name, name) }):
-				return fmt.Errorf("the x-mcp-header %s is used twice; rename one", mark)
-			case slices.Contains([]string{"number", "array", "object"}, property.get("type").str()):
-				return fmt.Errorf("the x-mcp-header %s can mirror only a string, an integer or a boolean", mark)
-			}
-			t.Headers = append(t.Headers, Header{Name: name, Path: path})
-		}
-		if err := t.findHeaders(property, path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// isToken reports whether name is a token of RFC 9110.
-func isToken(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(c rune) bool {
-		return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c)
-	})
-}
-
+// offers reports whether the options let the server offer an item.
 func (o *Options) offers(item Item) bool {
 	if o.ReadOnly && item.Tool != nil && item.Tool.Annotations.ReadOnly != HintTrue {
 		return false
@@ -252,33 +179,14 @@ func (o *Options) offers(item Item) bool {
 	return len(o.Groups) == 0 || item.Group == "" || slices.Contains(o.Groups, item.Group)
 }
 
-func checkGroups(wanted []string, routers []Router) error {
-	if len(wanted) == 0 {
-		return nil
+// scopes returns every scope that some tool needs, sorted.
+func (c *catalog) scopes() []string {
+	var scopes []string
+	for _, e := range c.entries[KindTool] {
+		scopes = append(scopes, e.Tool.Scopes...)
 	}
-	groups := map[string]bool{}
-	for i := range routers {
-		for _, e := range newEntries(&routers[i]) {
-			groups[e.Group] = true
-		}
-	}
-	delete(groups, "")
-	for _, group := range wanted {
-		if !groups[group] {
-			return fmt.Errorf("there is no group %q; the groups are %q", group, slices.Sorted(maps.Keys(groups)))
-		}
-	}
-	return nil
-}
-
-func (c *catalog) checkProfile(profile Profile) error {
-	if !slices.Contains(allProfiles(), profile) {
-		return fmt.Errorf("there is no profile %s; the profiles are %q", quote(string(profile)), allProfiles())
-	}
-	if router, ok := c.lacking[profile]; ok {
-		return fmt.Errorf("%s was not generated for the profile %q; add //mcp:package profiles=%s and run go generate", router, profile, profile)
-	}
-	return nil
+	slices.Sort(scopes)
+	return slices.Compact(scopes)
 }
 
 // sees reports whether the filter lets r list and call e.
@@ -287,20 +195,20 @@ func (r *Request) sees(e *entry) bool {
 	return filter == nil || filter(r, e.Item)
 }
 
-// find returns the item that name stands for. What the filter hides does not exist.
-func (r *Request) find(kind Kind, name rawJSON) (*entry, error) {
-	if !name.isString() {
+// find returns the item with this name or alias. An item that the filter hides is reported as unknown.
+func (r *Request) find(kind Kind, name rawjson.Value) (*entry, error) {
+	if !name.IsString() {
 		return nil, invalidParams("the request must name a %s, with a string", kind)
 	}
-	e := r.server.catalog.Load().byName[kind][string(name.text())]
+	e := r.server.catalog.Load().byName[kind][string(name.Text())]
 	if e == nil || !r.sees(e) {
-		return nil, invalidParams("unknown %s %s", kind, quote(name.text()))
+		return nil, invalidParams("unknown %s %s", kind, quote(name.Text()))
 	}
 	return e, nil
 }
 
 // findResource returns the resource at uri, or nil, and the values of a template's
-// variables. Of those that r sees, a fixed URI wins, and then the first template that matches.
+// variables. Among the resources that r sees, a fixed URI comes first, and then the templates in order.
 func (r *Request) findResource(uri string) (*entry, map[string]string) {
 	c := r.server.catalog.Load()
 	if e := c.byName[KindResource][uri]; e != nil && e.template == nil && r.sees(e) {

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +19,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/internal/listener"
 )
 
 const (
@@ -94,13 +97,18 @@ type client struct {
 	methods      map[string]string
 	// hangUp closes the input of a stream, and returns what Serve did. Over HTTP it stops the listener.
 	hangUp func() error
+	// unvalidated is true once a message could not be checked, because the schemas are missing.
+	unvalidated bool
 	// url and header are those of an HTTP client.
 	url    string
 	header http.Header
 }
 
 func newClient(t *testing.T, revision string) *client {
-	return &client{t: t, revision: revision, capabilities: everyAbility, incoming: make(chan doc, 4096), methods: map[string]string{}, header: http.Header{}}
+	return &client{
+		t: t, revision: revision, capabilities: everyAbility,
+		incoming: make(chan doc, 4096), methods: map[string]string{}, header: http.Header{},
+	}
 }
 
 // pipeClient returns a client on a stream, before any initialize.
@@ -131,15 +139,26 @@ func connectPipe(t *testing.T, server *runtime.Server, revision string) *client 
 	return pipeClient(t, server, revision).initialize()
 }
 
+// await returns the next value of a channel, and fails the test if none comes.
+func await[T any](t *testing.T, channel <-chan T, what string) (value T) {
+	t.Helper()
+	select {
+	case value = <-channel:
+	case <-time.After(replyPatience):
+		t.Fatalf("gave up waiting for %s", what)
+	}
+	return value
+}
+
 // listen serves on loopback until the test ends, and returns the endpoint.
 func listen(t *testing.T, server *runtime.Server) (url string, stop func()) {
-	listener, err := runtime.ListenTCP(t.Context(), "127.0.0.1:0")
+	l, err := listener.Listen(t.Context(), "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
-	go func() { served <- server.ServeListener(ctx, listener) }()
+	go func() { served <- server.ServeListener(ctx, l) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-served; err != nil {
@@ -147,10 +166,10 @@ func listen(t *testing.T, server *runtime.Server) (url string, stop func()) {
 		}
 	})
 	t.Cleanup(stop)
-	return "http://" + listener.Addr().String() + "/mcp", stop
+	return "http://" + l.Addr().String() + "/mcp", stop
 }
 
-var web = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+var web = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ResponseHeaderTimeout: replyPatience}}
 
 func connectHTTP(t *testing.T, server *runtime.Server, revision string) *client {
 	url, stop := listen(t, server)
@@ -189,7 +208,8 @@ func (c *client) httpRequest(method, body string, headers ...string) *http.Reque
 		standard = append(standard, "Mcp-Method", d.at("method"), "Mcp-Name", d.at("params.name")+d.at("params.uri"))
 	}
 	for pair := range slices.Chunk(append(standard, headers...), 2) {
-		if request.Header.Set(pair[0], pair[1]); pair[1] == "" {
+		request.Header.Set(pair[0], pair[1])
+		if pair[1] == "" {
 			request.Header.Del(pair[0])
 		}
 	}
@@ -327,4 +347,38 @@ func (c *client) since(first, value, before string) string {
 		return value
 	}
 	return before
+}
+
+// record sends a request straight to a handler.
+func (c *client) record(ctx context.Context, handler http.Handler, body string) *httptest.ResponseRecorder {
+	recorder := httptest.NewRecorder()
+	handler.ServeHTTP(recorder, c.httpRequest(http.MethodPost, body, "Host", "localhost").WithContext(ctx))
+	return recorder
+}
+
+// pipeListener accepts in-memory connections, which work with the fake clock of synctest.
+type pipeListener struct {
+	conns chan net.Conn
+	once  sync.Once
+}
+
+func newPipeListener() *pipeListener { return &pipeListener{conns: make(chan net.Conn, 1)} }
+
+// dial returns a connection on which text is being sent.
+func (l *pipeListener) dial(t *testing.T, text string) net.Conn {
+	conn, accepted := net.Pipe()
+	l.conns <- accepted
+	t.Cleanup(func() { conn.Close() })
+	go fmt.Fprint(conn, text)
+	return conn
+}
+
+func (l *pipeListener) Addr() net.Addr { return &net.UnixAddr{} }
+func (l *pipeListener) Close() error   { l.once.Do(func() { close(l.conns) }); return nil }
+
+func (l *pipeListener) Accept() (net.Conn, error) {
+	if conn, ok := <-l.conns; ok {
+		return conn, nil
+	}
+	return nil, net.ErrClosed
 }

@@ -1,12 +1,10 @@
 package runtime
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"net/http"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
 // Result is the whole of a tool's reply. Nil is a result with no content.
@@ -42,9 +40,9 @@ type Message struct {
 
 // Content is one block of a result or a message: [Text], [WholeText], [Image],
 // [Audio], [EmbeddedResource] or [ResourceLink]. A client whose revision lacks
-// the block's type gets a text that stands for it.
+// the block's type gets a text block in its place.
 type Content interface {
-	appendBlock(dst []byte, rev revision) []byte
+	writeBlock(w *rawjson.Writer, rev protocol.Revision)
 }
 
 // Text is a block of text. In a tool's result, it is cut at the server's text limit.
@@ -71,7 +69,7 @@ type Audio struct {
 	MIMEType string
 }
 
-// EmbeddedResource is a resource with its content, which is Blob if that is not nil, and else Text.
+// EmbeddedResource is a resource with its content, which is Blob if that is not nil, and otherwise Text.
 // An empty MIMEType is guessed from Blob, or is text/plain.
 type EmbeddedResource struct {
 	URI      string
@@ -88,137 +86,4 @@ type ResourceLink struct {
 	Title       string
 	Description string
 	MIMEType    string
-}
-
-func (t Text) appendBlock(dst []byte, _ revision) []byte      { return appendTextBlock(dst, string(t)) }
-func (t WholeText) appendBlock(dst []byte, _ revision) []byte { return appendTextBlock(dst, string(t)) }
-
-func (i Image) appendBlock(dst []byte, _ revision) []byte {
-	return appendMedia(dst, "image", i.Data, orGuessed(i.MIMEType, i.Data))
-}
-
-func (a Audio) appendBlock(dst []byte, rev revision) []byte {
-	a.MIMEType = orGuessed(a.MIMEType, a.Data)
-	if rev < revision20250326 {
-		return appendTextBlock(dst, fmt.Sprintf("[%d bytes of %s audio, which protocol version %s cannot carry]", len(a.Data), a.MIMEType, rev))
-	}
-	return appendMedia(dst, "audio", a.Data, a.MIMEType)
-}
-
-func (e EmbeddedResource) appendBlock(dst []byte, _ revision) []byte {
-	if e.Blob != nil {
-		e.MIMEType = orGuessed(e.MIMEType, e.Blob)
-	} else if e.MIMEType == "" {
-		e.MIMEType = "text/plain"
-	}
-	return append(e.appendContents(append(dst, `{"type":"resource","resource":`...)), '}')
-}
-
-func (e EmbeddedResource) appendContents(dst []byte) []byte {
-	dst = appendOptional(appendText(append(dst, '{'), "uri", e.URI), "mimeType", e.MIMEType)
-	if e.Blob != nil {
-		return append(appendBase64(dst, "blob", e.Blob), '}')
-	}
-	return append(appendText(dst, "text", e.Text), '}')
-}
-
-func (l ResourceLink) appendBlock(dst []byte, rev revision) []byte {
-	name := cmp.Or(l.Name, l.URI)
-	if rev < revision20250618 {
-		text := fmt.Sprintf("[%s](%s)", cmp.Or(l.Title, name), l.URI)
-		if l.Description != "" {
-			text += ": " + l.Description
-		}
-		return appendTextBlock(dst, text)
-	}
-	dst = appendText(openNamed(dst, name, l.Title, l.Description, rev), "type", "resource_link")
-	return append(appendOptional(appendText(dst, "uri", l.URI), "mimeType", l.MIMEType), '}')
-}
-
-func appendTextBlock[T string | []byte](dst []byte, text T) []byte {
-	return append(appendString(append(dst, `{"type":"text","text":`...), text), '}')
-}
-
-// appendCutText appends one text block, or what fits of it and then the notice.
-func appendCutText[T string | []byte](dst []byte, text T, limit int) []byte {
-	dst = appendTextBlock(dst, clip(text, limit))
-	if len(text) > limit {
-		dst = TruncationNotice(len(text), limit).appendBlock(append(dst, ','), latest)
-	}
-	return dst
-}
-
-// appendJSONText is a quicker appendCutText for compact JSON.
-func appendJSONText(dst, compact []byte, limit int) []byte {
-	if len(compact) > limit {
-		return appendCutText(dst, compact, limit)
-	}
-	return append(jsonscan.AppendJSONString(append(dst, `{"type":"text","text":`...), compact), '}')
-}
-
-func orGuessed(mimeType string, data []byte) string {
-	switch {
-	case mimeType != "":
-		return mimeType
-	case isSVG(data):
-		return "image/svg+xml" // which net/http takes for text
-	}
-	return http.DetectContentType(data)
-}
-
-// isSVG reports whether the first element of data is svg.
-func isSVG(data []byte) bool {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	for {
-		// A doctype's own declarations end in "]>".
-		data = bytes.TrimLeft(data, " \t\r\n]>")
-		switch {
-		case bytes.HasPrefix(data, []byte("<!--")):
-			_, data, _ = bytes.Cut(data, []byte("-->"))
-		case bytes.HasPrefix(data, []byte("<?")), bytes.HasPrefix(data, []byte("<!")):
-			_, data, _ = bytes.Cut(data, []byte(">"))
-		default:
-			rest, ok := bytes.CutPrefix(data, []byte("<svg"))
-			return ok && len(rest) > 0 && (rest[0] <= ' ' || rest[0] == '>' || rest[0] == '/')
-		}
-	}
-}
-
-// lacksURI reports whether a block needs a URI and has none, for which a client may refuse the whole reply.
-func lacksURI(block Content) bool {
-	switch block := block.(type) {
-	case EmbeddedResource:
-		return block.URI == ""
-	case *EmbeddedResource:
-		return block.URI == ""
-	case ResourceLink:
-		return block.URI == ""
-	case *ResourceLink:
-		return block.URI == ""
-	}
-	return false
-}
-
-func appendMedia(dst []byte, kind string, data []byte, mimeType string) []byte {
-	dst = appendBase64(appendText(append(dst, '{'), "type", kind), "data", data)
-	return append(appendText(dst, "mimeType", mimeType), '}')
-}
-
-func appendMessages(dst []byte, messages []Message, rev revision) ([]byte, error) {
-	dst = append(appendKey(dst, "messages"), '[')
-	for i, m := range messages {
-		role := cmp.Or(m.Role, RoleUser)
-		if role != RoleUser && role != RoleAssistant {
-			return nil, fmt.Errorf("message %d has the role %q, and MCP has only user and assistant", i, role)
-		}
-		if m.Content == nil {
-			return nil, fmt.Errorf("message %d has no content", i)
-		}
-		if lacksURI(m.Content) {
-			return nil, fmt.Errorf("message %d is a resource or a link with no URI", i)
-		}
-		dst = appendText(append(comma(dst), '{'), "role", string(role))
-		dst = append(m.Content.appendBlock(appendKey(dst, "content"), rev), '}')
-	}
-	return append(dst, ']'), nil
 }

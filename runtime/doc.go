@@ -3,6 +3,6 @@
 // 2024-11-05 to 2026-07-28.
 //
 // Most programs need only [Main]. [Run] suits a program with flags of its own,
-// and [NewServer] gives the parts. Through its context, a handler reaches
-// [RequestFrom], [Progress], [Log], [Elicit], [Sample] and [Roots].
+// and [NewServer] gives access to each transport. A handler passes its context
+// to [RequestFrom], [Progress], [Log], [Elicit], [Sample] and [Roots].
 package runtime

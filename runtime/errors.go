@@ -6,6 +6,9 @@ import (
 	"net/http"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
 // The codes of a [ProtocolError].
@@ -16,9 +19,9 @@ const (
 	CodeInvalidParams  = -32602
 	CodeInternalError  = -32603
 
-	// CodeBusy, CodeRateLimited and CodeDenied are this runtime's own: the
-	// request was not run, because the server is full, the caller is too quick,
-	// or the caller has no right to it.
+	// CodeBusy, CodeRateLimited and CodeDenied are specific to this runtime. They
+	// mean that the request was not run, because the server is full, the caller
+	// is over the rate limit, or the caller lacks permission.
 	CodeBusy        = -31000
 	CodeRateLimited = -31001
 	CodeDenied      = -31002
@@ -38,7 +41,8 @@ type constantError string
 func (e constantError) Error() string { return string(e) }
 
 // ProtocolError is a JSON-RPC error. A handler that returns one, wrapped or
-// not, fails the request itself; any other error of a tool is a result that the model reads.
+// not, fails the whole request. Any other error from a tool becomes a result
+// that the model reads.
 type ProtocolError struct {
 	Code    int
 	Message string
@@ -47,13 +51,14 @@ type ProtocolError struct {
 
 	// status, if not zero, is the HTTP status of the reply.
 	status int
-	// scopes are those that the caller must ask for, if the token lacks some.
+	// scopes lists the scopes that the tool needs, if the caller's token lacks any.
 	scopes []string
 }
 
 // Error returns the message.
 func (e *ProtocolError) Error() string { return e.Message }
 
+// refuse returns a protocol error. A status of zero leaves the HTTP status to httpStatus.
 func refuse(status, code int, format string, args ...any) *ProtocolError {
 	return &ProtocolError{Code: code, Message: fmt.Sprintf(format, args...), status: status}
 }
@@ -67,11 +72,13 @@ func invalidParams(format string, args ...any) *ProtocolError {
 }
 
 func busy(what string, limit int) *ProtocolError {
-	return refuse(http.StatusServiceUnavailable, CodeBusy, "the server is at its limit of %d %s; try again shortly", limit, what)
+	return refuse(http.StatusServiceUnavailable, CodeBusy,
+		"the server is at its limit of %d %s; try again shortly", limit, what)
 }
 
 func requestTooLarge(limit int) *ProtocolError {
-	return refuse(http.StatusRequestEntityTooLarge, CodeInvalidRequest, "the request is larger than the limit of %d bytes", limit)
+	return refuse(http.StatusRequestEntityTooLarge, CodeInvalidRequest,
+		"the request is larger than the limit of %d bytes", limit)
 }
 
 func replyTooLarge(limit int) error {
@@ -80,11 +87,13 @@ func replyTooLarge(limit int) error {
 
 func unsupportedRevision(requested string) *ProtocolError {
 	err := refuse(http.StatusBadRequest, codeUnsupportedRevision, "unsupported protocol version %s", quote(requested))
-	if parseRevision(requested).hasSessions() {
+	if protocol.ParseRevision(requested).Has(protocol.Sessions) {
 		err.Message = "protocol version " + requested + " begins with an initialize request"
 	}
-	data := appendRevisions([]byte(`{"supported":`))
-	err.Data = string(append(appendText(data, "requested", clip(requested, maxQuotedBytes)), '}'))
+	var data rawjson.Writer
+	data.Object().Key("supported").Strings(protocol.Supported())
+	data.Key("requested").String(truncate(requested, maxQuotedBytes))
+	err.Data = string(data.Close())
 	return err
 }
 
@@ -114,10 +123,15 @@ func isArgumentsError(err error) bool {
 	return ok
 }
 
-// asProtocolError returns the JSON-RPC error that stands for err.
+func isProtocolError(err error) bool {
+	_, ok := errors.AsType[*ProtocolError](err)
+	return ok
+}
+
+// asProtocolError converts any error to a JSON-RPC error.
 func asProtocolError(err error) *ProtocolError {
-	if protocol, ok := errors.AsType[*ProtocolError](err); ok && protocol != nil {
-		return protocol
+	if failure, ok := errors.AsType[*ProtocolError](err); ok && failure != nil {
+		return failure
 	}
 	if isArgumentsError(err) {
 		return &ProtocolError{Code: CodeInvalidParams, Message: describe(err)}
@@ -125,11 +139,11 @@ func asProtocolError(err error) *ProtocolError {
 	return &ProtocolError{Code: CodeInternalError, Message: describe(err)}
 }
 
-// maxCauses ends the walk of an error that wraps itself.
+// maxCauses keeps describe from looping on an error that wraps itself.
 const maxCauses = 100
 
-// describe returns a text that holds each cause of err once, even those that
-// their wrapper leaves out of its own text.
+// describe returns err's text, followed by the text of each wrapped error that
+// it does not already contain.
 func describe(err error) string {
 	text := err.Error()
 	causes := unwrap(err)
@@ -158,10 +172,12 @@ func unwrap(err error) []error {
 // maxQuotedBytes limits how much of a client's text an error repeats.
 const maxQuotedBytes = 256
 
-func quote[T string | []byte](text T) string { return fmt.Sprintf("%q", clip(text, maxQuotedBytes)) }
+func quote[T string | []byte](text T) string {
+	return fmt.Sprintf("%q", truncate(text, maxQuotedBytes))
+}
 
-// clip cuts text to at most limit bytes, on a character boundary.
-func clip[T string | []byte](text T, limit int) T {
+// truncate cuts text to at most limit bytes, on a character boundary.
+func truncate[T string | []byte](text T, limit int) T {
 	if len(text) <= limit {
 		return text
 	}

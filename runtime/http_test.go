@@ -2,41 +2,16 @@ package runtime_test
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	goruntime "runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
-	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
 )
-
-const sharedKey = "0123456789abcdef0123456789abcdef"
-
-// openStream opens the session's GET stream. The channel is closed when it ends.
-func (c *client) openStream() <-chan struct{} {
-	c.t.Helper()
-	response, err := web.Do(c.httpRequest(http.MethodGet, ""))
-	if err != nil || response.StatusCode != http.StatusOK {
-		c.t.Fatalf("GET: %v %v", response, err)
-	}
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		defer response.Body.Close()
-		c.receive(response.Body)
-	}()
-	return ended
-}
 
 func TestHTTPRefusals(t *testing.T) {
 	t.Parallel()
@@ -74,7 +49,8 @@ func TestHTTPRefusals(t *testing.T) {
 	c.post(http.StatusBadRequest, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).want(t, "error.code", "-32602")
 	c.post(http.StatusAccepted, cancellation(1))
 	c.do(http.StatusMethodNotAllowed, http.MethodGet, "")
-	if _, header := c.do(http.StatusNoContent, http.MethodOptions, "", "Origin", "https://app.example"); header.Get("Access-Control-Allow-Origin") != "https://app.example" {
+	_, header := c.do(http.StatusNoContent, http.MethodOptions, "", "Origin", "https://app.example")
+	if header.Get("Access-Control-Allow-Origin") != "https://app.example" {
 		t.Errorf("the preflight got %v", header)
 	}
 
@@ -82,7 +58,8 @@ func TestHTTPRefusals(t *testing.T) {
 	c.post(http.StatusRequestEntityTooLarge, large)
 	chunked := c.httpRequest(http.MethodPost, large)
 	chunked.ContentLength = -1
-	if response, err := web.Do(chunked); err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusRequestEntityTooLarge {
+	response, err := web.Do(chunked)
+	if err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusRequestEntityTooLarge {
 		t.Errorf("a long body of no stated length got %v, %v", response, err)
 	}
 
@@ -97,7 +74,7 @@ func TestParamHeaders(t *testing.T) {
 	t.Parallel()
 	c := connectHTTP(t, newServer(t, runtime.Options{}, tools(runtime.Tool{
 		Name: "routed", Handler: echo,
-		InputSchema: `{"type":"object","properties":{"to":{"properties":{"key":{"x-mcp-header":"key"}}}}}`,
+		InputSchema: `{"type":"object","properties":{"to":{"properties":{"key":{"type":"string","x-mcp-header":"key"}}}}}`,
 	})), modern)
 	for _, test := range []struct {
 		to, header string
@@ -120,158 +97,56 @@ func TestParamHeaders(t *testing.T) {
 	}
 }
 
-func TestSessions(t *testing.T) {
-	t.Parallel()
-	c := connectHTTP(t, newServer(t, runtime.Options{MaxInFlight: 1}), legacy)
-	ping := c.message("ping", "")
-	c.post(http.StatusBadRequest, ping, "Mcp-Session-Id", "")
-	c.post(http.StatusNotFound, ping, "Mcp-Session-Id", "forged")
-	c.post(http.StatusBadRequest, ping, "MCP-Protocol-Version", "1999-01-01")
-	c.post(http.StatusOK, ping, "MCP-Protocol-Version", "")
-
-	first := c.openStream()
-	second := c.openStream()
-	<-first
-	c.startWaiting()
-	if _, header := c.do(http.StatusServiceUnavailable, http.MethodPost, c.toolCall("echo", "{}")); header.Get("Retry-After") == "" {
-		t.Error("a full server does not say when to retry")
+// wireText returns a request as it is sent on a connection.
+func wireText(t *testing.T, request *http.Request) string {
+	t.Helper()
+	var text strings.Builder
+	if err := request.Write(&text); err != nil {
+		t.Fatal(err)
 	}
-	c.do(http.StatusNoContent, http.MethodDelete, "")
-	<-second
-	c.post(http.StatusNotFound, ping)
+	return text.String()
 }
 
-func TestReplicasShareOnlyAKey(t *testing.T) {
-	t.Parallel()
-	var urls []string
-	for _, key := range []string{sharedKey, sharedKey, strings.ToUpper(sharedKey)} {
-		url, _ := listen(t, newServer(t, runtime.Options{SigningKey: []byte(key), Verifier: verifyAny}))
-		urls = append(urls, url)
+// servePipes serves on in-memory connections until the test ends: with
+// ServeListener, or else with Handler under a plain http.Server.
+func servePipes(t *testing.T, server *runtime.Server, mounted bool) *pipeListener {
+	l, served := newPipeListener(), make(chan error, 1)
+	if mounted {
+		front := &http.Server{Handler: server.Handler()}
+		go func() { served <- front.Serve(l) }()
+		t.Cleanup(func() { front.Close(); <-served })
+		return l
 	}
-	c := httpClient(t, urls[0], "2025-03-26")
-	c.header.Set("Authorization", "Bearer user-1")
-	c.capabilities = `{"sampling":{},"experimental":{"long":{"text":"` + strings.Repeat("x", 5000) + `"}}}`
-	if id := c.initialize().header.Get("Mcp-Session-Id"); len(id) > 2000 {
-		t.Errorf("the session id has %d bytes", len(id))
-	}
-	ping := c.message("ping", "")
-	for _, c.url = range urls[:2] {
-		c.post(http.StatusNotFound, ping, "Authorization", "Bearer user-2")
-		c.call("add", `{"a":1}`).want(t, firstText, `~"sum":1`, "result.structuredContent", "")
-		c.respond(c.call("ask_together", "{}"), `"result":`+sampled).want(t, firstText, "~roots capability")
-	}
-	c.do(http.StatusNoContent, http.MethodDelete, "")
-	c.post(http.StatusNotFound, ping)
-	c.url = urls[2]
-	c.post(http.StatusNotFound, ping)
+	go func() { served <- server.ServeListener(t.Context(), l) }()
+	t.Cleanup(func() { <-served })
+	return l
 }
 
-func TestSessionsExpireAndAreCapped(t *testing.T) {
+func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		handler := newServer(t, runtime.Options{MaxSessions: 2, SessionTTL: 3 * time.Hour}).Handler()
-		c := httpClient(t, "http://localhost/mcp", legacy)
-		send := func(want int, body, session string) string {
-			t.Helper()
-			recorder := httptest.NewRecorder()
-			request := c.httpRequest(http.MethodPost, body, "Mcp-Session-Id", session, "Host", "localhost")
-			if handler.ServeHTTP(recorder, request); recorder.Code != want {
-				t.Errorf("status %d, want %d: %s", recorder.Code, want, recorder.Body)
+		dropped := make(chan struct{})
+		flood := func(ctx context.Context, _ *runtime.Call) error {
+			for ctx.Err() == nil {
+				runtime.Log(ctx, runtime.LevelError, strings.Repeat("x", 100_000))
 			}
-			return recorder.Header().Get("Mcp-Session-Id")
+			close(dropped)
+			return nil
 		}
-		open := func() string { return send(200, c.message("initialize", `"protocolVersion":"2025-11-25"`), "") }
-		ping := c.message("ping", "")
-		used, evicted := open(), open()
-		send(200, ping, used)
-		idle := open()
-		send(404, ping, evicted)
-		for range 3 {
-			time.Sleep(50 * time.Minute)
-			send(200, ping, used)
-		}
-		send(404, ping, idle)
-		time.Sleep(50 * time.Minute)
-		send(404, ping, used)
+		l := servePipes(t, newServer(t, runtime.Options{StallTimeout: time.Second}, tools(tool("flood", flood))), false)
+		c := httpClient(t, "http://localhost/mcp", modern)
+		call := c.toolCall("flood", "{}", `"io.modelcontextprotocol/logLevel":"info"`)
+		l.dial(t, wireText(t, c.httpRequest(http.MethodPost, call)))
+		await(t, dropped, "the handler's context to end")
 	})
 }
 
-func TestADisconnectCancelsOnlyAStatelessRequest(t *testing.T) {
-	for revision, cancels := range map[string]bool{modern: true, legacy: false} {
-		t.Run(revision, func(t *testing.T) {
-			t.Parallel()
-			contexts := make(chan context.Context, 1)
-			expose := func(ctx context.Context, call *runtime.Call) error { contexts <- ctx; return waitForCancel(ctx, call) }
-			server := newServer(t, runtime.Options{}, tools(tool("expose", expose)))
-			lost := make(chan struct{})
-			front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if r.Header.Get("Watched") != "" {
-					context.AfterFunc(r.Context(), func() { close(lost) })
-				}
-				server.Handler().ServeHTTP(w, r)
-			}))
-			defer front.Close()
-			c := httpClient(t, front.URL, revision).initialize()
-			response, err := web.Do(c.httpRequest(http.MethodPost, c.toolCall("expose", "{}", `"progressToken":1`), "Watched", "yes"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			response.Body.Close()
-			ctx := <-contexts
-			if <-lost; !cancels {
-				if ctx.Err() != nil {
-					t.Error("the disconnect cancelled the call")
-				}
-				c.post(http.StatusAccepted, cancellation(c.lastID))
-			}
-			<-ctx.Done()
-		})
-	}
-}
-
-func TestStalledClientsAreDropped(t *testing.T) {
-	t.Parallel()
-	dropped := make(chan struct{})
-	flood := func(ctx context.Context, _ *runtime.Call) error {
-		for ctx.Err() == nil {
-			runtime.Log(ctx, runtime.LevelError, strings.Repeat("x", 100_000))
-		}
-		close(dropped)
-		return nil
-	}
-	url, _ := listen(t, newServer(t, runtime.Options{StallTimeout: time.Second}, tools(tool("flood", flood))))
-	c := httpClient(t, url, modern)
-	request := c.httpRequest(http.MethodPost, c.toolCall("flood", "{}", `"io.modelcontextprotocol/logLevel":"info"`))
-	var whole strings.Builder
-	if err := request.Write(&whole); err != nil {
-		t.Fatal(err)
-	}
-	var conn net.Conn
-	for _, sent := range []string{whole.String(), whole.String()[:whole.Len()-10]} {
-		var err error
-		if conn, err = net.Dial("tcp", request.URL.Host); err != nil {
-			t.Fatal(err)
-		}
-		defer conn.Close()
-		fmt.Fprint(conn, sent)
-	}
-	if reply, _ := io.ReadAll(conn); !strings.HasPrefix(string(reply), "HTTP/1.1 408") {
-		t.Errorf("an unfinished body got %q", reply)
-	}
-	<-dropped
-}
-
 func TestTheStallTimeoutLimitsTheBodyAndNotTheCall(t *testing.T) {
-	t.Parallel()
-	const stallTimeout = 500 * time.Millisecond
-	server := newServer(t, runtime.Options{StallTimeout: stallTimeout}, tools(tool("slow", func(ctx context.Context, call *runtime.Call) error {
-		time.Sleep(2 * stallTimeout)
+	slow := tool("slow", func(ctx context.Context, call *runtime.Call) error {
+		time.Sleep(2 * time.Minute)
 		call.SetText("finished")
 		return ctx.Err()
-	})))
-	own, _ := listen(t, server)
-	mounted := httptest.NewServer(server.Handler())
-	t.Cleanup(mounted.Close)
-	for name, url := range map[string]string{"own listener": own, "mounted": mounted.URL} {
+	})
+	for name, mounted := range map[string]bool{"own listener": false, "mounted": true} {
 		for _, sent := range []struct {
 			name, want string
 			chunked    bool
@@ -282,22 +157,20 @@ func TestTheStallTimeoutLimitsTheBodyAndNotTheCall(t *testing.T) {
 			{name: "unfinished", want: "HTTP/1.1 408", withheld: 10},
 		} {
 			t.Run(name+", "+sent.name, func(t *testing.T) {
-				t.Parallel()
-				c := httpClient(t, url, modern)
-				request := c.httpRequest(http.MethodPost, c.toolCall("slow", "{}"))
-				if request.Close = true; sent.chunked {
-					request.ContentLength = -1
-				}
-				var text strings.Builder
-				conn, err := net.Dial("tcp", request.URL.Host)
-				if err := errors.Join(err, request.Write(&text)); err != nil {
-					t.Fatal(err)
-				}
-				defer conn.Close()
-				fmt.Fprint(conn, text.String()[:text.Len()-sent.withheld])
-				if reply, _ := io.ReadAll(conn); !strings.Contains(string(reply), sent.want) {
-					t.Errorf("got %q, want it to hold %q", reply, sent.want)
-				}
+				synctest.Test(t, func(t *testing.T) {
+					l := servePipes(t, newServer(t, runtime.Options{}, tools(slow)), mounted)
+					c := httpClient(t, "http://localhost/mcp", modern)
+					request := c.httpRequest(http.MethodPost, c.toolCall("slow", "{}"))
+					request.Close = true
+					if sent.chunked {
+						request.ContentLength = -1
+					}
+					text := wireText(t, request)
+					reply, _ := io.ReadAll(l.dial(t, text[:len(text)-sent.withheld]))
+					if !strings.Contains(string(reply), sent.want) {
+						t.Errorf("got %q, want it to contain %q", reply, sent.want)
+					}
+				})
 			})
 		}
 	}
@@ -317,52 +190,46 @@ func TestTheDateHeaderFollowsTheClock(t *testing.T) {
 	})
 }
 
-func TestStoppingLosesNoCall(t *testing.T) {
+// A gateway trusts Mcp-Method and Mcp-Name when the version header says that the server checks them.
+func TestAStatelessHeaderAdmitsNoOlderBody(t *testing.T) {
 	t.Parallel()
-	if goruntime.GOOS != "linux" {
-		t.Skip("elsewhere, closing a listener may reset a connection in its backlog")
-	}
-	url, stop := listen(t, newServer(t, runtime.Options{}))
-	var answered atomic.Int64
-	busy := make(chan struct{})
-	var clients sync.WaitGroup
-	for range 4 {
-		c := httpClient(t, url, modern)
-		keptAlive := &http.Client{Transport: new(http.Transport)}
-		clients.Go(func() {
-			defer keptAlive.CloseIdleConnections()
-			for {
-				response, err := keptAlive.Do(c.httpRequest(http.MethodPost, c.toolCall("echo", "{}")))
-				if err != nil {
-					if !errors.Is(err, syscall.ECONNREFUSED) {
-						t.Errorf("a call was lost: %v", err)
-					}
-					return
-				}
-				_, _ = io.Copy(io.Discard, response.Body)
-				response.Body.Close()
-				if answered.Add(1) == 100 {
-					close(busy)
-				}
-			}
-		})
-	}
-	<-busy
-	stop()
-	clients.Wait()
+	c := connectHTTP(t, newServer(t, runtime.Options{}), "2025-03-26")
+	claim := []string{"MCP-Protocol-Version", modern, "Mcp-Method", "tools/list"}
+	c.post(http.StatusBadRequest, "["+c.toolCall("echo", "{}")+"]", claim...).want(t, "error.code", "-32600")
+	c.post(http.StatusBadRequest, c.toolCall("echo", "{}"), claim...).want(t, "error.code", "-32602")
+	c.post(http.StatusBadRequest, c.toolCall("echo", "{}", `"io.modelcontextprotocol/protocolVersion":"2025-03-26"`), claim...).
+		want(t, "error.code", "-32020")
 }
 
-func TestStoppingEndsWhatOutlastsTheGracePeriod(t *testing.T) {
+type deadlineRecorder struct {
+	*httptest.ResponseRecorder
+	deadline time.Time
+}
+
+func (r *deadlineRecorder) SetWriteDeadline(deadline time.Time) error {
+	r.deadline = deadline
+	return nil
+}
+
+// net/http writes the end of a response after the handler has returned.
+func TestEveryResponseEndsUnderADeadline(t *testing.T) {
 	t.Parallel()
-	url, stop := listen(t, newServer(t, runtime.Options{GracePeriod: time.Millisecond}))
-	clients := []*client{httpClient(t, url, modern), httpClient(t, url, legacy).initialize()}
-	stream := clients[1].openStream()
-	for _, c := range clients {
-		c.startWaiting()
+	handler := newServer(t, runtime.Options{}).Handler()
+	c := httpClient(t, "http://localhost/mcp", modern)
+	for _, body := range []string{c.toolCall("echo", "{}"), c.toolCall("report", "{}", `"progressToken":1`), cancellation(1)} {
+		recorder := &deadlineRecorder{ResponseRecorder: httptest.NewRecorder()}
+		handler.ServeHTTP(recorder, c.httpRequest(http.MethodPost, body, "Host", "localhost"))
+		if recorder.deadline.IsZero() {
+			t.Errorf("a stalled client could hold the reply to %s for ever", body)
+		}
 	}
-	stop()
-	<-stream
-	for _, c := range clients {
-		c.next().want(t, firstText, "context canceled")
+}
+
+func TestRetryAfterFollowsTheRateLimit(t *testing.T) {
+	t.Parallel()
+	c := connectHTTP(t, newServer(t, runtime.Options{RateLimit: 1.0 / 4096}), modern)
+	c.post(http.StatusOK, c.toolCall("echo", "{}"))
+	if _, header := c.do(http.StatusTooManyRequests, http.MethodPost, c.toolCall("echo", "{}")); header.Get("Retry-After") != "4096" {
+		t.Errorf("Retry-After is %q", header.Get("Retry-After"))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -79,7 +80,8 @@ func TestRoundTrips(t *testing.T) {
 		round.want(t, "result.inputRequests.model.params.modelPreferences.hints.0.name", "small", "result.inputRequests.roots.method", "roots/list")
 		c.request("tools/call", retry(together, round, `"model":`+sampled+`,"roots":`+rooted)).want(t, firstText, "Hi[{file:///a a}]")
 		c.request("tools/call", retry(together, round, `"model":7`)).want(t, "error.code", "-32602")
-		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept"}}`).want(t, firstText, "~does not fit the form")
+		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept"}}`).
+			want(t, firstText, "~does not fit the form")
 
 		c.capabilities = `{"elicitation":{"url":{}}}`
 		c.call("ask_twice", "{}").want(t, "error.code", "-32021", "error.data.requiredCapabilities", `{"elicitation":{"form":{}}}`)
@@ -91,7 +93,8 @@ func TestRequestStateIsBoundToItsRequest(t *testing.T) {
 		c := connectPipe(t, newServer(t, runtime.Options{}), modern)
 		const params = `"name":"ask_twice","arguments":{"a":"x","b":[1]}`
 		round := c.request("tools/call", params)
-		c.request("tools/call", retry(`"name":"ask_twice","arguments":{ "b":[ 1 ], "a":"\u0078" }`, round, "")).want(t, "result.resultType", "input_required")
+		c.request("tools/call", retry(`"name":"ask_twice","arguments":{ "b":[ 1 ], "a":"\u0078" }`, round, "")).
+			want(t, "result.resultType", "input_required")
 		for _, other := range []string{`"name":"ask_twice","arguments":{"a":"x","b":[2]}`, `"name":"echo","arguments":{"a":"x","b":[1]}`} {
 			c.request("tools/call", retry(other, round, "")).want(t, "error.code", "-32602")
 		}
@@ -99,7 +102,8 @@ func TestRequestStateIsBoundToItsRequest(t *testing.T) {
 		for _, forged := range []string{"", "B" + state[1:], state + "\n", state[:20]} {
 			c.request("tools/call", fmt.Sprintf(`%s,"requestState":%q`, params, forged)).want(t, "error.code", "-32602")
 		}
-		connectPipe(t, newServer(t, runtime.Options{}), modern).request("tools/call", retry(params, round, "")).want(t, "error.code", "-32602")
+		connectPipe(t, newServer(t, runtime.Options{}), modern).request("tools/call", retry(params, round, "")).
+			want(t, "error.code", "-32602")
 		time.Sleep(11 * time.Minute)
 		c.request("tools/call", retry(params, round, "")).want(t, "error.code", "-32602", "error.message", "~expired")
 	})
@@ -129,7 +133,8 @@ func TestServerRequests(t *testing.T) {
 			return
 		}
 		request = c.respond(request, `"result":`+accepted("one"))
-		c.respond(request, `"error":{"code":-1,"message":"closed"}`).want(t, firstText, `asking: the client refused elicitation/create: "closed"`)
+		c.respond(request, `"error":{"code":-1,"message":"closed"}`).
+			want(t, firstText, `asking: the client refused elicitation/create: "closed"`)
 
 		request = c.call("ask_twice", "{}")
 		c.roundTrip(cancellation(c.lastID)).want(t, "method", "notifications/cancelled", "params.requestId", request.at("id"))
@@ -147,5 +152,41 @@ func TestHandlersWorkWithNoRequest(t *testing.T) {
 	runtime.RequestFrom(ctx).Server().ResourceUpdated("test://guide")
 	if r := runtime.RequestFrom(ctx); r.Caller().HasScope("read") || r.Header().Get("Host") != "" || r.Client().Roots {
 		t.Error("a nil request has content")
+	}
+}
+
+func TestAnAnswerThatCannotBeReadEndsTheWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connectPipe(t, newServer(t, runtime.Options{MaxRequestBytes: 2000}), legacy)
+		for want, result := range map[string]string{
+			"~limit of 2000 bytes": accepted(strings.Repeat("x", 2000)),
+			"~nested deeper":       strings.Repeat("[", 300) + strings.Repeat("]", 300),
+		} {
+			c.respond(c.call("ask_twice", "{}"), `"result":`+result).want(t, firstText, want)
+		}
+	})
+}
+
+type sizeForm struct{ nameForm }
+
+func (*sizeForm) MCPFormSchema() string {
+	return `{"type":"object","properties":{"name":{"type":"string"},
+		"size":{"type":"string","oneOf":[{"const":"s","title":"Small"},{"const":"l","title":"Large"}],"title":"Size"}},"required":["size"]}`
+}
+
+func askSize(ctx context.Context, _ *runtime.Call) error {
+	_, err := runtime.Elicit(ctx, "size", "Size?", new(sizeForm))
+	return err
+}
+
+func TestTitledChoicesTakeTheFormOfTheRevision(t *testing.T) {
+	t.Parallel()
+	for revision, want := range map[string]string{
+		"2025-06-18": `{"enum":["s","l"],"enumNames":["Small","Large"],"title":"Size","type":"string"}`,
+		legacy:       `{"oneOf":[{"const":"s","title":"Small"},{"const":"l","title":"Large"}],"title":"Size","type":"string"}`,
+	} {
+		c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("size", askSize))), revision)
+		c.call("size", "{}").want(t, "params.requestedSchema",
+			`{"properties":{"name":{"type":"string"},"size":`+want+`},"required":["size"],"type":"object"}`)
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
+	"github.com/mcpgen/mcpgen/runtime/internal/listener"
 )
 
 // The environment variables that Run reads.
@@ -65,21 +68,15 @@ func Run(ctx context.Context, opts Options, routers ...Router) error {
 	if err != nil {
 		return err
 	}
-	listener, err := listenTCP(ctx, address)
+	l, err := listener.Listen(ctx, address)
 	if err != nil {
 		return err
 	}
-	server.opts.Logger.Info("serving MCP", "url", "http://"+listener.Addr().String()+endpointPath)
-	return server.ServeListener(ctx, listener)
+	server.opts.Logger.Info("serving MCP", "url", "http://"+l.Addr().String()+endpointPath)
+	return server.ServeListener(ctx, l)
 }
 
-// listenTCP turns off Multipath TCP, Go's default, on which stopAccepting cannot do its work.
-func listenTCP(ctx context.Context, address string) (net.Listener, error) {
-	var config net.ListenConfig
-	config.SetMultipathTCP(false)
-	return config.Listen(ctx, "tcp", address)
-}
-
+// listenAddress completes Options.HTTP, and refuses an address that would expose an unauthenticated server.
 func (o *Options) listenAddress() (string, error) {
 	address := o.HTTP
 	if _, err := strconv.ParseUint(address, 10, 16); err == nil {
@@ -91,7 +88,7 @@ func (o *Options) listenAddress() (string, error) {
 		return "", fmt.Errorf("the HTTP address must be like :8080 or 127.0.0.1:8080: %w", err)
 	case host == "":
 		return net.JoinHostPort("127.0.0.1", port), nil
-	case isLoopback(host) || o.Verifier != nil || o.AllowUnauthenticated:
+	case httpheader.IsLoopback(host) || o.Verifier != nil || o.AllowUnauthenticated:
 		return address, nil
 	}
 	return "", fmt.Errorf("anyone who can reach %s could call every tool: set %s or Options.Verifier, or pass --allow-unauthenticated",

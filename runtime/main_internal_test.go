@@ -5,9 +5,6 @@ import (
 	"testing"
 )
 
-// ListenTCP lets tests listen as Run does.
-var ListenTCP = listenTCP
-
 // The rule is tested alone, so that no test can ever listen beyond loopback.
 func TestListenAddress(t *testing.T) {
 	const refused = "pass --allow-unauthenticated"

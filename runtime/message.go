@@ -6,59 +6,61 @@ import (
 	"net/http"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
-// The keys of _meta that the protocol reserves.
-const (
-	metaRevision     = "io.modelcontextprotocol/protocolVersion"
-	metaCapabilities = "io.modelcontextprotocol/clientCapabilities"
-	metaClientInfo   = "io.modelcontextprotocol/clientInfo"
-	metaLogLevel     = "io.modelcontextprotocol/logLevel"
-	metaServerInfo   = "io.modelcontextprotocol/serverInfo"
-	metaSubscription = "io.modelcontextprotocol/subscriptionId"
-)
-
-// maxIDBytes limits ids and progress tokens, which are repeated in what is sent.
+// maxIDBytes limits ids and progress tokens, which the server repeats in its own messages.
 const maxIDBytes = 1024
 
-// message is one incoming JSON-RPC message, with the members that calls need
-// picked out in a single pass. Rarer members are found with param.
+// message is one incoming JSON-RPC message. The members that most requests need
+// are found in one pass over it. Use param to look up any other.
 type message struct {
-	raw, id rawJSON
-	method  method
-	// isResponse marks an answer to a request of the server's.
+	raw, id rawjson.Value
+	method  *method
+	// isResponse is true for the client's answer to a request from the server.
 	isResponse bool
 
-	name, uri, arguments, cursor rawJSON
-	inputResponses, requestState rawJSON
+	name, uri, arguments, cursor rawjson.Value
+	inputResponses, requestState rawjson.Value
 
-	version, capabilities, logLevel, progressToken rawJSON
+	version, capabilities, logLevel, progressToken rawjson.Value
 }
 
-func (m *message) param(path ...string) rawJSON { return m.raw.get("params").get(path...) }
+func (m *message) param(path ...string) rawjson.Value { return m.raw.Get("params").Get(path...) }
 
-// subject returns the name or the URI that the request is about.
-func (m *message) subject() rawJSON {
-	if m.method == methodReadResource {
+// target returns the name or the URI that the request is about, or nil if its method has none.
+func (m *message) target() rawjson.Value {
+	switch m.method.nameParam {
+	case "":
+		return nil
+	case "name":
+		return m.name
+	case "uri":
 		return m.uri
 	}
-	return m.name
+	return m.param(m.method.nameParam)
 }
 
-// envelopeReader holds what is needed only while a message is read.
+// claimsStateless reports whether _meta names a revision without sessions, or an unknown one.
+func (m *message) claimsStateless() bool {
+	return m.version != nil && !protocol.ParseRevision(m.version.Text()).Has(protocol.Sessions)
+}
+
+// envelopeReader holds the state that is needed only while a message is parsed.
 type envelopeReader struct {
 	jsonscan.Scanner
-	jsonrpc, method, result, failure rawJSON
+	jsonrpc, method, result, failure rawjson.Value
 	hasParams, hasMeta               bool
 	problem                          *ProtocolError
 }
 
-// parse reads raw, which it keeps. On an error, m.id is the id if one could be read.
-func (m *message) parse(raw []byte, maxDepth int) *ProtocolError {
+// parseMessage fills in m, which keeps raw. On an error, m.id is the id if one could be read.
+func parseMessage(m *message, raw []byte, maxDepth int) *ProtocolError {
 	m.raw = raw
 	var e envelopeReader
 	e.Reset(raw, maxDepth)
-	if m.raw.isObject() {
+	if m.raw.IsObject() {
 		e.readMessage(m)
 	} else {
 		e.Raw()
@@ -70,18 +72,18 @@ func (m *message) parse(raw []byte, maxDepth int) *ProtocolError {
 		}
 		e.problem = syntaxError(err, maxDepth)
 	}
-	if m.id != nil && (!m.id.isID() || len(m.id) > maxIDBytes) {
+	if m.id != nil && (!m.id.IsID() || len(m.id) > maxIDBytes) {
 		m.id = nil
 		e.fail(invalidRequest("the id must be a string or an integer, of at most %d bytes", maxIDBytes))
 	}
 	m.isResponse = e.method == nil && (e.result != nil || e.failure != nil)
-	m.method = parseMethod(e.method.text())
+	m.method = findMethod(e.method.Text())
 	switch {
 	case e.problem != nil:
 		return e.problem
-	case string(e.jsonrpc.text()) != "2.0":
+	case string(e.jsonrpc.Text()) != "2.0":
 		return invalidRequest(`the message must have "jsonrpc":"2.0"`)
-	case !m.isResponse && !e.method.isString():
+	case !m.isResponse && !e.method.IsString():
 		return invalidRequest("the message must have a method, which is a string")
 	}
 	return nil
@@ -156,12 +158,12 @@ func (e *envelopeReader) readParams(m *message) {
 func (e *envelopeReader) readMeta(m *message) {
 	for key, ok := e.Key(); ok; key, ok = e.Key() {
 		switch string(key) {
-		case metaRevision:
-			e.take(&m.version, metaRevision)
-		case metaCapabilities:
-			e.take(&m.capabilities, metaCapabilities)
-		case metaLogLevel:
-			e.take(&m.logLevel, metaLogLevel)
+		case protocol.MetaRevision:
+			e.take(&m.version, protocol.MetaRevision)
+		case protocol.MetaCapabilities:
+			e.take(&m.capabilities, protocol.MetaCapabilities)
+		case protocol.MetaLogLevel:
+			e.take(&m.logLevel, protocol.MetaLogLevel)
 		case "progressToken":
 			e.take(&m.progressToken, "progressToken")
 		default:
@@ -170,9 +172,9 @@ func (e *envelopeReader) readMeta(m *message) {
 	}
 }
 
-// take reads the next value into member. A repeated key is refused, since a
-// proxy and the server might each believe a different one.
-func (e *envelopeReader) take(member *rawJSON, key string) {
+// take reads the next value into member. A repeated key is refused, because a
+// proxy and the server might each use a different value.
+func (e *envelopeReader) take(member *rawjson.Value, key string) {
 	value := e.Raw()
 	switch {
 	case e.Err() != nil:
@@ -183,7 +185,7 @@ func (e *envelopeReader) take(member *rawJSON, key string) {
 	}
 }
 
-// enter steps into the next value if it is an object, and else skips it.
+// enter steps into the next value if it is an object, and otherwise skips it.
 func (e *envelopeReader) enter(seen *bool, key string) bool {
 	if *seen {
 		e.failRepeated(key)
@@ -192,7 +194,8 @@ func (e *envelopeReader) enter(seen *bool, key string) bool {
 	if e.Kind() == jsonscan.Object {
 		return e.Object()
 	}
-	if rawJSON(e.Raw()).isSet() {
+	skipped := rawjson.Value(e.Raw())
+	if skipped.IsSet() {
 		e.fail(refuse(http.StatusBadRequest, CodeInvalidParams, "%s must be an object", key))
 	}
 	return false
@@ -208,69 +211,19 @@ func (e *envelopeReader) fail(problem *ProtocolError) {
 	}
 }
 
-// trailingID finds the id of a message that cannot be read to its end, where
-// the id is the last member. TypeScript clients write it there, and would
-// otherwise wait for their timeout.
-func trailingID(tail []byte) rawJSON {
+// trailingID finds the id of a message that cannot be parsed, if the id is its
+// last member. TypeScript clients write it there, and without it they
+// would wait until their timeout.
+func trailingID(tail []byte) rawjson.Value {
 	const key = `,"id":`
 	tail, closed := bytes.CutSuffix(bytes.TrimSpace(tail), []byte("}"))
 	at := bytes.LastIndex(tail, []byte(key))
 	if !closed || at < 0 {
 		return nil
 	}
-	id := rawJSON(bytes.TrimSpace(tail[at+len(key):]))
-	if len(id) > maxIDBytes || jsonscan.Check(id, 1) != nil || !id.isID() {
+	id := rawjson.Value(bytes.TrimSpace(tail[at+len(key):]))
+	if len(id) > maxIDBytes || jsonscan.Check(id, 1) != nil || !id.IsID() {
 		return nil
 	}
 	return id
-}
-
-// openResult begins the reply to a request. closeResult ends it.
-func (r *Request) openResult(dst []byte) []byte {
-	return append(append(append(dst, `{"jsonrpc":"2.0","id":`...), r.id...), `,"result":{`...)
-}
-
-// closeResult ends a complete result. meta is an object whose members go into _meta, or empty.
-func (r *Request) closeResult(dst []byte, meta rawJSON) []byte {
-	if !r.revision.stateless() {
-		return append(appendJSON(dst, "_meta", meta), "}}"...)
-	}
-	return r.appendResultMeta(append(comma(dst), `"resultType":"complete"`...), meta)
-}
-
-func (r *Request) appendResultMeta(dst []byte, meta rawJSON) []byte {
-	dst = append(dst, `,"_meta":{"`+metaServerInfo+`":`...)
-	dst = append(dst, r.server.identity...)
-	if meta != nil {
-		dst = appendMembers(dst, meta, metaServerInfo)
-	}
-	return append(dst, "}}}"...)
-}
-
-// maxErrorBytes limits the message and the data of a JSON-RPC error.
-const maxErrorBytes = 100 << 10
-
-// appendError appends an error reply. With no id, the member is left out, as
-// the revisions that describe such a reply ask.
-func appendError(dst []byte, id rawJSON, err *ProtocolError) []byte {
-	dst = appendJSON(append(dst, `{"jsonrpc":"2.0"`...), "id", id)
-	dst = appendInt(openObject(dst, "error"), "code", int64(err.Code))
-	dst = appendText(dst, "message", clip(err.Message, maxErrorBytes))
-	if err.Data != "" {
-		if data, invalid := compactJSON(err.Data); invalid == nil && len(data) <= maxErrorBytes {
-			dst = appendJSON(dst, "data", data)
-		} else {
-			dst = appendText(dst, "data", clip(err.Data, maxErrorBytes))
-		}
-	}
-	return append(dst, "}}"...)
-}
-
-// openNotification begins a notification and its params. Two braces end it.
-func openNotification(name string) []byte {
-	return openObject(appendText(append(make([]byte, 0, 256), `{"jsonrpc":"2.0"`...), "method", name), "params")
-}
-
-func cancellation(id rawJSON) []byte {
-	return append(appendJSON(openNotification(methodNames[methodCancelled]), "requestId", id), "}}"...)
 }

@@ -1,210 +1,120 @@
 package runtime
 
-import "net/http"
+import "github.com/mcpgen/mcpgen/runtime/internal/protocol"
 
-// method is a JSON-RPC method that clients send.
-type method uint8
+// method is one row of the method table: a JSON-RPC method that clients send.
+type method struct {
+	name string
+	// needs selects the revisions that have the method.
+	needs protocol.Feature
+	// capability must be one that the server declares.
+	capability capability
+	class      methodClass
+
+	// serve answers a request, by writing the members of its result.
+	serve func(r *Request, w *reply) error
+	// notify acts on a notification. A row has either serve or notify.
+	notify func(r *Request)
+
+	// nameParam is the parameter that HTTP clients repeat in the Mcp-Name header, or "".
+	nameParam string
+	// runsHandler is true if the method calls a [Handler], which may ask the client for input.
+	runsHandler bool
+	// beforeInitialize allows the method in a session that has not been initialized.
+	beforeInitialize bool
+	// opensSession is true for initialize.
+	opensSession bool
+}
+
+// methodClass says which limit a request counts against.
+type methodClass uint8
 
 const (
-	methodUnknown method = iota
-	methodCallTool
-	methodListTools
-	methodGetPrompt
-	methodListPrompts
-	methodReadResource
-	methodListResources
-	methodListTemplates
-	methodComplete
-	methodDiscover
-	methodListen
-	methodInitialize
-	methodPing
-	methodSetLevel
-	methodSubscribe
-	methodUnsubscribe
-	methodCancelled
-	methodCount
+	// classCall requests run concurrently, and count against MaxInFlight.
+	classCall methodClass = iota
+	// classStream requests stay open, and count against MaxSessions.
+	classStream
+	// classControl requests run none of the program's code. They are answered
+	// at once and in order, even when the server is full.
+	classControl
 )
 
-var methodNames = [methodCount]string{
-	methodCallTool:      "tools/call",
-	methodListTools:     "tools/list",
-	methodGetPrompt:     "prompts/get",
-	methodListPrompts:   "prompts/list",
-	methodReadResource:  "resources/read",
-	methodListResources: "resources/list",
-	methodListTemplates: "resources/templates/list",
-	methodComplete:      "completion/complete",
-	methodDiscover:      "server/discover",
-	methodListen:        "subscriptions/listen",
-	methodInitialize:    "initialize",
-	methodPing:          "ping",
-	methodSetLevel:      "logging/setLevel",
-	methodSubscribe:     "resources/subscribe",
-	methodUnsubscribe:   "resources/unsubscribe",
-	methodCancelled:     "notifications/cancelled",
+const cancelledMethod = "notifications/cancelled"
+
+// methods is searched in order, so the most frequent come first.
+var methods = []method{
+	{name: "tools/call", needs: protocol.Core, serve: callTool, nameParam: "name", runsHandler: true},
+	{name: "tools/list", needs: protocol.Core, serve: listTools},
+
+	{name: "prompts/get", needs: protocol.Core, capability: hasPrompts, serve: getPrompt, nameParam: "name", runsHandler: true},
+	{name: "prompts/list", needs: protocol.Core, capability: hasPrompts, serve: listPrompts},
+
+	{name: "resources/read", needs: protocol.Core, capability: hasResources, serve: readResource, nameParam: "uri", runsHandler: true},
+	{name: "resources/list", needs: protocol.Core, capability: hasResources, serve: listResources},
+	{name: "resources/templates/list", needs: protocol.Core, capability: hasResources, serve: listTemplates},
+	{name: "completion/complete", needs: protocol.Core, capability: hasCompletions, serve: complete},
+
+	{name: "server/discover", needs: protocol.Stateless, class: classControl, serve: discover},
+	{name: "subscriptions/listen", needs: protocol.Stateless, class: classStream, serve: listen},
+
+	{name: "initialize", needs: protocol.Sessions, class: classControl, serve: initialize, beforeInitialize: true, opensSession: true},
+	{name: "ping", needs: protocol.Sessions, class: classControl, serve: ping, beforeInitialize: true},
+	{name: "logging/setLevel", needs: protocol.Sessions, class: classControl, serve: setLevel},
+	{name: "resources/subscribe", needs: protocol.Sessions, capability: hasResources, serve: subscribe},
+	{name: "resources/unsubscribe", needs: protocol.Sessions, capability: hasResources, serve: unsubscribe},
+
+	{name: cancelledMethod, needs: protocol.Core, notify: cancelRequest},
 }
 
-func parseMethod(name []byte) method {
-	for m := methodUnknown + 1; m < methodCount; m++ {
-		if string(name) == methodNames[m] {
-			return m
+// unknownMethod stands for every method that is not in the table.
+var unknownMethod method
+
+func findMethod(name []byte) *method {
+	for i := range methods {
+		if string(name) == methods[i].name {
+			return &methods[i]
 		}
 	}
-	return methodUnknown
+	return &unknownMethod
 }
 
-// isRequestIn reports whether rev has m as a request.
-func (m method) isRequestIn(rev revision) bool {
-	switch m {
-	case methodUnknown, methodCancelled:
-		return false
-	case methodDiscover, methodListen:
-		return rev.stateless()
-	case methodInitialize, methodPing, methodSetLevel, methodSubscribe, methodUnsubscribe:
-		return !rev.stateless()
-	default:
-		return true
+// capability reports whether a server declares one of its optional capabilities.
+// A method that every server has leaves it nil.
+type capability func(*catalog) bool
+
+func hasPrompts(c *catalog) bool     { return c.declares[KindPrompt] }
+func hasResources(c *catalog) bool   { return c.declares[KindResource] }
+func hasCompletions(c *catalog) bool { return hasPrompts(c) || hasResources(c) }
+
+// servedIn reports whether a server with this catalog answers m in a revision,
+// which is Unknown before initialize.
+func (m *method) servedIn(rev protocol.Revision, c *catalog) bool {
+	inRevision := rev.Has(m.needs) || rev == protocol.Unknown && m.beforeInitialize
+	return m.serve != nil && inRevision && (m.capability == nil || m.capability(c))
+}
+
+// serveMethod writes the request's result to w, or returns the error to send instead.
+func serveMethod(r *Request, w *reply) (failure *ProtocolError) {
+	defer func() {
+		if value := recover(); value != nil {
+			failure = asProtocolError(logPanic(r, value))
+		}
+	}()
+	w.begin(r)
+	err := r.method.serve(r, w)
+	if err == nil {
+		err = w.finish(r)
 	}
-}
-
-// isControl reports whether m is answered at once, in order, even by a full
-// server. Such methods run none of the program's code.
-func (m method) isControl() bool {
-	return m == methodInitialize || m == methodPing || m == methodSetLevel || m == methodDiscover
-}
-
-// hasHandler reports whether m calls a [Handler].
-func (m method) hasHandler() bool {
-	return m == methodCallTool || m == methodGetPrompt || m == methodReadResource
-}
-
-// kind returns the kind of item that m is about, or zero.
-func (m method) kind() Kind {
-	switch m {
-	case methodCallTool, methodListTools:
-		return KindTool
-	case methodGetPrompt, methodListPrompts:
-		return KindPrompt
-	case methodReadResource, methodListResources, methodListTemplates, methodSubscribe, methodUnsubscribe:
-		return KindResource
-	default:
-		return 0
+	if err != nil {
+		return asProtocolError(err)
 	}
+	return nil
 }
 
-// serves reports whether the server declares the capability that m belongs to.
-func (c *catalog) serves(m method) bool {
-	if m == methodComplete {
-		return c.offers[KindPrompt] || c.offers[KindResource]
-	}
-	return m.kind() == 0 || c.offers[m.kind()]
-}
-
-// dispatch appends the whole reply to dst, or fails.
-func (r *Request) dispatch(dst []byte, call *Call) ([]byte, error) {
-	switch r.method {
-	case methodCallTool:
-		return r.callTool(dst, call)
-	case methodGetPrompt:
-		return r.getPrompt(dst, call)
-	case methodReadResource:
-		return r.readResource(dst, call)
-	case methodListTools, methodListPrompts, methodListResources, methodListTemplates:
-		return r.list(dst)
-	case methodComplete:
-		return r.complete(dst)
-	case methodDiscover:
-		return r.discover(dst), nil
-	case methodListen:
-		return r.listen(dst)
-	case methodInitialize:
-		return r.initialize(dst)
-	case methodSetLevel:
-		return r.emptyResult(dst, r.setLevel())
-	case methodSubscribe, methodUnsubscribe:
-		return r.emptyResult(dst, r.subscribe())
-	default:
-		return r.emptyResult(dst, nil)
-	}
-}
-
-func (r *Request) emptyResult(dst []byte, err error) ([]byte, error) {
-	return r.closeResult(r.openResult(dst), nil), err
-}
-
-func (r *Request) methodNotFound() *ProtocolError {
+func methodNotFound(r *Request) *ProtocolError {
 	err := refuse(0, CodeMethodNotFound, "this server has no method %s", quote(r.Method()))
-	if r.revision != revisionUnknown {
+	if r.revision != protocol.Unknown {
 		err.Message += " in protocol version " + r.revision.String()
 	}
 	return err
-}
-
-// httpStatus returns the status of the HTTP response that carries err. Clients
-// of the older revisions read an error only from a 200, unless the transport refused.
-func (e *ProtocolError) httpStatus(rev revision) int {
-	switch {
-	case e.status != 0:
-		return e.status
-	case !rev.stateless():
-		return http.StatusOK
-	case e.Code == CodeMethodNotFound:
-		return http.StatusNotFound
-	case e.Code == codeMissingCapability:
-		return http.StatusBadRequest
-	}
-	return http.StatusOK
-}
-
-func (r *Request) discover(dst []byte) []byte {
-	dst = appendRevisions(appendKey(r.openResult(dst), "supportedVersions"))
-	return r.closeResult(r.appendCacheHints(r.appendOffer(dst), true), nil)
-}
-
-func (r *Request) initialize(dst []byte) ([]byte, error) {
-	requested := r.param("protocolVersion")
-	if !requested.isString() {
-		return nil, invalidParams("initialize needs a protocolVersion")
-	}
-	if r.revision = parseRevision(requested.text()); !r.revision.hasSessions() {
-		r.revision = lastWithSessions
-	}
-	r.session.agree(newTerms(r.revision, r.param("capabilities"), r.param("clientInfo")), r.server.catalog.Load())
-	dst = appendText(r.openResult(dst), "protocolVersion", r.revision.String())
-	dst = r.server.appendIdentity(appendKey(dst, "serverInfo"), r.revision)
-	return r.closeResult(r.appendOffer(dst), nil), nil
-}
-
-// appendOffer appends the server's capabilities and instructions.
-func (r *Request) appendOffer(dst []byte) []byte {
-	c := r.server.catalog.Load()
-	dst = append(openObject(dst, "capabilities"), `"logging":{},"tools":{"listChanged":true}`...)
-	if c.offers[KindPrompt] {
-		dst = append(dst, `,"prompts":{"listChanged":true}`...)
-	}
-	if c.offers[KindResource] {
-		dst = append(dst, `,"resources":{"listChanged":true,"subscribe":true}`...)
-	}
-	if r.revision >= revision20250326 && c.serves(methodComplete) {
-		dst = append(dst, `,"completions":{}`...)
-	}
-	return appendOptional(append(dst, '}'), "instructions", r.server.opts.Instructions)
-}
-
-// appendCacheHints says how a result may be cached. A fixed one is not a handler's work.
-func (r *Request) appendCacheHints(dst []byte, fixed bool) []byte {
-	if !r.revision.stateless() {
-		return dst
-	}
-	opts := &r.server.opts
-	var ttl int64
-	if fixed {
-		ttl = opts.CacheTTL.Milliseconds()
-	}
-	dst = appendInt(dst, "ttlMs", ttl)
-	if fixed && opts.Filter == nil && opts.Verifier == nil {
-		return append(dst, `,"cacheScope":"public"`...)
-	}
-	return append(dst, `,"cacheScope":"private"`...)
 }

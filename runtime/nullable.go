@@ -34,7 +34,8 @@ func (n Nullable[T]) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON lets encoding/json read a Nullable. Generated code does not call it.
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
-	if *n = (Nullable[T]{Present: true, Null: string(data) == "null"}); n.Null {
+	*n = Nullable[T]{Present: true, Null: string(data) == "null"}
+	if n.Null {
 		return nil
 	}
 	return wire.UnmarshalAny(data, &n.Value)

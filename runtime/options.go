@@ -3,10 +3,10 @@ package runtime
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"log/slog"
 	"math"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,12 +22,12 @@ type Options struct {
 
 	// Profile chooses the schemas that are listed. The default is [ProfilePortable].
 	Profile Profile
-	// Groups, if any, are the only groups offered. What has no group is always offered.
+	// Groups, if any, are the only groups offered. An item with no group is always offered.
 	Groups []string
 	// ReadOnly offers only the tools that are marked read-only.
 	ReadOnly bool
-	// Filter decides whether a request may see an item. What it hides is neither
-	// listed nor callable. It must depend only on the request.
+	// Filter decides whether a request may see an item. A hidden item is neither
+	// listed nor callable. The result must depend only on the request.
 	Filter func(*Request, Item) bool
 	// Middleware wraps the handler of every tool, prompt and resource. The first is outermost.
 	Middleware []Middleware
@@ -49,9 +49,9 @@ type Options struct {
 	// MaxSessions limits the HTTP sessions that are remembered, and the open
 	// notification streams. The default is 10,000 of each.
 	MaxSessions int
-	// RateLimit is the calls a second that each caller may make. The default is no limit.
+	// RateLimit is how many calls per second each caller may make. The default is no limit.
 	RateLimit float64
-	// RateBurst is the calls that a caller may make at once. The default is RateLimit, rounded up.
+	// RateBurst is how many calls a caller may make at once. The default is RateLimit, rounded up.
 	RateBurst int
 
 	// GracePeriod is how long calls may take to finish once the server stops. The default is 10 seconds.
@@ -60,7 +60,7 @@ type Options struct {
 	// accept a message. The default is one minute.
 	StallTimeout time.Duration
 	// SessionIdleTimeout is how long an unused HTTP session is remembered, and how long
-	// its call goes on once the connection is lost. The default is one hour.
+	// a call in a session continues after its connection is lost. The default is one hour.
 	SessionIdleTimeout time.Duration
 	// SessionTTL is how long the id of an HTTP session is valid. The default is 24 hours.
 	SessionTTL time.Duration
@@ -94,57 +94,38 @@ type Options struct {
 
 const minSigningKeyBytes = 32
 
-// RegisterFlags adds the server's flags to fs: http, profile, groups, read-only,
-// allowed-hosts, allowed-origins and allow-unauthenticated. The present values of
-// o are their defaults. A name that fs already has is left as it is.
-func (o *Options) RegisterFlags(fs *flag.FlagSet) {
-	var own flag.FlagSet
-	own.StringVar(&o.HTTP, "http", o.HTTP, "serve HTTP at `address`, such as :8080 (loopback), instead of stdio")
-	own.StringVar((*string)(&o.Profile), "profile", string(o.Profile), "list the schemas of this `profile`, such as exact; portable if not given")
-	own.Func("groups", "offer only these comma-separated `groups`, and what has no group", listFlag(&o.Groups))
-	own.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "offer only the tools that are marked read-only")
-	own.Func("allowed-hosts", "accept these comma-separated `names` in the Host header", listFlag(&o.AllowedHosts))
-	own.Func("allowed-origins", "accept calls from pages of these comma-separated web `origins`", listFlag(&o.AllowedOrigins))
-	own.BoolVar(&o.AllowUnauthenticated, "allow-unauthenticated", o.AllowUnauthenticated, "listen beyond loopback though no token is asked for")
-	own.VisitAll(func(f *flag.Flag) {
-		if fs.Lookup(f.Name) == nil {
-			fs.Var(f.Value, f.Name, f.Usage)
-		}
-	})
-}
-
-// listFlag replaces the default with the flag's first use, and adds the later ones.
-func listFlag(list *[]string) func(string) error {
-	var given []string
-	return func(value string) error {
-		for item := range strings.SplitSeq(value, ",") {
-			if item = strings.TrimSpace(item); item != "" {
-				given = append(given, item)
-			}
-		}
-		*list = given
-		return nil
-	}
-}
-
 func (o *Options) check() error {
 	if min(o.MaxRequestBytes, o.MaxReplyBytes, o.MaxTextBytes, o.MaxDepth, o.MaxInFlight, o.MaxSessions, o.RateBurst) < 0 ||
 		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL) < 0 || o.RateLimit < 0 {
 		return errors.New("a limit or a timeout in the options is negative; leave it zero for the default")
 	}
 	if n := len(o.SigningKey); n > 0 && n < minSigningKeyBytes {
-		return fmt.Errorf("the signing key (Options.SigningKey or %s) has %d bytes, and needs at least %d", keyVariable, n, minSigningKeyBytes)
+		return fmt.Errorf("the signing key (Options.SigningKey or %s) has %d bytes, and needs at least %d",
+			keyVariable, n, minSigningKeyBytes)
 	}
 	for _, host := range o.AllowedHosts {
 		if host != "*" && strings.ContainsAny(host, "/*, ") {
-			return fmt.Errorf(`an allowed host must be one whole name, like mcp.example.com, or "*", and %q would match nothing`, host)
+			return fmt.Errorf(`an allowed host must be one whole name, like mcp.example.com, or "*", `+
+				`and %q would match nothing`, host)
 		}
 	}
 	for _, origin := range o.AllowedOrigins {
 		_, host, _ := strings.Cut(strings.TrimSuffix(origin, "/"), "://")
 		if origin != "*" && origin != "null" && (host == "" || strings.ContainsAny(host, "/*, ")) {
-			return fmt.Errorf(`an allowed origin must be one whole origin, like https://app.example.com, or "*", and %q would match nothing`, origin)
+			return fmt.Errorf(`an allowed origin must be one whole origin, like https://app.example.com, or "*", `+
+				`and %q would match nothing`, origin)
 		}
+	}
+	return checkResourceURL(o.ResourceURL)
+}
+
+func checkResourceURL(text string) error {
+	if text == "" {
+		return nil
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || u.Fragment != "" || u.Scheme != "http" && u.Scheme != "https" {
+		return fmt.Errorf("the resource URL must be like https://example.com/mcp, and is %q", text)
 	}
 	return nil
 }

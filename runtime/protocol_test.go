@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -28,10 +29,12 @@ func TestListsHoldOnlyTheirRevisionsFields(t *testing.T) {
 		c.request("prompts/list", "").want(t, "result.prompts.0.arguments.0.required", "true",
 			"result.prompts.0.arguments.0.title", c.since("2025-06-18", "Who", ""))
 		c.request("resources/list", "").want(t, "result.resources.1.name", "test://logo", "result.resources.4", "")
-		c.request("resources/templates/list", "").want(t, "result.resourceTemplates", `[{"name":"file","uriTemplate":"repo://files/{owner}/{+path}"}]`)
+		c.request("resources/templates/list", "").
+			want(t, "result.resourceTemplates", `[{"name":"file","uriTemplate":"repo://files/{owner}/{+path}"}]`)
 		c.request("tools/list", `"cursor":"next"`).want(t, "error.code", "-32602")
 		c.request("ping", "").want(t, "error.code", c.since(modern, "-32601", ""))
-		c.request("server/discover", "").want(t, "error.code", c.since(modern, "", "-32601"), "result.supportedVersions.4", c.since(modern, "2024-11-05", ""))
+		c.request("server/discover", "").
+			want(t, "error.code", c.since(modern, "", "-32601"), "result.supportedVersions.4", c.since(modern, "2024-11-05", ""))
 		c.request("tools/nothing", "").want(t, "error.code", "-32601")
 	})
 }
@@ -50,7 +53,8 @@ func TestToolResultsAndErrors(t *testing.T) {
 		c.call("fail", "{}").want(t, "result.isError", "true", firstText, "saving: sync failed: disk: permission denied")
 		c.call("refuse", "{}").want(t, "error", `{"code":42,"data":{"why":1},"message":"no"}`)
 		c.call("wait_briefly", "{}").want(t, firstText, "the tool timed out after 1ms: context deadline exceeded")
-		c.call("panic", "{}").want(t, "result.isError", "true", firstText, "internal error: the handler panicked; the server's log has the details")
+		c.call("panic", "{}").
+			want(t, "result.isError", "true", firstText, "internal error: the handler panicked; the server's log has the details")
 		c.call("media", "{}").want(t, "result._meta.k", "1", "result.content.0.data", "aQ==", "result.content.2.resource.blob", "AA==",
 			"result.content.1.type", c.since("2025-03-26", "audio", "text"),
 			"result.content.3.text", c.since("2025-06-18", "", "[Link](test://l)"))
@@ -69,7 +73,8 @@ func TestTextIsCutButStructureIsNot(t *testing.T) {
 	c.call("blocks", "{}").want(t, firstText, strings.Repeat("é", 9), "result.content.2.text", strings.Repeat("x", 30),
 		"result.content.1.text", `{"truncated":true,"original_bytes":20,"limit_bytes":19}`)
 	label := strings.Repeat("y", 100)
-	c.call("add", `{"a":1,"label":"`+label+`"}`).want(t, "result.structuredContent.label", label, "result.content.1.text", "~truncated")
+	c.call("add", `{"a":1,"label":"`+label+`"}`).
+		want(t, "result.structuredContent.label", label, "result.content.1.text", "~truncated")
 	c.call("raw", "{}").want(t, firstText, `{"a":1}`, "result.structuredContent.a", "1")
 	c.call("broken", "{}").want(t, "result.isError", "true")
 	for _, reply := range []doc{c.call("huge", "{}"), c.call("add", `{"a":1,"label":"`+strings.Repeat(label, 30)+`"}`)} {
@@ -214,4 +219,90 @@ func TestMalformedMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
 		}
 		c.roundTrip("\uFEFF "+c.toolCall("echo", "{}")+"\r").want(t, firstText, "{}")
 	})
+}
+
+func TestAStreamCannotHoldALargeRequest(t *testing.T) {
+	t.Parallel()
+	c := connectPipe(t, newServer(t, runtime.Options{}), modern)
+	c.request("subscriptions/listen", `"notifications":{}`, `"padding":"`+strings.Repeat("x", 1<<20)+`"`).
+		want(t, "error.code", "-32602")
+}
+
+func TestAHiddenResourceShadowsNoOther(t *testing.T) {
+	t.Parallel()
+	hidden := runtime.Router{Resources: []runtime.Resource{
+		{URI: "repo://files/a/fixed", Group: "hidden", Handler: blob("hidden")},
+		{URI: "repo://files/a/{name}", Group: "hidden", Handler: blob("hidden")},
+	}}
+	filter := func(_ *runtime.Request, item runtime.Item) bool { return item.Group != "hidden" }
+	c := connectPipe(t, newServer(t, runtime.Options{Filter: filter}, hidden), modern)
+	for _, name := range []string{"fixed", "other"} {
+		c.request("resources/read", `"uri":"repo://files/a/`+name+`"`).
+			want(t, "result.contents.0.text", `{"owner":"a","path":"`+name+`"}`)
+	}
+}
+
+func TestASessionUsesOnlyWhatWasDeclared(t *testing.T) {
+	t.Parallel()
+	server, err := runtime.NewServer(runtime.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := connectPipe(t, server, legacy)
+	c.request("completion/complete", `"ref":{"type":"ref/prompt","name":"late"}`).want(t, "error.code", "-32601")
+	for _, router := range []runtime.Router{{Prompts: []runtime.Prompt{{Name: "late", Handler: echo}}}, tools(tool("late", echo))} {
+		if err := server.Add(router); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.next().want(t, "method", "notifications/tools/list_changed")
+}
+
+func TestALogLevelReachesTheCallsInFlight(t *testing.T) {
+	t.Parallel()
+	resume := make(chan struct{})
+	late := func(ctx context.Context, call *runtime.Call) error { <-resume; return report(ctx, call) }
+	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("late", late))), legacy)
+	c.write(c.toolCall("late", "{}"))
+	c.request("logging/setLevel", `"level":"debug"`)
+	close(resume)
+	c.next().want(t, "params.data", "detail")
+}
+
+func TestACursorOfAnyKindIsUnknown(t *testing.T) {
+	t.Parallel()
+	c := connectPipe(t, newServer(t, runtime.Options{}), modern)
+	for cursor, code := range map[string]string{`5`: "-32602", `"a"`: "-32602", `""`: "", `null`: ""} {
+		c.request("tools/list", `"cursor":`+cursor).want(t, "error.code", code)
+	}
+}
+
+func TestTheLargestLimitsAreNoLimits(t *testing.T) {
+	everywhere(t, []string{legacy, modern}, func(t *testing.T, connect connector, revision string) {
+		const most, longest = math.MaxInt, math.MaxInt64
+		for _, rate := range []float64{1e30, math.Inf(1)} {
+			c := connect(t, newServer(t, runtime.Options{
+				MaxRequestBytes: most, MaxReplyBytes: most, MaxTextBytes: most, MaxDepth: most, MaxInFlight: most, MaxSessions: most, RateLimit: rate,
+				GracePeriod: longest, StallTimeout: longest, SessionIdleTimeout: longest, SessionTTL: longest, StateTTL: longest, CacheTTL: longest,
+			}), revision)
+			c.call("add", `{"a":1,"label":"`+strings.Repeat("x", 200_000)+`"}`).
+				want(t, "result.structuredContent.sum", "1", "result.content.1", "")
+		}
+	})
+}
+
+func TestAFixedURIIsFoundWhenItComesBackEscaped(t *testing.T) {
+	t.Parallel()
+	const listed, escaped = "test://docs/résumé%20cv", "test://docs/r%C3%A9sum%C3%A9%20cv"
+	server := newServer(t, runtime.Options{}, runtime.Router{Resources: []runtime.Resource{{URI: listed, MIMEType: "text/plain", Handler: blob("cv")}}})
+	c := connectPipe(t, server, legacy)
+	for _, uri := range []string{listed, escaped} {
+		c.request("resources/read", `"uri":"`+uri+`"`).want(t, "result.contents.0.uri", uri, "result.contents.0.text", "cv")
+	}
+	c.request("resources/subscribe", `"uri":"`+escaped+`"`).want(t, "result", "{}")
+	server.ResourceUpdated(listed)
+	c.next().want(t, "params.uri", escaped)
+	server.Remove(runtime.KindResource, listed)
+	c.next().want(t, "method", "notifications/resources/list_changed")
+	c.request("resources/read", `"uri":"`+escaped+`"`).want(t, "error.code", "-32002")
 }

@@ -6,61 +6,26 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 )
 
 // Request is a client's request, as handlers, middleware and filters see it.
-// Its methods may be called on nil, which is what a handler gets from
-// [RequestFrom] when a test or a CLI calls it directly.
+// Its methods may be called on nil, which is what [RequestFrom] returns when a
+// test or a CLI calls a handler directly.
 type Request struct {
 	*origin
 	message
-	ctx callContext
-
-	revision revision
-	// minLevel is the log level of a request that has no session's.
+	revision protocol.Revision
+	// minLevel is the log level of a stateless request. Other requests use their session's.
 	minLevel Level
-	// refusal is the answer to a request that is not to be run.
-	refusal *ProtocolError
-	// slots is the count that holds a place for this request, if any.
-	slots   *atomic.Int64
-	tracked bool
-	// exited is set if the handler ended its goroutine, as t.Fatal does.
-	exited bool
-	// abandoned is set once the client wants nothing more for this request.
-	abandoned atomic.Bool
+	// entry is the tool, prompt or resource that the request calls, once that has been found.
+	entry *entry
 
-	// sending keeps notifications whole, in order, and ahead of the reply.
-	sending     sync.Mutex
-	replied     bool
-	hasProgress bool
-	progress    float64
-
-	inputs atomic.Pointer[inputs]
-}
-
-// origin is where requests come from: a stream, or one HTTP request.
-type origin struct {
-	server *Server
-	// base is the parent of the handlers' contexts.
-	base    context.Context
-	link    link
-	profile Profile
-	// session is nil for a request that is alone.
-	session *session
-	caller  *Caller
-	headers http.Header
-	// http is nil unless this server's own handler got the request.
-	http *http.Request
-	// draining is closed when an HTTP server stops. A stream ends with its own context instead.
-	draining <-chan struct{}
-}
-
-// link carries messages to a client ahead of a reply.
-type link interface {
-	// send may wait for a slow client. It does not keep the message.
-	send(message []byte) error
-	// gone is closed once the client can no longer answer.
-	gone() <-chan struct{}
+	ctx    handlerContext
+	outbox outbox
+	// round is nil until a stateless request asks a question or brings an answer.
+	round atomic.Pointer[round]
 }
 
 type requestKey struct{}
@@ -84,10 +49,10 @@ func (r *Request) Method() string {
 	switch {
 	case r == nil:
 		return ""
-	case r.method == methodUnknown:
-		return r.raw.get("method").str()
+	case r.method.name == "":
+		return r.raw.Get("method").Str()
 	}
-	return methodNames[r.method]
+	return r.method.name
 }
 
 // Meta returns the JSON under a key of the request's _meta, such as "traceparent", or nil.
@@ -111,7 +76,7 @@ func (r *Request) Header() http.Header {
 	if r == nil {
 		return nil
 	}
-	return r.headers
+	return r.transport.header()
 }
 
 // Caller returns who made the request. It is nil unless this server's
@@ -123,7 +88,7 @@ func (r *Request) Caller() *Caller {
 	return r.caller
 }
 
-// Server returns the server that got the request.
+// Server returns the server that received the request.
 func (r *Request) Server() *Server {
 	if r == nil {
 		return nil
@@ -131,59 +96,47 @@ func (r *Request) Server() *Server {
 	return r.server
 }
 
-// Client is what a client says of itself. Nothing verifies it.
+// Client is how a client describes itself. Nothing verifies it.
 type Client struct {
 	Name, Version string
 	// Elicitation, Sampling and Roots report whether it answers [Elicit], [Sample] and [Roots].
 	Elicitation, Sampling, Roots bool
-	// Capabilities is all that it declared, as a JSON object.
+	// Capabilities is everything that it declared, as a JSON object.
 	Capabilities string
 }
 
-// Client returns what the client says of itself.
+// Client returns how the client describes itself.
 func (r *Request) Client() Client {
 	if r == nil {
 		return Client{}
 	}
-	info := rawJSON(r.Meta(metaClientInfo))
-	if r.revision.hasSessions() && r.session != nil {
-		info = r.session.terms.Load().clientInfo
+	info := r.param("_meta", protocol.MetaClientInfo)
+	if r.inSession() {
+		info = r.session.handshake.Load().clientInfo
 	}
 	return Client{
-		Name:         info.get("name").str(),
-		Version:      info.get("version").str(),
-		Elicitation:  r.clientCan(askElicitation),
-		Sampling:     r.clientCan(askSampling),
-		Roots:        r.clientCan(askRoots),
+		Name:         info.Get("name").Str(),
+		Version:      info.Get("version").Str(),
+		Elicitation:  askElicitation.supportedBy(r),
+		Sampling:     askSampling.supportedBy(r),
+		Roots:        askRoots.supportedBy(r),
 		Capabilities: string(r.capabilities),
 	}
 }
 
-// send gives the client a message about r, unless r is over.
-func (r *Request) send(message []byte) error {
-	r.sending.Lock()
-	defer r.sending.Unlock()
-	return r.sendLocked(message)
-}
+// inSession reports whether the request follows an initialize. A stdio stream
+// always has a session, but a stateless request on it does not use that.
+func (r *Request) inSession() bool { return r.session != nil && r.revision.Has(protocol.Sessions) }
 
-func (r *Request) sendLocked(message []byte) error {
-	if r.replied || r.abandoned.Load() || r.link == nil {
-		return errClientGone
-	}
-	return r.link.send(message)
-}
-
-const errClientGone constantError = "the client is no longer listening"
-
-// abandon ends the handler's context, and holds back the reply.
-func (r *Request) abandon() {
-	r.abandoned.Store(true)
+// cancel ends the handler's context and suppresses the reply.
+func (r *Request) cancel() {
+	r.outbox.cancelled.Store(true)
 	r.ctx.end()
 }
 
-// callContext is the context of a handler. Most handlers never wait on theirs,
-// so the standard context behind it is made only for those that do.
-type callContext struct {
+// handlerContext is the context of a handler. Most handlers never wait on their
+// context, so the standard context behind it is created on first use.
+type handlerContext struct {
 	request *Request
 	mu      sync.Mutex
 	inner   context.Context
@@ -191,22 +144,22 @@ type callContext struct {
 	ended   bool
 }
 
-func (c *callContext) Deadline() (time.Time, bool) { return c.request.base.Deadline() }
-func (c *callContext) Done() <-chan struct{}       { return c.standard().Done() }
-func (c *callContext) Err() error                  { return c.standard().Err() }
+func (c *handlerContext) Deadline() (time.Time, bool) { return c.request.base.Deadline() }
+func (c *handlerContext) Done() <-chan struct{}       { return c.standard().Done() }
+func (c *handlerContext) Err() error                  { return c.standard().Err() }
 
-func (c *callContext) Value(key any) any {
+func (c *handlerContext) Value(key any) any {
 	if key == (requestKey{}) {
 		return c.request
 	}
 	return c.standard().Value(key)
 }
 
-func (c *callContext) standard() context.Context {
+func (c *handlerContext) standard() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.inner == nil {
-		c.inner, c.cancel = c.request.newContext()
+		c.inner, c.cancel = c.request.transport.handlerContext(c.request.base)
 		if c.ended {
 			c.cancel()
 		}
@@ -214,7 +167,7 @@ func (c *callContext) standard() context.Context {
 	return c.inner
 }
 
-func (c *callContext) end() {
+func (c *handlerContext) end() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.ended = true

@@ -14,7 +14,7 @@ const SupportsGeneratedV1 = true
 type Router struct {
 	// Name says in errors where the router came from, such as "main.Studio".
 	Name string
-	// Profiles are those that the tools' schemas were generated for. A router
+	// Profiles lists the profiles that the tools' schemas were generated for. A router
 	// written by hand leaves it nil, and is listed as it is under every profile.
 	Profiles  []Profile
 	Tools     []Tool
@@ -49,7 +49,7 @@ type Tool struct {
 	Scopes []string
 	// Timeout, if not zero, ends the handler's context.
 	Timeout time.Duration
-	// Headers are the arguments marked x-mcp-header.
+	// Headers are the arguments marked x-mcp-header. If it is nil, they are read from InputSchema.
 	Headers []Header
 	Handler Handler
 }
@@ -75,7 +75,7 @@ type Projection struct {
 	OutputSchema string
 }
 
-// Hint is a yes or a no that may be left unsaid.
+// Hint is a boolean that may be unset.
 type Hint uint8
 
 // The values of a Hint.

@@ -25,21 +25,17 @@ var schemas struct {
 	compiler *jsonschema.Compiler
 }
 
-// TestTheSchemasAreThere says, by being skipped, when the other tests run without them.
-func TestTheSchemasAreThere(t *testing.T) {
+func TestTheSchemasRefuseAnEmptyResult(t *testing.T) {
 	testenv.Data(t, "mcp-schema")
 	for _, revision := range revisions {
-		if schema := definition(t, revision, "CallToolResult"); schema == nil || schema.Validate(map[string]any{}) == nil {
+		if err := definition(t, revision, "CallToolResult").Validate(map[string]any{}); err == nil {
 			t.Errorf("the schema of %s accepts an empty result", revision)
 		}
 	}
 }
 
-// definition returns a type of a revision's official schema, or nil without the outside data.
+// definition returns a type of a revision's official schema.
 func definition(t *testing.T, revision, name string) *jsonschema.Schema {
-	if os.Getenv("MCPGEN_TESTDATA") == "" {
-		return nil
-	}
 	schemas.Lock()
 	defer schemas.Unlock()
 	if schemas.compiler == nil {
@@ -85,9 +81,17 @@ func (c *client) validate(d doc) {
 
 func (c *client) check(name, text string) {
 	c.t.Helper()
+	if os.Getenv("MCPGEN_TESTDATA") == "" {
+		// The test's own assertions still run, and can fail it. If they hold, it ends as skipped.
+		if !c.unvalidated {
+			c.unvalidated = true
+			c.t.Cleanup(func() { c.t.Skip("the messages were not checked against the MCP schemas; set MCPGEN_TESTDATA") })
+		}
+		return
+	}
 	value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-	if schema := definition(c.t, c.revision, name); err == nil && schema != nil {
-		err = schema.Validate(value)
+	if err == nil {
+		err = definition(c.t, c.revision, name).Validate(value)
 	}
 	if err != nil {
 		c.t.Errorf("not a valid %s in %s: %.600s\n%v", name, c.revision, text, err)

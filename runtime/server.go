@@ -1,35 +1,45 @@
 package runtime
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/changes"
+	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/ratelimit"
+	"github.com/mcpgen/mcpgen/runtime/internal/sessiontable"
+	"github.com/mcpgen/mcpgen/runtime/internal/signer"
 )
 
 // Server serves routers over any number of transports at once. Its methods are
 // safe for concurrent use.
 type Server struct {
 	opts Options
-	// identity is the server's name and version, as results of the latest revision hold them.
-	identity []byte
+	// info is the server's name and version, as the _meta of stateless results has them.
+	info []byte
 	// chain is the middleware around invoke.
 	chain Handler
 
-	// editing lets one change at a time replace the catalog.
-	editing sync.Mutex
 	catalog atomic.Pointer[catalog]
-	// editing guards these too.
+	// editing serializes changes to the catalog, and guards the two fields after it.
+	editing                    sync.Mutex
 	servesHTTP, warnedOfScopes bool
 
+	// inFlight and streams count the requests of classCall and classStream.
 	inFlight, streams atomic.Int64
-	calls             sync.Pool
-	listeners         listeners
-	limiter           limiter
-	signer            signer
-	sessions          sessionTable
-	uploads           atomic.Int64
-	date              dateCache
+	// calls and replies hold *Call and *reply values for reuse.
+	calls, replies sync.Pool
+	changes        changes.Hub
+	signer         *signer.Signer
+	// limiter is nil if there is no rate limit.
+	limiter *ratelimit.Limiter
+
+	sessions sessiontable.Table[*session]
+	// uploads counts the bytes of the HTTP request bodies that are still arriving.
+	uploads atomic.Int64
+	date    httpheader.DateCache
 
 	draining  chan struct{}
 	drainOnce sync.Once
@@ -41,16 +51,21 @@ func NewServer(opts Options, routers ...Router) (*Server, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	if err := checkResourceURL(opts.ResourceURL); err != nil {
-		return nil, err
-	}
 	if err := checkGroups(opts.Groups, routers); err != nil {
 		return nil, err
 	}
 	opts.applyDefaults()
-	s := &Server{opts: opts, chain: invoke, draining: make(chan struct{})}
-	s.signer.key = bytes.Clone(opts.SigningKey)
-	s.identity = s.appendIdentity(nil, latest)
+	s := &Server{
+		opts: opts, info: serverInfo(&opts, protocol.Latest), chain: invoke,
+		signer: signer.New(opts.SigningKey), draining: make(chan struct{}),
+		// With a shared key, a deleted session would be adopted again unless its id were remembered.
+		sessions: sessiontable.Table[*session]{
+			Max: opts.MaxSessions, IdleTimeout: opts.SessionIdleTimeout, RememberEnded: len(opts.SigningKey) > 0,
+		},
+	}
+	if opts.RateLimit > 0 {
+		s.limiter = &ratelimit.Limiter{PerSecond: opts.RateLimit, Burst: opts.RateBurst, MaxCallers: opts.MaxSessions}
+	}
 	for _, wrap := range slices.Backward(opts.Middleware) {
 		s.chain = wrap(s.chain)
 	}
@@ -59,11 +74,6 @@ func NewServer(opts Options, routers ...Router) (*Server, error) {
 		return nil, err
 	}
 	return s, nil
-}
-
-func (s *Server) appendIdentity(dst []byte, rev revision) []byte {
-	dst = appendText(append(dst, '{'), "name", s.opts.Name)
-	return append(appendTitle(appendText(dst, "version", s.opts.Version), s.opts.Title, rev), '}')
 }
 
 // Add offers more tools, prompts and resources, and tells the clients that are
@@ -97,23 +107,24 @@ func (s *Server) replace(old, next *catalog) {
 	s.catalog.Store(next)
 	for kind := KindTool; kind < kindCount; kind++ {
 		if len(next.entries[kind]) != len(old.entries[kind]) {
-			s.listeners.publish(topic{list: kind})
+			s.changes.Publish(listTopic(kind))
 		}
 	}
 }
 
 // ResourceUpdated tells the clients that subscribed to uri that its content has
-// changed. It does nothing on nil, which is the server of a handler that is called directly.
+// changed. It does nothing on nil, which is what [Request.Server] returns in a
+// handler that is called directly.
 func (s *Server) ResourceUpdated(uri string) {
 	if s == nil {
 		return
 	}
-	for _, spelling := range spellings(uri) {
-		s.listeners.publish(topic{uri: spelling})
+	for _, form := range uriForms(uri) {
+		s.changes.Publish(changes.Topic{URI: form})
 	}
 }
 
-// Drain ends, for good, the notification streams of [Server.Handler] and its waits
-// for clients, so that an [net/http.Server] can shut down: pass it to
-// RegisterOnShutdown. Calls carry on.
+// Drain permanently ends the notification streams of [Server.Handler], and its
+// waits for answers from clients, so that a [net/http.Server] can shut down. Pass
+// it to RegisterOnShutdown. Calls continue.
 func (s *Server) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }

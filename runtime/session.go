@@ -4,95 +4,107 @@ import (
 	"bytes"
 	"sync"
 	"sync/atomic"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/changes"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
-// session is what a client's requests share: a stream, or an HTTP session of a
-// revision that has them.
+// session is the state that one client's requests share: a stdio stream, or an
+// HTTP session in a revision that has sessions.
 type session struct {
-	// terms is nil before initialize.
-	terms    atomic.Pointer[terms]
-	minLevel atomic.Int32
-	listener *listener
+	// handshake is nil before initialize.
+	handshake  atomic.Pointer[handshake]
+	minLevel   atomic.Int32
+	subscriber *changes.Subscriber
 
 	mu       sync.Mutex
 	inFlight map[idKey]*Request
-	// waits holds the requests of the server's that the client has yet to answer.
-	waits map[string]chan *Request
+	// questions holds the server's requests that the client has not answered yet, by id.
+	questions map[string]chan response
 }
 
-// terms is what initialize settled.
-type terms struct {
-	revision                 revision
-	capabilities, clientInfo rawJSON
+// handshake is what client and server agreed on in initialize.
+type handshake struct {
+	revision                 protocol.Revision
+	capabilities, clientInfo rawjson.Value
 }
 
-// maxCapabilitiesBytes keeps a session's id, which holds the terms, small enough for a proxy's headers.
+// maxCapabilitiesBytes keeps a session's id, which contains the handshake, small enough for a proxy's headers.
 const maxCapabilitiesBytes = 1024
 
-func newTerms(rev revision, capabilities, clientInfo rawJSON) *terms {
+func newHandshake(rev protocol.Revision, capabilities, clientInfo rawjson.Value) *handshake {
 	const maxNameBytes = 64
-	info := appendText([]byte{'{'}, "name", clip(clientInfo.get("name").text(), maxNameBytes))
-	info = appendText(info, "version", clip(clientInfo.get("version").text(), maxNameBytes))
-	if !capabilities.isObject() || len(capabilities) > maxCapabilitiesBytes {
-		declared := capabilities
-		capabilities = rawJSON("{")
-		for _, a := range []ask{askElicitation, askSampling, askRoots} {
-			if a.declaredIn(declared) {
-				capabilities = append(openObject(capabilities, a.capability()), '}')
-			}
-		}
-		capabilities = append(capabilities, '}')
+	var info rawjson.Writer
+	info.Object().Key("name").String(truncate(clientInfo.Get("name").Str(), maxNameBytes))
+	info.Key("version").String(truncate(clientInfo.Get("version").Str(), maxNameBytes))
+	if !capabilities.IsObject() || len(capabilities) > maxCapabilitiesBytes {
+		capabilities = essentialCapabilities(capabilities)
 	}
-	return &terms{rev, bytes.Clone(capabilities), append(info, '}')}
+	return &handshake{rev, bytes.Clone(capabilities), info.Close()}
+}
+
+// essentialCapabilities returns only the capabilities that the runtime itself uses.
+func essentialCapabilities(declared rawjson.Value) rawjson.Value {
+	var w rawjson.Writer
+	w.Object()
+	for _, kind := range []questionKind{askElicitation, askSampling, askRoots} {
+		if kind.declaredIn(declared) {
+			w.Key(kind.capability()).Object().End()
+		}
+	}
+	return w.Close()
 }
 
 func newSession() *session {
 	return &session{
-		listener: newListener(),
-		inFlight: map[idKey]*Request{},
-		waits:    map[string]chan *Request{},
+		subscriber: changes.NewSubscriber(),
+		inFlight:   map[idKey]*Request{},
+		questions:  map[string]chan response{},
 	}
 }
 
-// agree settles the terms. The client hears only of the lists that were declared to it.
-func (s *session) agree(t *terms, c *catalog) {
+// start records the handshake. The client is told of changes only to the lists that the server declared to it.
+func (s *session) start(agreed *handshake, c *catalog) {
 	for kind := KindTool; kind < kindCount; kind++ {
-		if c.offers[kind] {
-			s.listener.followList(kind)
+		if c.declares[kind] {
+			s.subscriber.Follow(listTopic(kind))
 		}
 	}
-	s.terms.Store(t)
+	s.handshake.Store(agreed)
 }
 
-func (s *session) revision() revision {
-	if t := s.terms.Load(); t != nil {
-		return t.revision
+// revision is Unknown before initialize.
+func (s *session) revision() protocol.Revision {
+	if agreed := s.handshake.Load(); agreed != nil {
+		return agreed.revision
 	}
-	return revisionUnknown
+	return protocol.Unknown
 }
 
-// idKey is an id as a map key. Short ids, which nearly all are, need no allocation.
+// idKey is a request id as a map key. Nearly all ids are short, and need no allocation.
 type idKey struct {
 	short [16]byte
 	long  string
 }
 
-func keyOf(id rawJSON) (key idKey) {
+func keyOf(id rawjson.Value) (key idKey) {
 	if bytes.IndexByte(id, '\\') >= 0 {
-		id = appendString(nil, id.text())
+		id = rawjson.Quote(id.Text())
 	}
-	if copy(key.short[:], id) < len(id) {
+	copy(key.short[:], id)
+	if len(id) > len(key.short) {
 		key.long = string(id)
 	}
 	return key
 }
 
-// track lets r be cancelled. It reports false if its id is in use.
+// track lets the client cancel r. It reports false if r's id is in use.
 func (s *session) track(r *Request) bool {
 	key := keyOf(r.id)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if other := s.inFlight[key]; other != nil && !other.abandoned.Load() {
+	if other := s.inFlight[key]; other != nil && !other.outbox.cancelled.Load() {
 		return false
 	}
 	s.inFlight[key] = r
@@ -108,43 +120,42 @@ func (s *session) untrack(r *Request) {
 	}
 }
 
-func (s *session) cancel(id rawJSON) {
+func (s *session) cancel(id rawjson.Value) {
 	key := keyOf(id)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if r := s.inFlight[key]; r != nil {
-		r.abandon()
+		r.cancel()
 	}
 }
 
-// each visits the requests in flight.
-func (s *session) each(visit func(*Request)) {
+func (s *session) cancelAll() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, r := range s.inFlight {
-		visit(r)
+		r.cancel()
 	}
 }
 
-// expect returns the channel that gets the client's response with this id.
-func (s *session) expect(id string) (response <-chan *Request, forget func()) {
-	wait := make(chan *Request, 1)
+// expect returns the channel that receives the client's response with this id.
+func (s *session) expect(id string) (responses <-chan response, forget func()) {
+	waiting := make(chan response, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waits[id] = wait
-	return wait, func() {
+	s.questions[id] = waiting
+	return waiting, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.waits, id)
+		delete(s.questions, id)
 	}
 }
 
-// deliver reports whether a handler was waiting for a message with this one's id.
-func (s *session) deliver(response *Request) bool {
+// deliver passes a response to the handler that waits for it, and reports whether there was one.
+func (s *session) deliver(id rawjson.Value, answer response) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	select {
-	case s.waits[response.id.str()] <- response:
+	case s.questions[id.Str()] <- answer:
 		return true
 	default:
 		return false

@@ -44,7 +44,8 @@ func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) 
 	}
 	for _, router := range routers {
 		if len(router.Prompts)+len(router.Resources) > 0 {
-			cmp.Or(opts.Logger, slog.Default()).Warn("gosdk mounts only tools, and not prompts or resources", "router", router.Name)
+			cmp.Or(opts.Logger, slog.Default()).Warn("gosdk mounts only tools, and not prompts or resources",
+				"router", router.Name)
 		}
 	}
 
@@ -108,7 +109,7 @@ type mount struct {
 	filtered bool
 }
 
-// hideUnlisted takes aliases, and what the filter hides, out of the SDK's lists.
+// hideUnlisted removes aliases and filtered tools from the SDK's lists.
 func (m *mount) hideUnlisted(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
@@ -126,7 +127,9 @@ func (m *mount) hideUnlisted(next mcp.MethodHandler) mcp.MethodHandler {
 			visible[listing.Name] = true
 		}
 		shown := *list
-		shown.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool { return m.names[tool.Name] && !visible[tool.Name] })
+		shown.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool {
+			return m.names[tool.Name] && !visible[tool.Name]
+		})
 		if m.filtered {
 			shown.CacheScope = "private"
 		}
@@ -154,7 +157,7 @@ func peerOf[P mcp.Params](request *mcp.ServerRequest[P]) runtime.Peer {
 	if token := request.Extra.TokenInfo; token != nil {
 		peer.Caller = &runtime.Caller{Subject: token.UserID, Scopes: token.Scopes, Expiry: token.Expiration}
 		if len(token.Extra) > 0 {
-			peer.Caller.Claims, _ = json.Marshal(token.Extra) // What is not JSON gives no claims.
+			peer.Caller.Claims, _ = json.Marshal(token.Extra) // Claims stays nil if the values cannot be encoded.
 		}
 	}
 	return peer

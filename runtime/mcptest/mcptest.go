@@ -24,7 +24,7 @@ import (
 const maxRounds = 32
 
 // Client is a client of revision 2026-07-28, with every capability. Its methods,
-// but for [Client.Request], fail the test on a protocol error.
+// except for [Client.Request], fail the test on a protocol error.
 type Client struct {
 	tb     testing.TB
 	server *runtime.Server
@@ -47,7 +47,7 @@ func NewWithOptions(tb testing.TB, opts runtime.Options, routers ...runtime.Rout
 		opts.Logger = slog.New(slog.NewTextHandler(tb.Output(), nil))
 	}
 	if opts.GracePeriod == 0 {
-		// Each request is the end of its stream's input, so this is how long a call may take.
+		// Each stream's input ends after one request, so the grace period limits how long a call may take.
 		opts.GracePeriod = time.Hour
 	}
 	server, err := runtime.NewServer(opts, routers...)
@@ -168,7 +168,7 @@ func (c *Client) Answer(name string, result any) {
 	c.answers[name] = literal(result)
 }
 
-// Notifications returns those that have come since it was last called.
+// Notifications returns the notifications received since it was last called.
 func (c *Client) Notifications() []Notification {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -196,7 +196,8 @@ func (c *Client) Request(method string, params map[string]any) (json.RawMessage,
 			InputRequests map[string]json.RawMessage
 			RequestState  string
 		}
-		if c.decode(result, &round); round.InputRequests == nil {
+		c.decode(result, &round)
+		if round.InputRequests == nil {
 			return result, nil
 		}
 		all["inputResponses"], all["requestState"] = c.answer(round.InputRequests), round.RequestState
@@ -211,7 +212,8 @@ func (c *Client) answer(questions map[string]json.RawMessage) map[string]any {
 	defer c.mu.Unlock()
 	responses := map[string]any{}
 	for name, question := range questions {
-		if responses[name] = c.answers[name]; responses[name] == nil {
+		responses[name] = c.answers[name]
+		if responses[name] == nil {
 			c.tb.Fatalf("mcptest: the handler asks %q; call Accept or Answer with that name first: %s", name, question)
 		}
 	}
@@ -234,9 +236,11 @@ func (c *Client) roundTrip(method string, params map[string]any) (json.RawMessag
 				Data    json.RawMessage
 			}
 		}
-		switch c.decode(line, &message); {
+		c.decode(line, &message)
+		switch {
 		case message.Error != nil:
-			return nil, &runtime.ProtocolError{Code: message.Error.Code, Message: message.Error.Message, Data: string(message.Error.Data)}
+			failure := message.Error
+			return nil, &runtime.ProtocolError{Code: failure.Code, Message: failure.Message, Data: string(failure.Data)}
 		case message.Result != nil:
 			return message.Result, nil
 		}
@@ -274,7 +278,7 @@ func (c *Client) decode(data []byte, v any) {
 	}
 }
 
-// literal lets a string stand for the JSON that it holds.
+// literal treats a string as JSON text.
 func literal(value any) any {
 	if text, ok := value.(string); ok {
 		return json.RawMessage(text)

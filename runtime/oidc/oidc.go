@@ -55,7 +55,8 @@ func NewVerifier(ctx context.Context, config Config) (runtime.Verifier, error) {
 		return nil, fmt.Errorf("oidc: Config.Issuer must be like https://login.example.com, and is %q", config.Issuer)
 	}
 	client := *cmp.Or(config.HTTPClient, &http.Client{Timeout: issuerTimeout})
-	client.Transport = pacedTransport{cmp.Or(client.Transport, http.DefaultTransport), rate.NewLimiter(rate.Every(fetchInterval), fetchBurst)}
+	pace := rate.NewLimiter(rate.Every(fetchInterval), fetchBurst)
+	client.Transport = pacedTransport{cmp.Or(client.Transport, http.DefaultTransport), pace}
 	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &client), config.Issuer)
 	if err != nil {
 		return nil, fmt.Errorf("oidc: discovering %s: %w", config.Issuer, err)

@@ -1,0 +1,41 @@
+package runtime
+
+import (
+	"flag"
+	"strings"
+)
+
+// RegisterFlags adds the server's flags to fs: http, profile, groups, read-only,
+// allowed-hosts, allowed-origins and allow-unauthenticated. The current values in
+// o are their defaults. A flag that fs already has is left as it is.
+func (o *Options) RegisterFlags(fs *flag.FlagSet) {
+	var own flag.FlagSet
+	own.StringVar(&o.HTTP, "http", o.HTTP, "serve HTTP at `address`, such as :8080 (loopback), instead of stdio")
+	own.StringVar((*string)(&o.Profile), "profile", string(o.Profile),
+		"list the schemas of this `profile`, such as exact; portable if not given")
+	own.Func("groups", "offer only these comma-separated `groups`, and what has no group", listFlag(&o.Groups))
+	own.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "offer only the tools that are marked read-only")
+	own.Func("allowed-hosts", "accept these comma-separated `names` in the Host header", listFlag(&o.AllowedHosts))
+	own.Func("allowed-origins", "accept calls from pages of these comma-separated web `origins`", listFlag(&o.AllowedOrigins))
+	own.BoolVar(&o.AllowUnauthenticated, "allow-unauthenticated", o.AllowUnauthenticated,
+		"listen beyond loopback without requiring a token")
+	own.VisitAll(func(f *flag.Flag) {
+		if fs.Lookup(f.Name) == nil {
+			fs.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+}
+
+// listFlag parses a comma-separated list. The flag's first use replaces the default, and later uses add to it.
+func listFlag(list *[]string) func(string) error {
+	var given []string
+	return func(value string) error {
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				given = append(given, item)
+			}
+		}
+		*list = given
+		return nil
+	}
+}

@@ -1,0 +1,149 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
+)
+
+func callTool(r *Request, w *reply) (err error) {
+	if r.entry, err = r.find(KindTool, r.name); err != nil {
+		return err
+	}
+	arguments, err := objectArguments(r.arguments)
+	if err != nil {
+		return err
+	}
+	if err := checkScopes(r.caller, r.entry.Tool.Scopes); err != nil {
+		return err
+	}
+	if headers := r.entry.Tool.Headers; len(headers) > 0 && r.revision.Has(protocol.MirroredHeaders) {
+		if err := r.transport.checkParamHeaders(headers, arguments); err != nil {
+			return err
+		}
+	}
+	call := newCall(r, arguments)
+	defer call.recycle()
+	err = runHandler(call)
+	if err == nil {
+		err = writeToolResult(r, w, &call.outcome)
+	}
+	if err != nil {
+		w.begin(r)
+		return writeToolError(r, w, err)
+	}
+	return nil
+}
+
+// objectArguments returns the arguments, or nil if there are none.
+func objectArguments(arguments rawjson.Value) (rawjson.Value, error) {
+	switch {
+	case arguments.IsObject():
+		return arguments, nil
+	case arguments.IsSet():
+		return nil, invalidParams("arguments must be an object")
+	}
+	return nil, nil
+}
+
+// writeToolError writes err as a result that the model can read, or returns it if it must be a JSON-RPC error.
+func writeToolError(r *Request, w *reply, err error) error {
+	if isProtocolError(err) || isArgumentsError(err) && !r.revision.Has(protocol.ArgumentErrorResults) {
+		return err
+	}
+	if awaitsInput(r) {
+		writeInputRequired(r, w)
+		return nil
+	}
+	writeCutText(w.Key("content").Array(), describe(err), r.server.opts.MaxTextBytes)
+	w.End()
+	w.Key("isError").Bool(true)
+	return nil
+}
+
+// writeToolResult also finishes the reply, so that a result that is too large can become a tool error.
+func writeToolResult(r *Request, w *reply, out *outcome) error {
+	if r.entry.Tool.OutputSchema != "" && !out.suitsOutputSchema() {
+		return errors.New("the tool has an output schema, but its handler or a middleware gave neither a structured result nor an error")
+	}
+	var structured rawjson.Value
+	limit := r.server.opts.MaxTextBytes
+	content := w.Key("content").Array()
+	switch out.shape {
+	case shapeNone:
+		writeTextBlock(content, "ok")
+	case shapeText:
+		writeCutText(content, out.text, limit)
+	case shapeJSONText:
+		writeJSONText(content, out.encoder.Bytes(), limit)
+	case shapeStructured:
+		structured = out.encoder.Bytes()
+		writeJSONText(content, structured, limit)
+	case shapeResult:
+		var err error
+		if structured, err = writeResultContent(r, w, out.result); err != nil {
+			return err
+		}
+	case shapeBlob, shapeMessages:
+		return errors.New("a tool cannot answer with a blob or with messages; give a Result")
+	}
+	content.End()
+	if len(structured) > 0 && r.revision.Has(protocol.StructuredOutput) {
+		w.Key("structuredContent").Raw(structured)
+	}
+	if out.result != nil && out.result.IsError {
+		w.Key("isError").Bool(true)
+	}
+	return w.finish(r)
+}
+
+func (o *outcome) suitsOutputSchema() bool {
+	return o.shape == shapeStructured || o.result != nil && (o.result.IsError || o.result.Structured != "")
+}
+
+// writeResultContent writes a Result's blocks into the open content array, sets
+// the reply's _meta, and returns the structured content.
+func writeResultContent(r *Request, w *reply, result *Result) (structured rawjson.Value, err error) {
+	if result == nil {
+		return nil, nil
+	}
+	if structured, err = resultObject("Structured", result.Structured); err != nil {
+		return nil, err
+	}
+	if w.meta, err = resultObject("Meta", result.Meta); err != nil {
+		return nil, err
+	}
+	limit := r.server.opts.MaxTextBytes
+	if len(result.Content) == 0 && structured != nil {
+		writeJSONText(&w.Writer, structured, limit)
+	}
+	for i, block := range result.Content {
+		text, isText := block.(Text)
+		switch {
+		case isText:
+			writeCutText(&w.Writer, string(text), limit)
+		case lacksURI(block):
+			return nil, fmt.Errorf("block %d of the result is a resource or a link with no URI", i)
+		case block != nil:
+			block.writeBlock(&w.Writer, r.revision)
+		}
+	}
+	return structured, nil
+}
+
+// resultObject checks and compacts a field of a Result that holds a JSON object.
+func resultObject(field, text string) (rawjson.Value, error) {
+	if text == "" {
+		return nil, nil
+	}
+	object, err := rawjson.Compact(text)
+	if err != nil {
+		return nil, fmt.Errorf("the result's %s is not valid JSON: %w", field, err)
+	}
+	if !object.IsObject() {
+		return nil, fmt.Errorf("the result's %s is not a JSON object", field)
+	}
+	return object, nil
+}

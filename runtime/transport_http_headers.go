@@ -1,0 +1,120 @@
+package runtime
+
+import (
+	"encoding/base64"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
+)
+
+// The protocol's headers, in the canonical form of net/http.
+const (
+	headerRevision = "Mcp-Protocol-Version"
+	headerSession  = "Mcp-Session-Id"
+	headerMethod   = "Mcp-Method"
+	headerName     = "Mcp-Name"
+	headerParam    = "Mcp-Param-"
+)
+
+// promisesMirroredHeaders reports whether the version header names a revision
+// in which a gateway may trust the other headers to match the body.
+func promisesMirroredHeaders(header http.Header) bool {
+	return protocol.ParseRevision(httpheader.Get(header, headerRevision)).Has(protocol.MirroredHeaders)
+}
+
+// checkMirroredHeaders refuses a request whose headers would tell a gateway
+// something other than its body tells the server.
+func checkMirroredHeaders(header http.Header, r *Request) *ProtocolError {
+	if r.id == nil || !r.version.IsString() {
+		return nil
+	}
+	if got := httpheader.Get(header, headerRevision); got != string(r.version.Text()) {
+		return headerMismatch("MCP-Protocol-Version", got != "")
+	}
+	if protocol.ParseRevision(r.version.Text()) == protocol.Unknown {
+		return nil // An unknown revision may have other rules for its headers.
+	}
+	if got := httpheader.Get(header, headerMethod); got != r.Method() {
+		return headerMismatch(headerMethod, got != "")
+	}
+	if target := r.target(); target.IsString() {
+		if got := httpheader.Get(header, headerName); !headerMatches(got, target) {
+			return headerMismatch(headerName, got != "")
+		}
+	}
+	return nil
+}
+
+func checkParamHeaders(header http.Header, mirrored []Header, arguments rawjson.Value) error {
+	for _, h := range mirrored {
+		name := headerParam + h.Name
+		value, ok := unambiguousValue(arguments, h.Path)
+		if !ok {
+			return headerMismatch(name, true)
+		}
+		values := header.Values(name)
+		present := len(values) > 0
+		if value.IsSet() != present || present && !headerMatches(strings.Join(values, ", "), value) {
+			return headerMismatch(name, present)
+		}
+	}
+	return nil
+}
+
+// unambiguousValue returns the value at a path of keys. It fails if the handler
+// might read a different value: when a key is repeated, or when an object was
+// sent as JSON text or inside a list, which lenient decoders accept.
+func unambiguousValue(value rawjson.Value, path []string) (_ rawjson.Value, ok bool) {
+	for _, name := range path {
+		if value.IsSet() && !value.IsObject() {
+			return nil, false
+		}
+		var found rawjson.Value
+		for key, member := range value.Members() {
+			if string(key) == name {
+				if found != nil {
+					return nil, false
+				}
+				found = member
+			}
+		}
+		value = found
+	}
+	return value, true
+}
+
+// headerMatches reports whether a header encodes a value, which is a string, an integer or a boolean.
+func headerMatches(header string, value rawjson.Value) bool {
+	if strings.ContainsFunc(header, func(c rune) bool { return c > '~' || c < ' ' && c != '\t' }) {
+		return false
+	}
+	if rest, ok := strings.CutPrefix(header, "=?base64?"); ok && strings.HasSuffix(rest, "?=") {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(rest, "?="))
+		if err != nil {
+			return false
+		}
+		header = string(decoded)
+	}
+	switch {
+	case value.IsString():
+		return header == string(value.Text())
+	case header == string(value):
+		return true
+	}
+	// 42.0 equals 42, within the range that the protocol allows in headers.
+	const maxSafeInteger = 1<<53 - 1
+	got, err := strconv.ParseFloat(header, 64)
+	want, invalid := strconv.ParseFloat(string(value), 64)
+	return err == nil && invalid == nil && got == want && max(got, -got) <= maxSafeInteger
+}
+
+func headerMismatch(header string, present bool) *ProtocolError {
+	if !present {
+		return refuse(http.StatusBadRequest, codeHeaderMismatch, "the %s header is missing", header)
+	}
+	return refuse(http.StatusBadRequest, codeHeaderMismatch, "the %s header does not match the body", header)
+}

@@ -1,0 +1,91 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
+)
+
+const metadataPath = "/.well-known/oauth-protected-resource"
+
+// authenticate sets the caller from the bearer token, if the server has a verifier.
+func (x *exchange) authenticate() *ProtocolError {
+	opts := &x.server.opts
+	if opts.Verifier == nil {
+		return nil
+	}
+	scheme, token, _ := strings.Cut(x.header("Authorization"), " ")
+	token = strings.TrimSpace(token)
+	if token == "" || !strings.EqualFold(scheme, "Bearer") {
+		x.challenge("", nil)
+		return refuse(http.StatusUnauthorized, CodeDenied, "the request needs a bearer token in its Authorization header")
+	}
+	caller, err := opts.Verifier(x.req.Context(), token)
+	switch {
+	case err != nil:
+	case caller == nil:
+		err = errors.New("the verifier returned no caller")
+	case !caller.Expiry.IsZero() && time.Now().After(caller.Expiry):
+		err = errors.New("it has expired")
+	default:
+		x.caller = caller
+		return nil
+	}
+	opts.Logger.Info("token refused", "remote", x.req.RemoteAddr, "reason", strings.ReplaceAll(err.Error(), token, "[token]"))
+	if errors.Is(err, ErrUnavailable) {
+		return refuse(http.StatusServiceUnavailable, CodeBusy, "%v; try again shortly", ErrUnavailable)
+	}
+	x.challenge("invalid_token", nil)
+	return refuse(http.StatusUnauthorized, CodeDenied, "the bearer token is not valid for this server, or has expired")
+}
+
+// challenge sets the WWW-Authenticate header of RFC 6750.
+func (x *exchange) challenge(code string, scopes []string) {
+	var params []string
+	if code != "" {
+		params = append(params, fmt.Sprintf("error=%q", code))
+	}
+	if len(scopes) > 0 {
+		params = append(params, fmt.Sprintf("scope=%q", strings.Join(scopes, " ")))
+	}
+	metadata := x.resourceURL(x.req.URL.Path)
+	metadata.Path, metadata.RawPath, metadata.RawQuery = metadataPath+strings.TrimSuffix(metadata.Path, "/"), "", ""
+	params = append(params, fmt.Sprintf("resource_metadata=%q", metadata))
+	x.response.w.Header().Set("WWW-Authenticate", "Bearer "+strings.Join(params, ", "))
+}
+
+// resourceURL returns the endpoint's public URL: Options.ResourceURL, or else this request's host with path.
+func (x *exchange) resourceURL(path string) *url.URL {
+	if configured, err := url.Parse(x.server.opts.ResourceURL); err == nil && configured.Host != "" {
+		return configured
+	}
+	if x.req.TLS != nil {
+		return &url.URL{Scheme: "https", Host: x.req.Host, Path: path}
+	}
+	return &url.URL{Scheme: "http", Host: x.req.Host, Path: path}
+}
+
+// serveMetadata answers with the protected-resource metadata of RFC 9728.
+func (x *exchange) serveMetadata() {
+	opts := &x.server.opts
+	if opts.Verifier == nil || x.req.Method != http.MethodGet {
+		http.NotFound(x.response.w, x.req)
+		return
+	}
+	var w rawjson.Writer
+	w.Object().Key("resource").String(x.resourceURL(strings.TrimPrefix(x.req.URL.Path, metadataPath)).String())
+	w.Key("resource_name").String(opts.Name)
+	if len(opts.AuthorizationServers) > 0 {
+		w.Key("authorization_servers").Strings(opts.AuthorizationServers)
+	}
+	if scopes := x.server.catalog.Load().scopes(); len(scopes) > 0 {
+		w.Key("scopes_supported").Strings(scopes)
+	}
+	w.Key("bearer_methods_supported").Strings([]string{"header"})
+	x.response.writeJSON(http.StatusOK, w.Close())
+}
