@@ -149,7 +149,11 @@ func TestEveryFeatureIsUsedInItsRevisionsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	routed := tool("routed", echo)
 	routed.InputSchema = `{"type":"object","properties":{"key":{"type":"string","x-mcp-header":"Key"}}}`
-	url, _ := listen(t, newServer(t, runtime.Options{}, tools(routed, tool("size", askSize))))
+	server := newServer(t, runtime.Options{})
+	if err := server.Add(tools(routed, tool("size", askSize))); err != nil {
+		t.Fatal(err)
+	}
+	url, _ := listen(t, server)
 	for feature := protocol.Core; feature < protocol.FeatureCount; feature++ {
 		probe, ok := featureProbes[feature]
 		if !ok {

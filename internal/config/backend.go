@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
@@ -115,7 +116,7 @@ func headers(t *table, key string, read func(t *table, name string) spec.Setting
 }
 
 func checkHeader(t *table, key, name string) {
-	if !headerName.MatchString(name) {
+	if !mcpheader.IsToken(name) {
 		t.Errorf(t.posOf(key), "%q cannot be the name of a header; use letters, digits and hyphens", name)
 	}
 }

@@ -11,7 +11,6 @@ var (
 	bracedReference = regexp.MustCompile(`^\$\{(\w+)\}$`)
 	// A password in a URL, in a MySQL DSN, or among key=value pairs.
 	embeddedPassword = regexp.MustCompile(`(?is)^(?:\w+://[^:]*:.*@|[^:]*:(?:/?[^/].*|/)?@)|(?:password|passwd|pwd)\s*=`)
-	headerName       = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 )
 
 // setting reads a string that may be ${NAME} or env:NAME.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 )
 
 // metaschema is draft-07's, which the library embeds. Patterns have a rule of their own.
@@ -124,27 +125,30 @@ func itemsLists(_ *form, s *schema) []spot {
 	})
 }
 
-var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
-
 func headers(_ *form, s *schema) []spot {
-	uses := map[string]int{}
+	marks := mcpheader.Set[*schemadoc.Node]{}
 	return s.each(func(n *schemadoc.Node) string {
-		name := n.Schema.Get("x-mcp-header")
+		name := n.Schema.Get(mcpheader.Keyword)
 		if name == nil {
 			return ""
 		}
-		key := strings.ToLower(name.Text())
-		switch uses[key]++; {
-		case !slices.Contains([]string{"string", "integer", "boolean"}, n.Schema.Get("type").Text()):
-			return "a header's type must be string, integer or boolean alone"
-		case !headerName.MatchString(key):
+		top := n
+		for top.Keyword == "properties" {
+			top = top.Parent
+		}
+		mark := mcpheader.Mark{Name: name.Text(), Type: n.Schema.Get("type").Text(), Indirect: top.Parent != nil}
+		problem, _ := marks.Add(mark, n)
+		switch problem {
+		case mcpheader.BadName:
 			return name.String() + " cannot be the name of an HTTP header"
-		case uses[key] > 1:
+		case mcpheader.BadType:
+			return "a header's type must be string, integer or boolean alone"
+		case mcpheader.Indirect:
+			return "the header lies under " + top.Keyword
+		case mcpheader.Duplicate:
 			return "another property has the header " + name.String()
+		case mcpheader.None:
 		}
-		for n.Keyword == "properties" {
-			n = n.Parent
-		}
-		return when(n.Parent != nil, "the header lies under "+n.Keyword)
+		return ""
 	})
 }

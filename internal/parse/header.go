@@ -2,20 +2,16 @@ package parse
 
 import (
 	"cmp"
-	"regexp"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 )
 
-// httpToken is a field name by RFC 9110.
-var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
-
-// headerState spares most tools a search for x-mcp-header fields.
+// headerState lets most tools skip the search for x-mcp-header fields.
 type headerState struct {
-	used bool                 // some field has one
-	free map[*model.Body]bool // known to reach none
+	used bool                 // true if any field has a header
+	free map[*model.Body]bool // the structs known to reach no such field
 }
 
 func (p *parser) readHeader(field *model.Field, arg *directive.Arg) {
@@ -23,23 +19,39 @@ func (p *parser) readHeader(field *model.Field, arg *directive.Arg) {
 		return
 	}
 	name, t := cmp.Or(arg.Text(), field.Name), pointee(field.Type)
-	switch {
-	case t.Kind == model.Invalid:
-	case !httpToken.MatchString(name):
+	if t.Kind == model.Invalid {
+		return
+	}
+	switch (mcpheader.Mark{Name: name, Type: headerType(field)}).Check() {
+	case mcpheader.BadName:
 		p.diags.Errorf(arg.Pos, "%q cannot be part of a header's name; give header= ASCII letters, digits and hyphens", name)
-	case !field.Quoted && !isText(t) && !isInteger(t) && t.Kind != model.Bool:
-		p.diags.Errorf(arg.Pos, "a header can mirror only a string, an integer or a boolean, and %s is %s; remove header", p.fields[field].goName, kindName(t))
+	case mcpheader.BadType:
+		p.diags.Errorf(arg.Pos, "a header can mirror only a string, an integer or a boolean, and %s is %s; remove header",
+			p.fields[field].goName, kindName(t))
 	default:
 		field.Header, p.fields[field].header, p.headers.used = name, arg, true
 	}
 }
 
+// headerType returns the JSON type of a field if it is a string, an integer or a boolean, and otherwise "".
+func headerType(field *model.Field) string {
+	switch t := pointee(field.Type); {
+	case field.Quoted || isText(t):
+		return "string"
+	case isInteger(t):
+		return "integer"
+	case t.Kind == model.Bool:
+		return "boolean"
+	}
+	return ""
+}
+
 // headerSearch checks the headers of one tool: each is reached through
-// properties alone, and no two have one name.
+// properties alone, and no two have the same name.
 type headerSearch struct {
 	*parser
 	tool    string
-	byName  map[string]*model.Field
+	marks   mcpheader.Set[*model.Field]
 	visited map[headerVisit]bool
 }
 
@@ -53,16 +65,17 @@ func (p *parser) checkHeaders(tool string, args *model.Type) {
 	if !p.headers.used {
 		return
 	}
-	s := &headerSearch{p, tool, map[string]*model.Field{}, map[headerVisit]bool{}}
-	if s.visit(args, true); len(s.byName) == 0 {
+	s := &headerSearch{p, tool, mcpheader.Set[*model.Field]{}, map[headerVisit]bool{}}
+	s.visit(args, true)
+	if len(s.marks) == 0 {
 		for v := range s.visited {
 			p.headers.free[v.body] = true
 		}
 	}
 }
 
-// visit looks under t, which is static if only properties lead to it. A body
-// that is met again is recursive or used twice, and either way is not static.
+// visit searches t. static is true if only properties lead to it. A struct that
+// is visited again is recursive or used twice, so its schema is under $defs.
 func (s *headerSearch) visit(t *model.Type, static bool) {
 	t = pointee(t)
 	if t.Body == nil {
@@ -90,13 +103,15 @@ func (s *headerSearch) visit(t *model.Type, static bool) {
 }
 
 func (s *headerSearch) check(field *model.Field, static bool) {
-	known, name := s.fields[field], strings.ToLower(field.Header)
-	switch earlier := s.byName[name]; {
-	case !static:
-		s.diags.Errorf(known.header.Pos, "%s cannot be a header of %s, which reaches it through a list, map, tuple, union or Nullable, or more than once; move it to the argument struct",
-			known.goName, s.tool)
-	case earlier != nil:
-		s.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, where letter case does not count; rename one", s.fields[earlier].goName, known.goName, field.Header, s.tool)
+	known := s.fields[field]
+	problem, earlier := s.marks.Add(mcpheader.Mark{Name: field.Header, Type: headerType(field), Indirect: !static}, field)
+	switch problem {
+	case mcpheader.Indirect:
+		s.diags.Errorf(known.header.Pos, "%s cannot be a header of %s, which reaches it through a list, map, tuple, "+
+			"union or Nullable, or more than once; move it to the argument struct", known.goName, s.tool)
+	case mcpheader.Duplicate:
+		s.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, where letter case does not count; rename one",
+			s.fields[earlier].goName, known.goName, field.Header, s.tool)
+	default: // readHeader has checked the name and the type.
 	}
-	s.byName[name] = field
 }
