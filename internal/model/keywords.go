@@ -31,6 +31,8 @@ type Keywords struct {
 
 	// Enum lists the allowed values. If Type.Enum is set too, this is a subset of it and replaces it.
 	Enum []*jsontree.Value
+	// Not holds schemas that the value must not match. Only validator tags give them.
+	Not []*jsontree.Value
 	// Closed makes a Struct refuse unknown keys.
 	Closed bool
 	// JSON is the whole schema of a Custom, Text, Raw or Any type. Only
@@ -138,7 +140,8 @@ var KeywordTable = []*Keyword{
 	{Name: "allOf", Role: Assertion, Takes: SchemasOperand},
 	{Name: "anyOf", Role: Assertion, Takes: SchemasOperand},
 	{Name: "oneOf", Role: Assertion, Takes: SchemasOperand},
-	{Name: "not", Role: Assertion, Takes: SchemaOperand},
+	{Name: "not", Role: Assertion, Takes: SchemaOperand,
+		field: func(k *Keywords) storage { return repeatedField{&k.Not} }},
 
 	{Name: "title", Takes: TextOperand, field: func(k *Keywords) storage { return textField{&k.Title} }},
 	{Name: "description", Takes: TextOperand, field: func(k *Keywords) storage { return textField{&k.Description} }},

@@ -42,6 +42,21 @@ type Router struct {
 	Resources []*Resource
 }
 
+// Handlers returns the handlers of the router's tools, prompts and resources.
+func (r *Router) Handlers() []*Handler {
+	var handlers []*Handler
+	for _, tool := range r.Tools {
+		handlers = append(handlers, &tool.Handler)
+	}
+	for _, prompt := range r.Prompts {
+		handlers = append(handlers, &prompt.Handler)
+	}
+	for _, resource := range r.Resources {
+		handlers = append(handlers, &resource.Handler)
+	}
+	return handlers
+}
+
 // Info is what tools, prompts and resources have in common.
 type Info struct {
 	Name        string

@@ -104,6 +104,8 @@ type Enum struct {
 	ByName bool        // an Int or Uint that is encoded as the strings in Values
 	Titles bool        // in a form: oneOf of const and title
 	Legacy bool        // in a form: enumNames
+	// Inferred is true if no //mcp:enum marks the type, and its constants alone made it an enum.
+	Inferred bool
 }
 
 // EnumValue is one constant.

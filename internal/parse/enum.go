@@ -21,8 +21,11 @@ func (p *parser) inferEnum(node *model.Type, t *types.Named) {
 	encodedAsIs := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && !hasMethod(t, marshalText)
 	if encodedAsIs && p.inModule(p.program.Package(t.Obj())) {
 		if values := p.enumValues(t, false); len(values) >= 2 {
-			node.Enum = &model.Enum{Values: values}
-			p.reportBuildValues(t, values)
+			open := p.setting(t.Obj(), "enums").Text() == "marked"
+			node.Enum = &model.Enum{Values: values, Open: open, Inferred: true}
+			if !open {
+				p.reportBuildValues(t, values)
+			}
 		}
 	}
 }
@@ -43,7 +46,7 @@ func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
 	enum := model.Enum{Open: d.Get("open").On(), Titles: d.Get("titles").On(), Legacy: d.Get("legacy").On()}
 	if old := t.Enum; old != nil {
 		keep := func(key string, value *bool, inherited bool) { *value = *value || inherited && d.Get(key) == nil }
-		keep("open", &enum.Open, old.Open)
+		keep("open", &enum.Open, old.Open && !old.Inferred)
 		keep("titles", &enum.Titles, old.Titles && !enum.Legacy)
 		keep("legacy", &enum.Legacy, old.Legacy && !enum.Titles)
 	}

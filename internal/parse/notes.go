@@ -1,8 +1,10 @@
 package parse
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
@@ -130,6 +132,10 @@ func (p *parser) readNote(d *load.Declaration, obj types.Object) *note {
 		n.text = directive.CommentText(d.Comment)
 	}
 	if place := placeOf(d.Node, obj); place != 0 {
+		if !p.inModule(d.File.Package) {
+			// The rest of a library's comment is for its callers, and often holds sample code.
+			n.text, _, _ = strings.Cut(n.text, "\n\n")
+		}
 		n.directives = directive.Attach(p.directiveLines(d.Doc, d.Comment), place, &p.diags)
 		if d.Comment != nil {
 			for _, comment := range d.Comment.List {
@@ -197,6 +203,15 @@ func (p *parser) settingsOf(pkg *load.Package) directive.Set {
 // defaultsOf returns the //mcp:package of the package that declares obj, or nil.
 func (p *parser) defaultsOf(obj types.Object) *directive.Directive {
 	return p.settingsOf(p.program.Package(obj)).Get(directive.Package)
+}
+
+// defaults returns this package's //mcp:package, or nil.
+func (p *parser) defaults() *directive.Directive { return p.settingsOf(p.pkg).Get(directive.Package) }
+
+// setting returns a key of //mcp:package as it holds for obj: from the package
+// that declares obj if that has the key, and otherwise from this package.
+func (p *parser) setting(obj types.Object, key string) *directive.Arg {
+	return cmp.Or(p.defaultsOf(obj).Get(key), p.defaults().Get(key))
 }
 
 // onlyInSomeBuilds reports whether some build could have the type whole without

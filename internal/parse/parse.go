@@ -95,6 +95,8 @@ type parser struct {
 	reached  map[reachedBody]bool
 	reported map[finding]bool
 	headers  headerState
+	sided    []*model.Body // the structs that differ between arguments and results
+	advice   tagAdvice
 }
 
 func newParser(program *load.Program, pkg *load.Package) *parser {
@@ -139,6 +141,8 @@ func (p *parser) parse() *model.Package {
 	if len(p.out.Routers)+len(p.out.Forms) == 0 && p.out.ConfigFile == "" {
 		return nil
 	}
+	p.warnOfTags()
+	p.splitSides()
 	p.readIdentifiers()
 	p.warnOfShadowedRouters()
 	return p.out
@@ -171,6 +175,7 @@ func (p *parser) readPackageClause() {
 		p.out.Strict = d.Get("strict").On()
 		p.out.Profiles = d.Get("profiles").Strings()
 		p.out.Silenced = d.Get("nolint").Strings()
+		p.checkDialects(d.Get("structtags"))
 	}
 	for _, d := range set {
 		switch d.Name {

@@ -163,7 +163,13 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 	}
 	p.reached[key] = true
 	for _, field := range t.Body.Fields {
+		if p.fields[field].absent[dir] {
+			continue
+		}
 		inner := p.enter(s, field)
+		if dir == input {
+			p.adviseOnTags(t, field, inner)
+		}
 		if problem := p.fields[field].problems[dir]; problem != "" {
 			p.report(inner, " "+problem)
 			continue

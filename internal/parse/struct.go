@@ -17,6 +17,12 @@ type fieldFacts struct {
 	header      *directive.Arg
 	optional    bool               // by its tag, or by //mcp:schema optional
 	problems    [output + 1]string // why it cannot be read, or written
+	absent      [output + 1]bool   // left out of arguments by readOnly, or of results by writeOnly
+	stated      bool               // a directive or an invopop tag says whether it is required
+	invopop     bool               // its tags are read as invopop's
+	validation  *validation        // nil unless its struct's validator tags are read
+	// ignoredRules is true if it has validator tags, and no structtags= says what to do with them.
+	ignoredRules bool
 }
 
 func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, n *note) {
@@ -43,9 +49,9 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 	case tuple != nil:
 		node.Kind = model.Tuple
 	case declarer != nil:
-		node.Keywords.Closed = p.defaultsOf(declarer).Get("closed").On()
+		node.Keywords.Closed = closesStructs(p.defaultsOf(declarer))
 	default: // struct{}, which belongs to no package
-		node.Keywords.Closed = p.settingsOf(p.pkg).Get(directive.Package).Get("closed").On()
+		node.Keywords.Closed = closesStructs(p.defaults())
 	}
 	g := node.Go
 	p.pending = append(p.pending, func() {
@@ -57,7 +63,14 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 		if tuple != nil {
 			p.arrangeTuple(node, tuple)
 		}
+		p.readAccess(node, l.slots)
+		p.readValidatorTags(node, l.slots)
 	})
+}
+
+// closesStructs reports whether a //mcp:package closes every struct. Under closed=root, closeArguments does the work.
+func closesStructs(defaults *directive.Directive) bool {
+	return defaults.Get("closed").On() && defaults.Get("closed").Text() != "root"
 }
 
 // isOpaqueCopy reports whether t is defined from another package's struct that has no exported field.
@@ -149,8 +162,8 @@ func (p *parser) readField(t types.Type, s *slot) *model.Field {
 
 	tags := p.readTags(v, s.tag, field.Pos)
 	e := p.editField(p.resolve(v.Type()), v.Name())
-	e.describe(tags.description)
 	e.describe(n.describe(v.Name()))
+	e.describe(tags.description) // it was written for the model, so it outranks the comment
 	e.applyTags(tags)
 	e.apply(n.directives)
 	if s.has("string") && quotable(e.root) {
@@ -187,6 +200,8 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 		return indirect(v.Type()) != v.Type()
 	})
 	hasDefault := e.root.Held().Keywords.Default != nil
+	p.fields[field].stated = required != nil || optional != nil || tags.required
+	p.fields[field].invopop = tags.invopop
 
 	switch {
 	case required.On() && optional.On():
@@ -202,6 +217,7 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 		p.fields[field].optional = true
 	case tags.required:
 		field.Required = true
+	case s.field().IsField() && p.setting(s.field(), "required").Text() == "tag":
 	case tags.invopop:
 		field.Required = !omitted && !behindPointer && e.root.Kind != model.Nullable
 	default:

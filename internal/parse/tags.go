@@ -38,9 +38,15 @@ type tagKeyword struct {
 func (p *parser) usesInvopop(v *types.Var) bool {
 	defaults := p.defaultsOf(v)
 	if defaults == nil {
-		defaults = p.settingsOf(p.pkg).Get(directive.Package)
+		defaults = p.defaults()
 	}
-	return defaults.Get("structtags").Text() == "invopop"
+	return slices.Contains(defaults.Get("structtags").Strings(), "invopop")
+}
+
+func (p *parser) checkDialects(arg *directive.Arg) {
+	if dialects := arg.Strings(); slices.Contains(dialects, "gosdk") && slices.Contains(dialects, "invopop") {
+		p.diags.Errorf(arg.Pos, "gosdk and invopop read the jsonschema tag in different ways; keep one")
+	}
 }
 
 func (p *parser) hiddenByTag(v *types.Var, tag reflect.StructTag) bool {

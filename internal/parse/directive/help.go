@@ -30,6 +30,9 @@ func Help() string {
 func (k *key) usage() string {
 	switch k.kind {
 	case flag:
+		if k.choices != nil {
+			return k.name + "[=" + strings.Join(k.choices, "|") + "]"
+		}
 		return k.name
 	case optionalText:
 		return k.name + "[=" + k.placeholder() + "]"

@@ -11,7 +11,7 @@ import (
 // the parser would ignore, or lacks a key for a stored keyword.
 func TestSchemaKeysMatchTheKeywordTable(t *testing.T) {
 	// These are about a field or its struct, and the parser reads each by name.
-	notKeywords := []string{"required", "optional", "header", "names"}
+	notKeywords := []string{"required", "optional", "header", "names", "readOnly", "writeOnly"}
 	operands := map[valueKind]model.Operand{
 		flag: model.FlagOperand, text: model.TextOperand, number: model.NumberOperand, count: model.CountOperand,
 		object: model.SchemaOperand, literal: model.ValueOperand, literals: model.ValuesOperand,
@@ -27,8 +27,8 @@ func TestSchemaKeysMatchTheKeywordTable(t *testing.T) {
 		}
 	}
 	for _, keyword := range model.KeywordTable {
-		// A description is written as a comment.
-		if keyword.Stored() && keyword.Name != "description" && schema.findKey(keyword.Name) == nil {
+		// A description is written as a comment, and not comes only from validator tags.
+		if keyword.Stored() && keyword.Name != "description" && keyword.Name != "not" && schema.findKey(keyword.Name) == nil {
 			t.Errorf("//mcp:schema has no key %s", keyword.Name)
 		}
 	}

@@ -210,12 +210,16 @@ func (k *key) wanted(arg *Arg) string {
 	}
 	switch k.kind {
 	case flag:
-		return unless(value == "true" || value == "false", "true, false or no value")
+		allowed := append([]string{"true", "false"}, k.choices...)
+		return unless(slices.Contains(allowed, value), strings.Join(allowed, ", ")+" or no value")
 	case text, optionalText:
 		return unless(value != "", "some text")
 	case choice:
 		return unless(slices.Contains(k.choices, value), strings.Join(k.choices, " or "))
 	case list:
+		if k.choices != nil && slices.ContainsFunc(arg.Strings(), func(s string) bool { return !slices.Contains(k.choices, s) }) {
+			return "some of " + strings.Join(k.choices, ", ")
+		}
 		return unless(isWordList(arg), "a list of words, such as a,b")
 	case number:
 		return unless(Number(value) != nil, "a number, such as 10 or -0.5")

@@ -1,0 +1,197 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
+)
+
+// A struct can differ between arguments and results: a field may be readOnly or
+// writeOnly, or have validator tags. The parser builds one graph of types, and
+// at the end gives each handler a copy for its direction. Later stages then
+// need not know that there was a difference.
+
+// accessKeys are the keys of //mcp:schema that leave a field out of a direction.
+var accessKeys = [...]string{input: "readOnly", output: "writeOnly"}
+
+// readAccess notes which fields are left out of arguments or results. The
+// key may be on the field, or on an embedded field that it is promoted through.
+func (p *parser) readAccess(node *model.Type, slots []*slot) {
+	for i, s := range slots {
+		known := p.fields[node.Body.Fields[i]]
+		for _, v := range s.path {
+			n := p.noteOf(v)
+			schema := n.directives.Get(directive.Schema)
+			for dir, key := range accessKeys {
+				arg := schema.Get(key)
+				if !arg.On() {
+					continue
+				}
+				n.read = n.read || len(n.directives) == 1 && len(schema.Args) == 1
+				known.absent[dir] = true
+				p.sided = append(p.sided, node.Body)
+				if node.Kind == model.Tuple {
+					p.diags.Errorf(arg.Pos, "%s would leave a gap in the tuple %s; remove it", key, p.nameOf(node))
+				} else if known.absent[input] && known.absent[output] {
+					p.diags.Errorf(arg.Pos, "%s is both readOnly and writeOnly, so it is never sent; "+
+						"remove one, or tag the field `json:\"-\"`", known.goName)
+				}
+			}
+		}
+	}
+}
+
+// splitSides gives each handler and form the types of its direction.
+func (p *parser) splitSides() {
+	var roots [output + 1][]**model.Type
+	for _, router := range p.out.Routers {
+		for _, h := range router.Handlers() {
+			roots[input], roots[output] = append(roots[input], &h.Args), append(roots[output], &h.Value)
+		}
+	}
+	for _, form := range p.out.Forms {
+		roots[input] = append(roots[input], &form.Type)
+	}
+	if len(p.sided) > 0 {
+		for dir := range roots {
+			s := p.newSide(direction(dir), roots[dir])
+			for _, root := range roots[dir] {
+				*root = s.copyType(*root)
+			}
+		}
+	}
+	if p.defaults().Get("closed").Text() == "root" {
+		p.closeArguments()
+	}
+}
+
+// closeArguments makes each tool's argument struct refuse unknown keys. Where
+// the same struct is nested in another, or is a result, it stays open.
+func (p *parser) closeArguments() {
+	closed := map[*model.Type]*model.Type{}
+	for _, router := range p.out.Routers {
+		for _, tool := range router.Tools {
+			args := tool.Handler.Args
+			if args == nil || args.Kind != model.Struct || args.Keywords.Closed || p.statesClosed(args) {
+				continue
+			}
+			if closed[args] == nil {
+				e := p.editField(args, tool.Handler.Func)
+				e.at(0).Keywords.Closed = true
+				closed[args] = e.root
+			}
+			tool.Handler.Args = closed[args]
+		}
+	}
+}
+
+// statesClosed reports whether a type has the key closed itself, which outranks the package's.
+func (p *parser) statesClosed(t *model.Type) bool {
+	d := p.facts[t].declaration
+	return d != nil && p.notes[d.Node].directives.Get(directive.Schema).Get("closed") != nil
+}
+
+// side copies a graph of types for one direction.
+type side struct {
+	*parser
+	dir direction
+	// differs holds the types that lead to a struct that differs by direction. The others are not copied.
+	differs map[*model.Type]bool
+	types   map[*model.Type]*model.Type
+	bodies  map[*model.Body]*model.Body
+}
+
+func (p *parser) newSide(dir direction, roots []**model.Type) *side {
+	s := &side{p, dir, map[*model.Type]bool{}, map[*model.Type]*model.Type{}, map[*model.Body]*model.Body{}}
+	sided := map[*model.Body]bool{}
+	for _, body := range p.sided {
+		sided[body] = true
+	}
+	holders := map[*model.Type][]*model.Type{}
+	var found []*model.Type
+	var visit func(t, holder *model.Type)
+	visit = func(t, holder *model.Type) {
+		if t == nil {
+			return
+		}
+		holders[t] = append(holders[t], holder)
+		if len(holders[t]) > 1 {
+			return
+		}
+		if sided[t.Body] {
+			found = append(found, t)
+		}
+		visit(t.Origin, t)
+		for _, child := range t.Children() {
+			visit(child, t)
+		}
+		if t.Body != nil {
+			for _, field := range t.Body.Fields {
+				visit(s.typeOf(field), t)
+			}
+		}
+	}
+	for _, root := range roots {
+		visit(*root, nil)
+	}
+	for len(found) > 0 {
+		t := found[0]
+		found = found[1:]
+		if t != nil && !s.differs[t] {
+			s.differs[t] = true
+			found = append(found, holders[t]...)
+		}
+	}
+	return s
+}
+
+func (s *side) typeOf(field *model.Field) *model.Type {
+	if v := s.fields[field].validation; v != nil && s.dir == input {
+		return v.typ
+	}
+	return field.Type
+}
+
+func (s *side) copyType(t *model.Type) *model.Type {
+	if !s.differs[t] {
+		return t
+	}
+	if s.types[t] == nil {
+		copied := new(*t)
+		s.types[t], s.facts[copied] = copied, s.facts[t]
+		copied.Origin, copied.Elem = s.copyType(t.Origin), s.copyType(t.Elem)
+		if t.Body != nil {
+			copied.Body = s.copyBody(t)
+		}
+	}
+	return s.types[t]
+}
+
+func (s *side) copyBody(t *model.Type) *model.Body {
+	if copied := s.bodies[t.Body]; copied != nil {
+		return copied
+	}
+	copied := new(*t.Body)
+	s.bodies[t.Body] = copied
+	copied.Fields, copied.Variants = nil, slices.Clone(copied.Variants)
+	for i, variant := range copied.Variants {
+		copied.Variants[i].Type = s.copyType(variant.Type)
+	}
+	for _, original := range t.Body.Fields {
+		known := s.fields[original]
+		if known.absent[s.dir] {
+			continue
+		}
+		field := new(*original)
+		field.Type, s.fields[field] = s.copyType(s.typeOf(original)), known
+		if known.validation != nil && s.dir == input && t.Kind == model.Struct {
+			field.Required = known.validation.required
+		}
+		if field.Required {
+			field.Omit = nil
+		}
+		copied.Fields = append(copied.Fields, field)
+	}
+	return copied
+}
