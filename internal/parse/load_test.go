@@ -311,3 +311,27 @@ func Do(Args) {}
 		t.Error("a struct with a field that cannot be spelt must have no shape")
 	}
 }
+
+func TestOnlyTheFirstParagraphOfALibrarysCommentIsUsed(t *testing.T) {
+	const lib = "package lib\n\ntype Args struct {\n\t// How many.\n\t//\n\t// Sample code.\n\tCount int\n}\n"
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  string
+	}{
+		"this module": {map[string]string{"app/a.go": fmt.Sprintf(appSource, "example.com/user/lib")}, "How many.\n\nSample code."},
+		"another module": {map[string]string{
+			"go.work":    "go 1.26.0\n\nuse (\n\t.\n\t./lib\n)\n",
+			"app/a.go":   fmt.Sprintf(appSource, "example.com/lib"),
+			"lib/go.mod": goMod("example.com/lib"),
+		}, "How many."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("GOWORK", "")
+			c.files["lib/a.go"] = lib
+			args := load(t, filepath.Join(scratch(t, c.files), "app"))[0].Package.Routers[0].Tools[0].Handler.Args
+			if got := args.Body.Fields[0].Type.Keywords.Description; got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
