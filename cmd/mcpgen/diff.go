@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,26 +15,34 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var base string
+	var base, accept string
 	var asJSON, asMarkdown bool
 	cmd := &cobra.Command{
 		Use:   "diff {OLD NEW | --base REF [packages]}",
 		Short: "Classify each change to a contract as breaking, additive or wording",
 		Long: `Diff compares two SOURCEs, or with --base the packages in the working tree with
 the contract files that they had at a git ref. It compares what schemas mean, not
-how they are written. The exit code is 1 if a change is breaking.
+how they are written. The exit code is 1 if a change is breaking, unless it is
+listed in the --accept file.
 
 ` + sourceHelp,
 		Example: `  mcpgen diff --base origin/main ./...
-  mcpgen diff tools.json ./tools
+  mcpgen diff --accept accepted.txt tools.json ./tools
   mcpgen diff --markdown https://host/mcp -- ./server`,
 	}
 	flags := addSourceFlags(cmd)
 	cmd.Flags().StringVar(&base, "base", "", "compare packages with their contract files at this git `REF`")
+	cmd.Flags().StringVar(&accept, "accept", "", "do not fail for the changes in this `FILE`, listed as diff prints them")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown, for a pull request")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var accepted []byte
+		if accept != "" {
+			if accepted, err = os.ReadFile(accept); err != nil {
+				return fmt.Errorf("--accept: %w", err)
+			}
+		}
 		var before, after *contract.Contract
 		if cmd.Flags().Changed("base") {
 			before, after, err = readSince(cmd, base, args)
@@ -44,6 +53,7 @@ how they are written. The exit code is 1 if a change is breaking.
 			return err
 		}
 		report := diff.Compare(before, after)
+		printDiagnostics(cmd, report.Accept(accept, accepted))
 		switch {
 		case asJSON:
 			err = printJSON(cmd, report.JSON())

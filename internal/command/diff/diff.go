@@ -20,7 +20,7 @@ type Class uint8
 // The classes.
 const (
 	unchanged Class = iota
-	Wording         // only text for people and models differs
+	Wording         // only text for people and models differs, or a key that MCP does not define
 	Additive        // clients of the old contract keep working
 	Breaking        // such clients may stop working, or the effect is unknown
 )
@@ -47,6 +47,11 @@ type Change struct {
 	// Old and New are the values in full, where one value became another.
 	Old *jsontree.Value `json:"old,omitempty"`
 	New *jsontree.Value `json:"new,omitempty"`
+	// WeakerAccess is true if callers who were refused before may be let in. That breaks
+	// no client, but a reviewer should see it.
+	WeakerAccess bool `json:"weakerAccess,omitempty"`
+	// Accepted is true if the change is listed in the file given to [Report.Accept].
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 // Size is the length of each contract's entries as compact JSON, in bytes.
@@ -73,11 +78,13 @@ func Compare(before, after *contract.Contract) Report {
 	return Report{Changes: changes, Size: Size{Old: size(before), New: size(after)}}
 }
 
-// Count returns the number of changes of one class.
-func (r Report) Count(class Class) int { return len(r.of(class)) }
+// Count returns the number of changes of one class that have not been accepted.
+func (r Report) Count(class Class) int {
+	return len(r.filter(func(c Change) bool { return c.Class == class && !c.Accepted }))
+}
 
-func (r Report) of(class Class) []Change {
-	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Class != class })
+func (r Report) filter(keep func(Change) bool) []Change {
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return !keep(c) })
 }
 
 func size(c *contract.Contract) int {

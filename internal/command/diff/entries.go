@@ -44,7 +44,8 @@ func (s section) compare(before, after []contract.Entry) []Change {
 		default:
 			handled := append(s.details(e), s.key)
 			e.texts("", e.before, e.after, "description", "icons")
-			e.unknown("", e.before, e.after, append(handled, "description", "icons")...)
+			e.meta()
+			e.extensions("", e.before, e.after, append(handled, "description", "icons", "_meta")...)
 		}
 		for _, change := range e.changes {
 			change.Section, change.Name = s.name, cmp.Or(e.after, e.before).Get(s.key).Text()
@@ -125,8 +126,12 @@ func replaced(class Class, kind Kind, key string, before, after *jsontree.Value)
 		from := commonPrefix(a, b)
 		message += " changed from " + excerpt(a, from) + " to " + excerpt(b, from)
 	}
-	if kind == unclassified {
+	switch kind {
+	case unclassified:
 		message += "; the effect is unknown"
+	case extensionChanged:
+		message += "; MCP does not define this key"
+	default:
 	}
 	return Change{Class: class, Kind: kind, Message: message, Old: before, New: after}
 }
@@ -159,13 +164,27 @@ func (e *entryDiff) texts(path string, before, after *jsontree.Value, keys ...st
 	}
 }
 
-// unknown reports a breaking change for each key that differs and is not in handled.
-func (e *entryDiff) unknown(path string, before, after *jsontree.Value, handled ...string) {
+// extensions reports changes to the keys that MCP does not define, which are
+// those not in handled. A client that follows the specification ignores them.
+func (e *entryDiff) extensions(path string, before, after *jsontree.Value, handled ...string) {
 	was, is := schemadoc.ByKey(before), schemadoc.ByKey(after)
 	for _, key := range keysOf(before, after) {
 		if !slices.Contains(handled, key) {
-			e.value(Breaking, unclassified, path, key, nonEmpty(was[key]), nonEmpty(is[key]))
+			e.value(Wording, extensionChanged, path, key, nonEmpty(was[key]), nonEmpty(is[key]))
 		}
+	}
+}
+
+// meta compares _meta. Hosts act on its keys, so a change with an unknown effect is breaking.
+func (e *entryDiff) meta() {
+	before, after := e.before.Get("_meta"), e.after.Get("_meta")
+	if ui := after.Get("ui"); !before.Has("ui") && len(ui.Members()) == 1 && ui.Has("resourceUri") {
+		e.value(Additive, uiAdded, "_meta", "ui", nil, ui)
+		after = schemadoc.Without(after, "ui")
+	}
+	was, is := schemadoc.ByKey(before), schemadoc.ByKey(after)
+	for _, key := range keysOf(before, after) {
+		e.value(Breaking, unclassified, "_meta", key, nonEmpty(was[key]), nonEmpty(is[key]))
 	}
 }
 
@@ -214,6 +233,6 @@ func (e *entryDiff) argument(path string, before, after *jsontree.Value) {
 	}
 	if before != nil && after != nil {
 		e.texts(path, before, after, "title", "description")
-		e.unknown(path, before, after, "name", "required", "title", "description")
+		e.extensions(path, before, after, "name", "required", "title", "description")
 	}
 }

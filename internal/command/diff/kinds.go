@@ -6,21 +6,23 @@ type Kind string
 
 // Changes to an entry.
 const (
-	entryAdded    Kind = "added"
-	entryRemoved  Kind = "removed"
-	entryRenamed  Kind = "renamed"
-	aliasAdded    Kind = "alias-added"
-	aliasRemoved  Kind = "alias-removed"
-	scopeAdded    Kind = "scope-added"
-	scopeRemoved  Kind = "scope-removed"
-	hintGained    Kind = "hint-gained"
-	hintLost      Kind = "hint-lost"
-	outputAdded   Kind = "output-added"
-	outputRemoved Kind = "output-removed"
-	uiAdded       Kind = "ui-added"
-	mimeChanged   Kind = "mime-changed"
-	textChanged   Kind = "text-changed"
-	unclassified  Kind = "unclassified"
+	entryAdded         Kind = "added"
+	entryRemoved       Kind = "removed"
+	entryRenamed       Kind = "renamed"
+	aliasAdded         Kind = "alias-added"
+	aliasRemoved       Kind = "alias-removed"
+	scopeAdded         Kind = "scope-added"
+	scopeRemoved       Kind = "scope-removed"
+	hintGained         Kind = "hint-gained"
+	hintLost           Kind = "hint-lost"
+	outputAdded        Kind = "output-added"
+	outputRemoved      Kind = "output-removed"
+	uiAdded            Kind = "ui-added"
+	mimeChanged        Kind = "mime-changed"
+	textChanged        Kind = "text-changed"
+	extensionChanged   Kind = "extension-changed"
+	taskSupportChanged Kind = "task-support-changed"
+	unclassified       Kind = "unclassified"
 )
 
 // Changes to a schema, or to a prompt's arguments.

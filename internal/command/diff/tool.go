@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
@@ -12,8 +13,8 @@ func (e *entryDiff) tool() []string {
 	e.names()
 	e.titles()
 	e.hints()
-	e.meta()
 	e.scopes()
+	e.execution()
 	e.changes = append(e.changes, compareSchemas(input, e.before.Get("inputSchema"), e.after.Get("inputSchema"))...)
 	switch before, after := e.before.Get("outputSchema"), e.after.Get("outputSchema"); {
 	case before.Kind() > jsontree.Null && after.Kind() > jsontree.Null:
@@ -23,7 +24,7 @@ func (e *entryDiff) tool() []string {
 	case after.Kind() > jsontree.Null:
 		e.add(Additive, outputAdded, "", "now has an output schema")
 	}
-	return []string{"aliases", "scopes", "title", "annotations", "_meta", "inputSchema", "outputSchema"}
+	return []string{"aliases", "scopes", "title", "annotations", "execution", "inputSchema", "outputSchema"}
 }
 
 func (e *entryDiff) names() {
@@ -53,9 +54,25 @@ func (e *entryDiff) scopes() {
 	}
 	for _, scope := range before {
 		if !slices.Contains(after, scope) {
-			e.add(Additive, scopeRemoved, "", "no longer needs the scope %s", code(scope))
+			e.changes = append(e.changes, Change{
+				Class: Additive, Kind: scopeRemoved, WeakerAccess: true,
+				Message: "no longer needs the scope " + code(scope) + " (weaker access)",
+			})
 		}
 	}
+}
+
+// execution compares whether a call may, or must, ask to run as a task.
+func (e *entryDiff) execution() {
+	before, after := contract.TaskSupport(e.before), contract.TaskSupport(e.after)
+	if before != after {
+		class := Breaking
+		if after == "optional" { // It allows calls both with and without a task.
+			class = Additive
+		}
+		e.add(class, taskSupportChanged, "execution", "`taskSupport` changed from %s to %s", code(before), code(after))
+	}
+	e.extensions("execution", e.before.Get("execution"), e.after.Get("execution"), "taskSupport")
 }
 
 // titles compares title and annotations.title. If one is absent, the other is used in its place.
@@ -103,14 +120,5 @@ func (e *entryDiff) hints() {
 			e.add(Additive, hintGained, "", "now %s", promise.word)
 		}
 	}
-	e.unknown("annotations", before, after, handled...)
-}
-
-func (e *entryDiff) meta() {
-	before, after := e.before.Get("_meta"), e.after.Get("_meta")
-	if ui := after.Get("ui"); !before.Has("ui") && len(ui.Members()) == 1 && ui.Has("resourceUri") {
-		e.value(Additive, uiAdded, "_meta", "ui", nil, ui)
-		after = schemadoc.Without(after, "ui")
-	}
-	e.unknown("_meta", before, after)
+	e.extensions("annotations", before, after, handled...)
 }
