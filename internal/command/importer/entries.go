@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/model"
@@ -74,9 +75,14 @@ func (e *entry) tool() {
 			used = append(used, extra.key)
 		}
 	}
+	if contract.TaskSupport(e.json) == contract.DefaultTaskSupport {
+		used = append(used, "execution")
+		e.dropped("execution", e.json.Get("execution"), "taskSupport")
+	}
 	e.dropped("", e.json, used...)
 
 	f.input = e.root("input", e.function+"Args", e.json.Get("inputSchema"))
+	e.adviseIntegers()
 	if schema := e.json.Get("outputSchema"); schema.Kind() > jsontree.Null {
 		f.output = e.root("output", e.function+"Result", schema)
 	}

@@ -33,6 +33,8 @@ type Note struct {
 	// Kept is true if json= preserves the whole schema. Otherwise the generated contract will differ
 	// from the original.
 	Kept bool
+	// Advice is true if the import is exact, but the user may want to change it.
+	Advice bool
 }
 
 func (n Note) String() string {
@@ -110,6 +112,8 @@ type entry struct {
 	stem     string // of its files
 	file     *sourceFile
 	convert  func(*entry)
+	// likelyIntegers are the paths of the float64 fields whose names suggest whole numbers.
+	likelyIntegers []string
 }
 
 func (im *importer) entries(section, key string, listed []contract.Entry, convert func(*entry)) []*entry {

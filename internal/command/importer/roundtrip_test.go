@@ -68,7 +68,7 @@ func (trip *trip) checkNothingIsSilent(t *testing.T) {
 	t.Helper()
 	for _, change := range trip.changes {
 		if !slices.ContainsFunc(trip.Notes, func(n Note) bool {
-			return !n.Kept && (n.Entry == change.Section+" "+quoteIfNeeded(change.Name) ||
+			return !n.Kept && !n.Advice && (n.Entry == change.Section+" "+quoteIfNeeded(change.Name) ||
 				strings.Contains(n.Message, "renamed to "+change.Name+","))
 		}) {
 			t.Errorf("no note tells of %s %s: %s", change.Name, change.Path, change.Message)
@@ -166,7 +166,7 @@ func TestGitHubTools(t *testing.T) {
 			}
 		}
 	}
-	if raw := trip.entries(func(Note) bool { return true }, nil); !slices.Equal(raw, []string{"projects_write"}) {
+	if raw := trip.entries(func(n Note) bool { return !n.Advice }, nil); !slices.Equal(raw, []string{"projects_write"}) {
 		t.Errorf("tools with json= or a loss: %v", trip.Notes)
 	}
 	lines := bytes.Count([]byte(testenv.Read(t, filepath.Join(trip.dir, "github_mcp.gen.go"))), []byte("\n"))

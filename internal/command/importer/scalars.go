@@ -77,6 +77,8 @@ func (c *converter) planScalar(kind string, s *jsontree.Value, at place) (builde
 			return c.enum(values, t.keywords, at)
 		case len(values) > 0:
 			t.keywords = append(t.keywords, "enum="+literals(values))
+		case kind == "number" && !s.Has("multipleOf") && namesInteger(at.property):
+			c.likelyIntegers = append(c.likelyIntegers, at.path)
 		}
 		return t
 	}, used
