@@ -27,11 +27,12 @@ any others as they are. The exit code is 1 if there is an error.
 	}
 	source := addSourceFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&opts.Hosts, "host", nil, "check only these `hosts` (default: all but the strict modes)")
+	flags.StringSliceVar(&opts.Hosts, "host", nil,
+		"check only these `hosts`; portable names all that the default profile is for (default: all but the strict modes)")
 	flags.StringVar(&opts.Profile, "profile", "", "check the tools as this profile projects them, against its hosts")
 	flags.StringSliceVar(&opts.Silenced, "nolint", nil, "turn these `rules` off")
 	flags.IntVar(&opts.MaxBytes, "max-bytes", 0, "fail if the list takes more bytes than this")
-	flags.BoolVar(&notes, "notes", false, "also print what hosts merely hide from the model")
+	flags.BoolVar(&notes, "notes", false, "also print the notes: what hosts hide from the model, and large results")
 	flags.BoolVar(&asJSON, "json", false, "print the findings and sizes as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := opts.Validate(); err != nil {

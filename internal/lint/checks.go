@@ -50,6 +50,8 @@ var toolChecks = map[string]check{
 	"exclusive-bound":   eachNode(func(n *schemadoc.Node) string { return uses(present(n.Schema, exclusiveBounds...)) }),
 	"grammar":           eachNode(grammar),
 	"gemini-keyword":    eachNode(geminiKeyword),
+	"gemini-header":     eachNode(func(n *schemadoc.Node) string { return uses(present(n.Schema, "x-mcp-header")) }),
+	"gemini-nullable":   eachNode(geminiNullable),
 	"gemini-enum":       eachNode(geminiEnum),
 	"gemini-format":     eachNode(geminiFormat),
 	"gemini-map":        eachNode(geminiMap),

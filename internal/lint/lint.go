@@ -19,6 +19,7 @@ import (
 
 // Options choose what is checked. The zero value checks every host but the strict modes.
 type Options struct {
+	// Hosts are IDs from the host table, or "portable" for every host that the default profile is meant for.
 	Hosts []string
 	// Profile, if set, is the profile that every host gets. Otherwise each host gets its best profile
 	// among those that were generated, and a tool that mcpgen did not generate is checked as it is.
@@ -29,21 +30,25 @@ type Options struct {
 
 // Rules that do not come from the host table.
 const (
-	ruleMaxBytes  = "max-bytes"
-	ruleDuplicate = "duplicate-name"
-	ruleUnknown   = "unknown-rule"
+	ruleMaxBytes       = "max-bytes"
+	ruleDuplicate      = "duplicate-name"
+	ruleUnknown        = "unknown-rule"
+	ruleLargeOutput    = "large-output"
+	ruleUnboundedList  = "unbounded-list"
+	ruleProjectionSize = "projection-size"
 )
 
 func ruleNames() []string {
-	names := []string{ruleMaxBytes, ruleDuplicate}
+	names := []string{ruleMaxBytes, ruleDuplicate, ruleLargeOutput, ruleUnboundedList, ruleProjectionSize}
 	for _, rule := range hosts.Rules() {
 		names = append(names, rule.ID)
 	}
 	return names
 }
 
+// hostNames returns the values that Options.Hosts accepts.
 func hostNames() []string {
-	var names []string
+	names := []string{projection.Portable}
 	for _, host := range hosts.All() {
 		names = append(names, host.ID)
 	}
@@ -78,12 +83,7 @@ func Run(c *contract.Contract, opts Options) (*Report, error) {
 
 // Breaking returns a warning for each error in a host that the default profile is meant for.
 func Breaking(c *contract.Contract) diag.List {
-	var opts Options
-	for _, host := range hosts.All() {
-		if host.Profile == projection.Portable {
-			opts.Hosts = append(opts.Hosts, host.ID)
-		}
-	}
+	opts := Options{Hosts: []string{projection.Portable}}
 	// Two packages may be two servers, which are free to use the same tool name.
 	opts.Silenced = []string{ruleDuplicate}
 	var list diag.List
@@ -109,6 +109,7 @@ func run(c *contract.Contract, opts Options) *Report {
 	for i, entry := range c.Tools {
 		tools[i] = &tool{Entry: entry, forms: map[string]*form{}}
 		l.checkTool(tools[i])
+		l.checkSizes(tools[i])
 	}
 	l.checkSilenced(tools)
 	l.checkList(tools)
@@ -121,7 +122,8 @@ func run(c *contract.Contract, opts Options) *Report {
 func chooseHosts(c *contract.Contract, opts Options) []hosts.Host {
 	return slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
 		if len(opts.Hosts) > 0 {
-			return !slices.Contains(opts.Hosts, host.ID)
+			inGroup := host.Profile == projection.Portable && slices.Contains(opts.Hosts, projection.Portable)
+			return !inGroup && !slices.Contains(opts.Hosts, host.ID)
 		}
 		if opts.Profile != "" {
 			return host.Profile != opts.Profile && (host.OptIn || isSpecialised(opts.Profile))
@@ -247,22 +249,27 @@ func (l *linter) checkSilenced(tools []*tool) {
 		for _, name := range t.Silenced {
 			if !seen[name] {
 				seen[name] = true
-				l.own(ruleUnknown, t, fmt.Sprintf("nolint names the unknown rule %q", name), diag.Suggest(name, ruleNames()))
+				l.own(t, Finding{
+					Rule: ruleUnknown, Severity: hosts.Error,
+					Message: fmt.Sprintf("nolint names the unknown rule %q", name),
+					Fix:     diag.Suggest(name, ruleNames()),
+				})
 			}
 		}
 	}
 }
 
-// own reports an error under a rule that is not in the host table. t is nil if the error is about the
-// whole list.
-func (l *linter) own(rule string, t *tool, message, fix string) {
-	f := Finding{Rule: rule, Severity: hosts.Error, Message: message, Fix: fix, Effects: []Effect{}}
+// own reports a finding under a rule that is not in the host table. t is nil
+// if the finding is about the whole list.
+func (l *linter) own(t *tool, f Finding) {
+	if slices.Contains(l.Silenced, f.Rule) || t != nil && slices.Contains(t.Silenced, f.Rule) {
+		return
+	}
 	if t != nil {
-		f.Tool, f.Position = t.Name(), t.Pos
+		f.Tool, f.Position = t.Name(), t.place(f.Path)
 	}
-	if !slices.Contains(l.Silenced, rule) && (t == nil || !slices.Contains(t.Silenced, rule)) {
-		l.report.Findings = append(l.report.Findings, f)
-	}
+	f.Effects = []Effect{}
+	l.report.Findings = append(l.report.Findings, f)
 }
 
 // bytesPerToken is the usual rule of thumb. No tokenizer is run.
@@ -286,7 +293,10 @@ func (l *linter) measure(tools []*tool) {
 	}
 	l.report.Total = sizeOf("", len(list.String()))
 	if l.MaxBytes > 0 && l.report.Total.Bytes > l.MaxBytes {
-		l.own(ruleMaxBytes, nil, fmt.Sprintf("the list takes %d bytes, over the limit of %d", l.report.Total.Bytes, l.MaxBytes),
-			"shorten the largest tools, or serve fewer at a time")
+		l.own(nil, Finding{
+			Rule: ruleMaxBytes, Severity: hosts.Error,
+			Message: fmt.Sprintf("the list takes %d bytes, over the limit of %d", l.report.Total.Bytes, l.MaxBytes),
+			Fix:     "shorten the largest tools, or serve fewer at a time",
+		})
 	}
 }

@@ -22,7 +22,11 @@ func (l *linter) checkList(tools []*tool) {
 	named := map[string]bool{}
 	for _, t := range tools {
 		if named[t.Name()] {
-			l.own(ruleDuplicate, t, "another tool has this name", "rename one, or lint each server by itself")
+			l.own(t, Finding{
+				Rule: ruleDuplicate, Severity: hosts.Error,
+				Message: "another tool has this name",
+				Fix:     "rename one, or lint each server by itself",
+			})
 		}
 		named[t.Name()] = true
 	}

@@ -55,6 +55,11 @@ func geminiKeyword(n *schemadoc.Node) string {
 		"multipleOf", "uniqueItems", "allOf", "oneOf"))
 }
 
+func geminiNullable(n *schemadoc.Node) string {
+	return when(n.Schema.Has("description") && projection.NonNullBranch(n.Schema) != nil,
+		"the description is outside the anyOf")
+}
+
 func geminiEnum(n *schemadoc.Node) string {
 	return when(slices.ContainsFunc(n.Schema.Get("enum").Items(), func(v *jsontree.Value) bool { return v.Text() == "" }),
 		"the enum has a value that is empty or not a string")

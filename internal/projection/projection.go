@@ -48,21 +48,24 @@ type profile struct {
 
 var (
 	portableInput = []rule{
-		inlineRefs, everywhere(dropDialect), everywhere(modernTuples), everywhere(modernBounds), each(dropUnevaluated),
+		inlineRefs, everywhere(dropDialect), modernTuples, everywhere(modernBounds), each(dropUnevaluated),
 		each(modernNulls), each(dropImpossibleBranches), mergeAllOf, flattenRoot,
 		each(dropForbiddenProperties), everywhere(objectProperty), each(constToEnum), each(oneOfToAnyOf),
 		each(itemsOnArrays), each(explicitTypes), each(splitTypes), each(itemsOnArrays),
 		each(inclusiveIntegerBounds), each(plainPatterns), tupleRule,
 	}
-	portableOutput = []rule{everywhere(objectProperty), tupleRule}
+	// Without $schema, clients read an output as 2020-12, so older dialects are converted.
+	portableOutput = []rule{
+		everywhere(dropDialect), modernTuples, everywhere(modernBounds), everywhere(objectProperty), tupleRule,
+	}
 
 	profiles = []profile{
 		{name: Exact},
 		{name: Draft07, input: []rule{tupleRule}, output: []rule{tupleRule}},
 		{name: Portable, input: portableInput, output: portableOutput},
 		subsetProfile(Basic, refuse(references), each(basicSubset.restrict)),
-		subsetProfile(Gemini, refuse(references), refuse(anyValues), bareAnyOf,
-			each(inclusiveBounds), each(geminiSubset.restrict)),
+		subsetProfile(Gemini, refuse(references), refuse(anyValues), each(dropHeader), each(modernNulls), bareAnyOf,
+			each(inclusiveBounds), each(geminiSubset.restrict), each(annotateNonNullBranch)),
 		subsetProfile(OpenAIStrict, bareAnyOf, refuse(unresolvedReferences),
 			refuse(maps), refuse(anyValues), refuse(optionalNulls),
 			each(openAISubset.restrict), each(closeObjects), each(requireAll), each(bareRefs)),

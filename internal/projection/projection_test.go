@@ -106,6 +106,14 @@ func TestRewritesOfOneProperty(t *testing.T) {
 			`{'type':'array','prefixItems':[{'anyOf':[{'oneOf':[` + str + `,` + num + `]},{'type':'null'}]}],'items':false}`,
 			`{'type':'array','items':{'anyOf':[{'anyOf':[` + str + `,` + num + `]},{'type':'null'}]},'description':'(elements in order: string or number or null) (maxItems: 1)'}`},
 		{Basic, "keywords of another type", `{'type':'string','properties':{'a':{}},'minimum':1}`, str},
+		{Gemini, "header", `{'type':'string','x-mcp-header':'R'}`, str},
+		{Gemini, "header in a nullable object", `{'type':'object','nullable':true,'properties':{'r':{'type':'string','x-mcp-header':'R'}}}`,
+			`{'anyOf':[{'type':'object','properties':{'r':` + str + `}},{'type':'null'}]}`},
+		{Gemini, "nullable with a description", `{'type':['string','null'],'description':'D.','format':'uri','default':'a:b'}`,
+			`{'anyOf':[{'type':'string','description':'D. (format: uri)','default':'a:b'},{'type':'null'}]}`},
+		{Gemini, "null first, and as the default", `{'anyOf':[{'type':'null'},` + str + `],'title':'T','default':null}`,
+			`{'anyOf':[{'type':'null'},{'type':'string','title':'T'}],'default':null}`},
+		{Gemini, "nullable with two other types", `{'anyOf':[` + str + `,` + num + `,{'type':'null'}],'description':'D.'}`, same},
 		{Gemini, "integer enum", `{'type':'integer','enum':[1,2]}`, `{'type':'integer','description':'(enum: [1,2])'}`},
 		{Gemini, "exclusive bound", `{'type':'number','exclusiveMinimum':0}`,
 			`{'type':'number','minimum':0,'description':'(exclusiveMinimum: 0)'}`},
@@ -159,7 +167,26 @@ func TestPortableRoots(t *testing.T) {
 	}
 }
 
-func TestOutputsGetOnlyTwoRewrites(t *testing.T) {
+func TestOutputsLoseTheirDialect(t *testing.T) {
+	exact := schema(`{'$schema':'http://json-schema.org/draft-07/schema#','type':'object','properties':{
+		'pair':{'type':'array','items':[` + str + `,` + num + `],'additionalItems':false},
+		'first':{'$ref':'#/properties/pair/items/0'},
+		'ratio':{'minimum':0,'exclusiveMinimum':true}}}`)
+	want := schema(`{'type':'object','properties':{
+		'pair':` + widePair + `,'first':{'$ref':'#/$defs/schema1'},'ratio':{'exclusiveMinimum':0}},
+		'$defs':{'schema1':` + str + `}}`)
+	for _, profile := range Profiles() {
+		expected := want
+		if profile == Exact || profile == Draft07 {
+			expected = exact
+		}
+		if got := project(t, profile, nil, exact).Output; !got.Equal(expected) {
+			t.Errorf("%s gives %s", profile, got)
+		}
+	}
+}
+
+func TestOutputsSkipTheRewritesOfInputs(t *testing.T) {
 	const rest = `'n':{'type':['integer','null'],'exclusiveMinimum':0},'l':{'type':'array'}},'oneOf':[{'required':['a']}]}`
 	want := schema(`{'properties':{'a':{},'b':{'not':{}},'t':` + widePair + `,` + rest).String()
 	for _, profile := range Profiles()[2:] {

@@ -81,7 +81,16 @@ func hasIdentifier(schema *jsontree.Value) bool {
 }
 
 // modernTuples converts draft-07's list in items, which 2020-12 does not allow.
-func modernTuples(n *Node) { schemadoc.ConvertTuple(n.Schema) }
+func modernTuples(d *document) {
+	if !schemadoc.AnyNode(d.root, func(n *Node) bool { return n.Schema.Get("items").Kind() == jsontree.Array }) {
+		return
+	}
+	// The conversion renames these keywords, which would break a reference through them.
+	d.hoist(func(ref string) bool {
+		return strings.Contains(ref, "/items") || strings.Contains(ref, "/additionalItems")
+	})
+	schemadoc.Walk(d.root, func(n *Node) { schemadoc.ConvertTuple(n.Schema) })
+}
 
 // tuplesToLists removes prefixItems, and describes the order of the elements instead. It runs after
 // the tuple rule, which has made items accept every position.

@@ -38,7 +38,7 @@ func TestHostTableOnTheTypeScriptClient(t *testing.T) {
 	scenarios := jsontree.NewArray()
 	var wants []string
 	for _, c := range []struct{ rule, output, want string }{
-		{"", property(`{'type':'array'}`), "ok"},
+		{"", property(`{'type':'array','maxItems':1}`), "ok"},
 		{"invalid-schema", property(`{'type':'text'}`), "list failed"},
 		{"root-type", `{'type':'array'}`, "list failed"},
 		{"root-type", `{'type':'object','required':null}`, "list failed"},

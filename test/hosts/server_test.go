@@ -78,8 +78,9 @@ func TestEveryCallHasAFormUnderEachProfile(t *testing.T) {
 				if !served.Equal(result.Input) || (result.Fallback != "") != slices.Contains(fallbacks, name) {
 					t.Fatalf("it serves %s, and the fallback is %q", served, result.Fallback)
 				}
-				if name == "routed" && served.Get("properties").Get("region").Get("x-mcp-header").Text() != "Region" {
-					t.Errorf("the header is lost: %s", served)
+				hasHeader := served.Get("properties").Get("region").Get("x-mcp-header").Text() == "Region"
+				if name == "routed" && hasHeader == (profile == projection.Gemini) {
+					t.Errorf("every profile except gemini should list the header: %s", served)
 				}
 				valid, accepts := validator(t, jsonschema.Draft2020, input), validator(t, jsonschema.Draft2020, served)
 				calls := rapid.Custom(func(t *rapid.T) *jsontree.Value {

@@ -22,6 +22,7 @@ var (
 	zedSchemas      = source("zed-industries/zed/blob/3442c3d04b3bca3e3f702c70a7e792587a4c6b7b/crates/language_model/src/tool_schema.rs")
 	pythonResults   = source("modelcontextprotocol/python-sdk/blob/57394b0548d1e2dc2dce8d67d84985769df3b8bb/src/mcp/client/session.py")
 	geminiArguments = source("google-gemini/gemini-cli/blob/02ca8a43f2fa70bbe2d8c86c4b2d902ccddef6de/packages/core/src/utils/schemaValidator.ts")
+	genAISchemas    = source("googleapis/js-genai/blob/a79ec8f7c9506ecbe13028df9b6a1f8e5d757018/src/_transformers.ts")
 	goHeaders       = Evidence{Source, "mcp/streamable_headers.go in the Go SDK 1.9.1"}
 	openAINames     = Evidence{Documented, "https://github.com/openai/openai-python/blob/9c23e2dda7b4d6f61f3123ad89e01ad0e80e6fa9/src/openai/types/shared/function_definition.py"}
 	ajvTests        = Evidence{Tested, "test/hosts/ajv_test.go"}
@@ -211,6 +212,12 @@ var subsetRules = []Rule{
 		"leave it out, and check in the server what it asserted", []Effect{
 			{"gemini", Input, Error, refusesRequest + ", unless the host strips it", report("pizza-bot-app/pizza-bot/issues/62")},
 		}},
+	{"gemini-header", "`x-mcp-header` in an input", "leave it out, and do not require the header", []Effect{
+		{"gemini zed-gemini", Input, Error, refusesRequest + " (seen in Zed 1.15)", report("zed-industries/zed/issues/62539")},
+	}},
+	{"gemini-nullable", "A description beside an `anyOf` of one type and null", "move it into the non-null branch", []Effect{
+		{"gemini", Input, Note, "loses the description, if the request is made with Google's JavaScript SDK", genAISchemas},
+	}},
 	{"gemini-enum", "An enum with a value that is not a string, or is empty", "list the values in the description", []Effect{
 		{"gemini", Input, Error, refusesRequest + "; for the empty string this is second-hand",
 			report("weave-os/router/pull/65")},
