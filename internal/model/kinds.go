@@ -150,7 +150,7 @@ func (t *Type) JSONKind() jsontree.Kind {
 		return kindsByTypeName[t.Keywords.JSON.Get("type").Text()]
 	case t.ByName():
 		return jsontree.String
-	case t.Kind == Union && t.Body.Discriminator != "":
+	case t.Kind == Union && (t.Body.Discriminator != "" || t.Body.IsUntagged()):
 		return jsontree.Object
 	}
 	return t.Kind.Info().JSON

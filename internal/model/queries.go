@@ -126,7 +126,8 @@ func AllowsNull(schema *jsontree.Value) bool {
 	return !schema.IsFalse()
 }
 
-// Default returns the JSON that is used when the field is absent, or nil.
+// Default returns the JSON that is used when the field is absent, or nil. A
+// required field's default is only listed in the schema.
 func (f *Field) Default() *jsontree.Value { return f.Type.Held().Keywords.Default }
 
 // BehindPointer reports whether the field comes from an embedded pointer.

@@ -157,6 +157,10 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 			p.diags.Warnf(s.pos, "%s%s", s.path, s.advise(text))
 		}
 	}
+	if dir == input && t.Body.IsUntagged() {
+		p.report(s, ": "+p.nameOf(t)+" is a union of structs with no discriminator, so it cannot be decoded; "+
+			"add discriminator=KEY to its //mcp:union")
+	}
 	key := reachedBody{t.Body, dir}
 	if p.reached[key] {
 		return

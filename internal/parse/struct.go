@@ -206,8 +206,6 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 	switch {
 	case required.On() && optional.On():
 		p.diags.Errorf(optional.Pos, "a field cannot be both required and optional; remove one")
-	case required.On() && schema.Get("default") != nil:
-		p.diags.Errorf(required.Pos, "a required field never takes its default; remove one")
 	case required.On() || optional != nil && !optional.On():
 		field.Required = true
 		if hasDefault && schema.Get("default") == nil {

@@ -107,7 +107,7 @@ func (c *Checker) counts(k *model.Keywords, pos diag.Position) {
 }
 
 func (c *Checker) variants(union *model.Type) {
-	if union.Body.Discriminator != "" {
+	if union.Body.Discriminator != "" || union.Body.IsUntagged() {
 		return
 	}
 	for i, variant := range union.Body.Variants {

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/shared/format"
 )
@@ -43,7 +44,10 @@ func (c *Checker) enforceable(schema *jsontree.Value, pos diag.Position, context
 				c.Diagnostics.Errorf(pos, "%spattern %s: %v", context, value, err)
 			}
 		case "format":
-			c.format(value.Text(), pos)
+			// A number's format, such as int64, only says how the number is stored.
+			if !isOnlyNumeric(schema) {
+				c.format(value.Text(), pos)
+			}
 		case "multipleOf":
 			c.step(value, pos, context)
 		}
@@ -51,6 +55,11 @@ func (c *Checker) enforceable(schema *jsontree.Value, pos diag.Position, context
 			c.enforceable(subschema, pos, context)
 		}
 	}
+}
+
+func isOnlyNumeric(schema *jsontree.Value) bool {
+	return (schemadoc.HasType(schema, "integer") || schemadoc.HasType(schema, "number")) &&
+		!schemadoc.HasType(schema, "string")
 }
 
 // schemasIn returns the schemas that a keyword's value contains.

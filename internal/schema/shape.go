@@ -195,6 +195,9 @@ func (b *builder) union(body *model.Body) *jsontree.Value {
 		branch := b.object(variant.Type, jsontree.Member{Key: body.Discriminator, Value: name})
 		branches.Append(b.annotate(branch, variant.Type))
 	}
+	if body.IsUntagged() { // A value may match more than one of the structs.
+		return typed("object").Set("anyOf", branches)
+	}
 	if body.Discriminator == "" {
 		return jsontree.NewObject().Set("oneOf", branches)
 	}

@@ -165,12 +165,7 @@ func (c *converter) structure(s *jsontree.Value, at place, stem string) goType {
 
 func (c *converter) property(goName string, schema *jsontree.Value, required bool, at place) *field {
 	t := c.typeOf(schema, at)
-	keys := []string{"title", "default", "examples", "deprecated", "x-mcp-header"}
-	if required {
-		// A default is never applied to what must be sent.
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key == "default" })
-	}
-	f := c.field(goName, t, at, keys...)
+	f := c.field(goName, t, at, "title", "default", "examples", "deprecated", "x-mcp-header")
 	f.json, f.required = at.property, required
 	switch {
 	case required, t.annotations.Has("default") && !t.nullable:

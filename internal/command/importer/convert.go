@@ -39,6 +39,7 @@ func (p place) child(path, name string) place {
 // converter turns the schemas of one document into types.
 type converter struct {
 	*entry
+	isResult     bool // the document is an output schema
 	refs         *schemadoc.Resolver
 	converted    map[*jsontree.Value]*goType // nil while the schema is being converted
 	fingerprints map[*jsontree.Value]string
@@ -50,7 +51,7 @@ type converter struct {
 // root declares the struct for a whole input or output. It returns nil for an input with nothing in it.
 func (e *entry) root(path, name string, schema *jsontree.Value) *decl {
 	c := &converter{
-		entry: e, refs: schemadoc.NewResolver(schema),
+		entry: e, isResult: path == "output", refs: schemadoc.NewResolver(schema),
 		converted: map[*jsontree.Value]*goType{}, fingerprints: map[*jsontree.Value]string{},
 	}
 	at := place{path: path, name: name, unshared: true}
@@ -84,7 +85,7 @@ func (c *converter) rootType(s *jsontree.Value, at place) goType {
 			return c.named(c.plain(own, at), at)
 		}
 	}
-	if at.path == "output" && slices.Equal(typesOf(s), []string{"array"}) {
+	if c.isResult && slices.Equal(typesOf(s), []string{"array"}) {
 		c.notef(at.path, `is an array, which mcpgen sends as the "result" of an object`)
 		c.leftOut(at, schemadoc.Only(s, annotationKeywords...))
 		return c.named(c.plain(schemadoc.Without(s, annotationKeywords...), at), at)
@@ -94,7 +95,7 @@ func (c *converter) rootType(s *jsontree.Value, at place) goType {
 	}
 	c.leftOut(at, beyond)
 	s = c.withBranchProperties(s)
-	if len(propertyNames(s)) == 0 && at.path != "output" && !isClosed(s) {
+	if len(propertyNames(s)) == 0 && !c.isResult && !isClosed(s) {
 		return goType{}
 	}
 	return c.structure(s, at, strings.TrimSuffix(at.name, "Args"))

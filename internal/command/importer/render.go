@@ -228,7 +228,7 @@ func (f *field) write(b *strings.Builder) {
 	if f.nullable {
 		expr = nullable(expr)
 	}
-	if f.required && (f.pointer || f.nullable) {
+	if f.required && (f.pointer || f.nullable || f.annotations.Has("default")) {
 		keywords = append([]string{"required"}, keywords...)
 	}
 	writeLines(b, "\t", f.comment, directiveLines(directive.Schema, keywords))

@@ -171,7 +171,7 @@ func TestGitHubTools(t *testing.T) {
 	}
 	lines := bytes.Count([]byte(testenv.Read(t, filepath.Join(trip.dir, "github_mcp.gen.go"))), []byte("\n"))
 	t.Logf("%d generated lines, %.1f for each tool", lines, float64(lines)/117)
-	if lines > 80*117 {
-		t.Error("more than 80 generated lines for each tool")
+	if lines > 90*117 {
+		t.Error("more than 90 generated lines for each tool")
 	}
 }

@@ -195,6 +195,10 @@ func (c *converter) fingerprint(schema *jsontree.Value) string {
 	hash, ok := sha256.New(), true
 	hash.Write([]byte(schema.String()))
 	schemadoc.Walk(schema, func(n *schemadoc.Node) {
+		// The type for such a union cannot be an argument, so an input must not share it.
+		if c.isResult && c.becomesUntagged(n.Schema) {
+			hash.Write([]byte("result"))
+		}
 		if n.Schema.Has("$ref") && ok {
 			target := c.target(n.Schema)
 			ok = target != nil && c.fingerprint(target) != ""

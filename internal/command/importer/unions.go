@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
@@ -12,10 +13,12 @@ import (
 type branch struct {
 	schema *jsontree.Value // with references merged, and with the keywords that are beside the union
 	kind   string          // its one type
+	label  string          // for its type's name and its path, if its kind does not set it apart
 	name   string          // of the definition that it refers to, or ""
 }
 
-// planUnion plans an interface type for a union whose branches differ by a discriminator or by their JSON kind.
+// planUnion plans an interface type for a union whose branches differ by a discriminator or by their
+// JSON kind, or for an anyOf of structs in a result.
 func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 	branches, used := c.branches(s)
 	if len(branches) < 2 {
@@ -25,10 +28,11 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 		return c.planConstants(branches, values, at, used)
 	}
 	discriminator := c.discriminator(branches)
+	untagged := c.isUntagged(s, branches)
 	kinds := namespace{}
 	for _, b := range branches {
 		kinds[schemadoc.JSONKind(b.kind)]++
-		if discriminator == "" && kinds[schemadoc.JSONKind(b.kind)] > 1 {
+		if discriminator == "" && !untagged && kinds[schemadoc.JSONKind(b.kind)] > 1 {
 			return nil, nil
 		}
 		build, used := c.plan(schemadoc.Without(b.schema, annotationKeywords...), place{unshared: true})
@@ -43,12 +47,49 @@ func (c *converter) planUnion(s *jsontree.Value, at place) (builder, []string) {
 			d.directives[0] += " discriminator=" + quoteIfNeeded(discriminator)
 		}
 		c.pending = append(c.pending, func() {
+			if untagged {
+				nameByProperty(branches)
+			}
 			for _, b := range branches {
 				c.variant(d, b, discriminator, at)
 			}
 		})
 		return goType{expr: d.name, decl: d, zeroIsAbsent: true}
 	}, used
+}
+
+// isUntagged reports whether s is an anyOf of structs that have no discriminator,
+// such as a value or an error. Only a result can be that, since it is never decoded.
+func (c *converter) isUntagged(s *jsontree.Value, branches []branch) bool {
+	notStruct := func(b branch) bool {
+		return b.kind != "object" || len(propertyNames(b.schema)) == 0 && !isClosed(b.schema)
+	}
+	return c.isResult && unionKeyword(s) == "anyOf" && len(branches) > 1 &&
+		!slices.ContainsFunc(branches, notStruct) && c.discriminator(branches) == ""
+}
+
+// becomesUntagged is isUntagged for a schema as it is written in the document.
+func (c *converter) becomesUntagged(schema *jsontree.Value) bool {
+	s := c.flat(schema)
+	s = cmp.Or(withoutNull(s), s)
+	branches, _ := c.branches(s)
+	return c.isUntagged(s, branches)
+}
+
+// nameByProperty labels each branch with its first property that no other branch has.
+func nameByProperty(branches []branch) {
+	uses := map[string]int{}
+	for _, b := range branches {
+		for _, name := range propertyNames(b.schema) {
+			uses[name]++
+		}
+	}
+	for i, b := range branches {
+		names := propertyNames(b.schema)
+		if own := slices.IndexFunc(names, func(name string) bool { return uses[name] == 1 }); own >= 0 {
+			branches[i].label = names[own]
+		}
+	}
 }
 
 // gainsFromJSON reports whether json= would keep a constraint that the Go type does not express.
@@ -75,7 +116,7 @@ func (c *converter) branches(s *jsontree.Value) (branches []branch, used []strin
 		case len(types) == 0 || unionKeyword(own) != "":
 			return nil, nil
 		case len(types) == 1:
-			branches = append(branches, branch{own, types[0], definitionName(schema)})
+			branches = append(branches, branch{schema: own, kind: types[0], name: definitionName(schema)})
 		default:
 			branches = append(branches, splitByType(own)...)
 		}
@@ -149,7 +190,8 @@ func (c *converter) discriminator(branches []branch) string {
 }
 
 func (c *converter) variant(union *decl, b branch, discriminator string, from place) {
-	at := from.child("("+b.kind+")", union.name+titled(b.kind))
+	label := cmp.Or(b.label, b.kind)
+	at := from.child("("+quoteIfNeeded(label)+")", union.name+titled(label))
 	at.short, at.unshared = b.name, true
 	s := schemadoc.Without(b.schema, annotationKeywords...)
 	var t goType
