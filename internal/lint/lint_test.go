@@ -157,6 +157,13 @@ func TestRulesOfTheWholeList(t *testing.T) {
 	}
 }
 
+func TestEachRouterMayHaveAToolOfOneName(t *testing.T) {
+	read, write := generated(`'router':'Read'`), generated(`'router':'Write'`)
+	if got := pathsOf(ruleDuplicate, mustRun(t, Options{}, read, write, read)); len(got) != 1 {
+		t.Errorf("got %d duplicates, want 1", len(got))
+	}
+}
+
 func generated(members string, profiles ...string) contract.Entry {
 	return contract.Entry{
 		JSON: toolWith(members), Profiles: append(profiles, projection.Exact, projection.Portable),

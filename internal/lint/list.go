@@ -19,16 +19,17 @@ var listChecks = map[string]func([]*form) string{
 }
 
 func (l *linter) checkList(tools []*tool) {
-	named := map[string]bool{}
+	named := map[[2]string]bool{}
 	for _, t := range tools {
-		if named[t.Name()] {
+		key := [2]string{t.JSON.Get("router").Text(), t.Name()} // Each router may have its own tool of a name.
+		if named[key] {
 			l.own(t, Finding{
 				Rule: ruleDuplicate, Severity: hosts.Error,
 				Message: "another tool has this name",
 				Fix:     "rename one, or lint each server by itself",
 			})
 		}
-		named[t.Name()] = true
+		named[key] = true
 	}
 	for _, rule := range l.rules {
 		if listChecks[rule.ID] == nil {

@@ -56,8 +56,9 @@ func (s section) compare(before, after []contract.Entry) []Change {
 	return changes
 }
 
-// match pairs each old entry with the new one that has its name, or has it as an alias. Identical
-// entries are paired first, since two servers in one repository may use the same name.
+// match pairs each old entry with the new one that has its name, or has it as an alias. Two servers in
+// one repository, or two routers, may use the same name. So identical entries are paired first, and
+// then those of the same router.
 func (s section) match(before, after []contract.Entry) []*entryDiff {
 	var pairs []*entryDiff
 	for _, entry := range before {
@@ -79,6 +80,7 @@ func (s section) match(before, after []contract.Entry) []*entryDiff {
 		}
 	}
 	pairBy(schemadoc.Canonical)
+	pairBy(func(entry *jsontree.Value) string { return entry.Get(s.key).String() + entry.Get("router").String() })
 	pairBy(func(entry *jsontree.Value) string { return entry.Get(s.key).Text() })
 
 	byAlias := map[string]*jsontree.Value{}

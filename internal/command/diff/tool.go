@@ -24,7 +24,7 @@ func (e *entryDiff) tool() []string {
 	case after.Kind() > jsontree.Null:
 		e.add(Additive, outputAdded, "", "now has an output schema")
 	}
-	return []string{"aliases", "scopes", "title", "annotations", "execution", "inputSchema", "outputSchema"}
+	return []string{"aliases", "scopes", "router", "title", "annotations", "execution", "inputSchema", "outputSchema"}
 }
 
 func (e *entryDiff) names() {

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ func (e *entry) tool() {
 		e.notef("", "renamed to %s, since MCP does not allow that name", legal)
 	}
 	f.named(legal)
+	f.text("router", routerOf(e.json))
 
 	annotations := e.json.Get("annotations")
 	title := cmp.Or(e.json.Get("title").Text(), annotations.Get("title").Text())
@@ -75,6 +77,9 @@ func (e *entry) tool() {
 			used = append(used, extra.key)
 		}
 	}
+	if routerOf(e.json) != "" {
+		used = append(used, "router")
+	}
 	if contract.TaskSupport(e.json) == contract.DefaultTaskSupport {
 		used = append(used, "execution")
 		e.dropped("execution", e.json.Get("execution"), "taskSupport")
@@ -86,6 +91,15 @@ func (e *entry) tool() {
 	if schema := e.json.Get("outputSchema"); schema.Kind() > jsontree.Null {
 		f.output = e.root("output", e.function+"Result", schema)
 	}
+}
+
+// routerOf returns the router= that a contract file records for a tool, or "".
+// Another server may use that key for something else.
+func routerOf(tool *jsontree.Value) string {
+	if name := tool.Get("router").Text(); token.IsIdentifier(name) && token.IsExported(name) {
+		return name
+	}
+	return ""
 }
 
 func isBadIcon(icon *jsontree.Value) bool { return model.IconProblem(icon) != "" }

@@ -118,15 +118,16 @@ type entry struct {
 
 func (im *importer) entries(section, key string, listed []contract.Entry, convert func(*entry)) []*entry {
 	var entries []*entry
-	seen := map[string]bool{}
+	seen := map[[2]string]bool{}
 	for _, item := range listed {
 		id := item.JSON.Get(key).Text()
 		e := &entry{importer: im, json: item.JSON, label: section + " " + quoteIfNeeded(id), convert: convert}
-		if seen[id] {
+		unique := [2]string{routerOf(item.JSON), id}
+		if seen[unique] {
 			e.notef("", "left out, since an earlier %s has the same %s", section, key)
 			continue
 		}
-		seen[id] = true
+		seen[unique] = true
 		base := exported(item.Name(), "X")
 		e.function = im.names.claim(base, base+exported(section, ""))
 		// Without the suffix, the go command would treat run_test.go as a test, and build_windows.go

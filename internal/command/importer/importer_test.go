@@ -59,6 +59,26 @@ func TestSharedSubschemasStayShared(t *testing.T) {
 	}
 }
 
+func TestToolsKeepTheirRouters(t *testing.T) {
+	tools := `[{"name":"t","router":"Read"},{"name":"t","router":"Write"},{"name":"u","router":"/v1"}]`
+	result, err := Import(parse(t, []byte(tools)), Target{Package: "p"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all strings.Builder
+	for _, file := range result.Files {
+		all.Write(file.Content)
+	}
+	for text, want := range map[string]int{"router=Read": 1, "router=Write": 1, "router=": 2} {
+		if got := strings.Count(all.String(), text); got != want {
+			t.Errorf("%s is there %d times in\n%s", text, got, &all)
+		}
+	}
+	if notes := fmt.Sprint(result.Notes); strings.Count(notes, "left out") != 1 {
+		t.Errorf("only the router of u should be left out: %s", notes)
+	}
+}
+
 func FuzzImport(f *testing.F) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range paths {
