@@ -57,7 +57,8 @@ func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 	flags.IntVar(&tools.MaxScriptCalls, "max-script-calls", 0,
 		"the maximum number of requests in one run of a script (default 50)")
 	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0,
-		"how much the heap may grow while a script runs (default 256 MiB)")
+		"how much memory one run of a script may hold (default 256 MiB)")
+	flags.IntVar(&tools.MaxScriptWorkers, "max-script-workers", 0, "how many scripts may run at once (default 16)")
 	return flags
 }
 

@@ -44,13 +44,16 @@ type Options struct {
 	ScriptTimeout time.Duration
 	// MaxScriptCalls is the most requests of one run of a script. The default is 50.
 	MaxScriptCalls int
-	// MaxScriptBytes is how much the process's heap may grow while a script
-	// computes. The default is 256 MiB.
+	// MaxScriptBytes is how much memory one run of a script may hold. The default is 256 MiB.
 	MaxScriptBytes int
+	// MaxScriptWorkers is how many scripts may run at once, each in a process
+	// of its own. Further calls wait for up to ScriptTimeout. The default is 16.
+	MaxScriptWorkers int
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.MaxRows, o.MaxResponseBytes, o.MaxScriptCalls, o.MaxScriptBytes) < 0 || o.ScriptTimeout < 0 {
+	lowest := min(o.MaxRows, o.MaxResponseBytes, o.MaxScriptCalls, o.MaxScriptBytes, o.MaxScriptWorkers)
+	if lowest < 0 || o.ScriptTimeout < 0 {
 		return o, errors.New("a limit is negative; give a positive one, or zero for the default")
 	}
 	if o.LookupEnv == nil {
@@ -61,5 +64,6 @@ func (o Options) withDefaults() (Options, error) {
 	o.ScriptTimeout = cmp.Or(o.ScriptTimeout, 30*time.Second)
 	o.MaxScriptCalls = cmp.Or(o.MaxScriptCalls, 50)
 	o.MaxScriptBytes = cmp.Or(o.MaxScriptBytes, 256<<20)
+	o.MaxScriptWorkers = cmp.Or(o.MaxScriptWorkers, 16)
 	return o, nil
 }

@@ -3,8 +3,8 @@ package declared
 import (
 	"fmt"
 	"net/http"
-	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -44,6 +44,8 @@ func TestScripts(t *testing.T) {
 			[]string{`POST /v1/a {"n":[1]}`, `PUT /v1/a [1]`, `PATCH /v1/1 {"n":2}`, `DELETE /v1/1`, `HEAD /v1/a?n=1`}},
 		{"return [{}, '{}', new (class {})(), Object.create(null), new Date(0), [...new Set('aa')], Object.assign(new Map(), {toJSON: () => 1})]",
 			`[{},"{}",{},{},"1970-01-01T00:00:00.000Z",["a"],1]`, nil},
+		{"return [(1.5).toLocaleString(), 'a'.localeCompare('B', 'en'), new Date(2030, 0, 31).toLocaleDateString('en-US')]",
+			`["1.5",-1,"01/31/2030"]`, nil},
 		{"return await Promise.allSettled([api.get('/missing')])",
 			`[{"status":"rejected","reason":"Error: api.get: the backend answered 404 Not Found: 404 page not found"}]`, []string{"GET /v1/missing"}},
 		{"try { await api.get('/missing') } catch (e) { return e.message }", `"api.get: the backend answered 404 Not Found: 404 page not found"`, []string{"GET /v1/missing"}},
@@ -78,6 +80,13 @@ func TestScriptFailures(t *testing.T) {
 		{"return /a/", "RegExp has no JSON", 0},
 		{"await api.post('/a', {ids: new Set([1])})", "Set has no JSON", 0},
 		{"await api.post('/a', {}, {headers: {'If-Match': '1'}})", "only a path and data", 0},
+		{"return (1234.5).toLocaleString('en-US')", "scripts have no Intl; use toFixed", 0},
+		{"return (1234.5).toLocaleString(undefined, {minimumFractionDigits: 2})", "scripts have no Intl", 0},
+		{"return 1234n.toLocaleString('de')", "scripts have no Intl", 0},
+		{"return [1234.5].toLocaleString('de')", "scripts have no Intl", 0},
+		{"return new Date(0).toLocaleString('en-US', {timeZone: 'Asia/Tokyo'})", "scripts have no Intl; use toISOString", 0},
+		{"return new Date(0).toLocaleDateString('de-DE')", "scripts have no Intl", 0},
+		{"return 'a2'.localeCompare('a10', undefined, {numeric: true})", "scripts have no Intl", 0},
 		{"await api.get('/../admin')", `cannot have the segment ".."`, 0},
 		{"await api.get('" + other.URL + "/a')", "cannot contain //", 0},
 		{"await api.get('/{id}', {id: 'a/b'})", "cannot contain a slash", 0},
@@ -86,11 +95,11 @@ func TestScriptFailures(t *testing.T) {
 		{"for (;;) try { await api.get('/a') } catch {}", "limit of 50 API calls", 50},
 		{"const f = () => f(); try { f() } catch {}", "limit of 1000 nested calls", 0},
 		{"const f = () => [1].map(f); f()", "limit of 1000 nested calls", 0},
-		{"try { JSON.parse('['.repeat(4e6)) } catch {}", "limit of 1000 levels of nesting", 0},
-		{"new RegExp('('.repeat(2e6) + ')'.repeat(2e6))", "characters in a regular expression", 0},
-		{"RegExp('a'.repeat(65537))", "characters in a regular expression", 0},
-		{"'a'.match('a'.repeat(65537))", "characters in a regular expression", 0},
-		{"try { 'x'.repeat(1e12) } catch {}", "limit of 16 MiB", 0},
+		{"try { JSON.parse('['.repeat(2e6)) } catch {}", "the script was stopped", 0},
+		{"new RegExp('('.repeat(1e6) + ')'.repeat(1e6))", "the script was stopped", 0},
+		{"try { 'x'.repeat(1e9) } catch {}", "limit of 16 MiB", 0},
+		{"'x'.repeat(1e12)", "the script ", 0},
+		{"new Uint8Array(1e9).fill(1)", "limit of 16 MiB", 0},
 		{"Array(4e9).fill(0)", "limit of 16 MiB", 0},
 		{"[...Array(4e9)]", "limit of 16 MiB", 0},
 		{"[...Array(4e9).keys()]", "limit of 16 MiB", 0},
@@ -112,7 +121,7 @@ func TestScriptTimeLimit(t *testing.T) {
 		"for (;;) try { while (true) await 0 } catch {} finally { continue }",
 		"try { await api.get('/stalled') } catch { return 'caught' }",
 		"return { toJSON() { while (true) {} } }",
-		"return /^(?=a)(a+)+$/.test('a'.repeat(23) + 'b')",
+		"return /^(?=a)(a+)+$/.test('a'.repeat(64) + 'b')",
 	} {
 		s := serve(t, m.backend("")+scriptTool("if (args.quick) return 1;\n"+script, `name = "quick", type = "boolean"`),
 			declared.Options{ScriptTimeout: 50 * time.Millisecond})
@@ -123,18 +132,67 @@ func TestScriptTimeLimit(t *testing.T) {
 	}
 }
 
-func TestAWaitingScriptIsNotBlamedForOthersMemory(t *testing.T) {
-	var held []byte
-	m := newMock(t, func(_ http.ResponseWriter, _ *http.Request, n int) {
-		if n == 0 {
-			held = make([]byte, 256<<20)
+func TestScriptsAreNotBlamedForEachOthersMemory(t *testing.T) {
+	const scripts, items = 3, 150_000
+	reply := "[" + strings.Repeat(`{"id":1234,"name":"abc"},`, items-1) + "{}]" // 3.75 MB
+	var holding sync.WaitGroup
+	holding.Add(scripts)
+	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if strings.HasSuffix(r.URL.Path, "items") {
+			fmt.Fprint(w, reply)
+			return
 		}
-		time.Sleep(50 * time.Millisecond) // for some samples
+		// Answer only once every script holds its list.
+		holding.Done()
+		holding.Wait()
 	})
-	serve(t, m.backend("")+scriptTool("await api.get('/a'); await api.get('/b'); return 1"), declared.Options{MaxScriptBytes: 16 << 20}).
-		want(t, "t", `{}`, "1")
-	m.Close()
-	runtime.KeepAlive(held)
+	script := scriptTool("const items = await api.get('/items'); await api.get('/others'); return items.length")
+	s := serve(t, m.backend("http.timeout_seconds = 120")+script, declared.Options{ScriptTimeout: 2 * time.Minute})
+	var calls sync.WaitGroup
+	for range scripts {
+		calls.Go(func() {
+			if r, err := s.try(t.Context(), "t", `{}`); err != nil || r.text != fmt.Sprint(items) {
+				t.Errorf("got %+v, %v", r, err)
+				holding.Done()
+			}
+		})
+	}
+	calls.Wait()
+}
+
+func TestGarbageDoesNotCountAgainstAScript(t *testing.T) {
+	const script = "let n = 0; for (let i = 0; i < 1000; i++) n += 'x'.repeat(1e5).length; return n"
+	serve(t, newMock(t, nil).backend("")+scriptTool(script), declared.Options{MaxScriptBytes: 16 << 20}).
+		want(t, "t", `{}`, "100000000")
+}
+
+func TestCallsWaitForAWorker(t *testing.T) {
+	started, finish := make(chan bool, 2), make(chan bool)
+	m := newMock(t, func(_ http.ResponseWriter, r *http.Request, _ int) {
+		started <- true
+		select {
+		case <-finish:
+		case <-r.Context().Done():
+		}
+	})
+	s := serve(t, m.backend("")+scriptTool("await api.get('/a'); return 1"), declared.Options{MaxScriptWorkers: 1})
+	var calls sync.WaitGroup
+	for range 2 {
+		calls.Go(func() {
+			if r, err := s.try(t.Context(), "t", `{}`); err != nil || r.text != "1" {
+				t.Errorf("got %+v, %v", r, err)
+			}
+		})
+	}
+	if !eventually(func() bool { return len(started) > 0 }) {
+		t.Fatal("no script ran")
+	}
+	time.Sleep(200 * time.Millisecond) // time for a second script to start, if the limit is broken
+	if len(started) != 1 {
+		t.Error("two scripts ran at once")
+	}
+	close(finish)
+	calls.Wait()
 }
 
 func TestAScriptsIntegersAreNeverRounded(t *testing.T) {

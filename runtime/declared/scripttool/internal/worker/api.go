@@ -1,9 +1,8 @@
-package scripttool
+package worker
 
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -27,10 +26,14 @@ func (s *script) api() *goja.Object {
 			value, err := s.request(method, call.Argument(0), call.Argument(1), call.Argument(2))
 			if err != nil {
 				settle = reject
-				value, err = s.vm.New(s.vm.Get("Error"), s.vm.ToValue(fmt.Sprintf("api.%s: %v", strings.ToLower(method), err)))
+				message := fmt.Sprintf("api.%s: %v", strings.ToLower(method), err)
+				value, err = s.vm.New(s.vm.Get("Error"), s.vm.ToValue(message))
 			}
-			if err = errors.Join(err, settle(value)); err != nil {
-				s.stop(err)
+			if err == nil {
+				err = settle(value)
+			}
+			if err != nil {
+				panic(err) // which is how a Go function throws in goja
 			}
 			return s.vm.ToValue(promise)
 		})
@@ -39,12 +42,6 @@ func (s *script) api() *goja.Object {
 }
 
 func (s *script) request(method string, path, data, extra goja.Value) (goja.Value, error) {
-	if s.calls++; s.calls > s.opts.MaxScriptCalls {
-		s.abort("%d API calls", s.opts.MaxScriptCalls)
-	}
-	if err := s.ctx.Err(); err != nil {
-		return nil, err
-	}
 	if !goja.IsString(path) {
 		return nil, errors.New("the path must be a string")
 	}
@@ -59,25 +56,27 @@ func (s *script) request(method string, path, data, extra goja.Value) (goja.Valu
 	if err != nil {
 		return nil, err
 	}
-	request.Tool = s.Name
-	resume := s.memory.wait()
-	result, err := s.backend.Do(s.ctx, request)
-	resume()
+	response := s.fetch(request)
+	if response.Error != "" {
+		return nil, errors.New(response.Error)
+	}
+	result := response.Result
 	if result.JSON != nil {
 		return s.parse(nil, s.vm.ToValue(string(result.JSON)))
 	}
-	// JavaScript reads JSON that a result may not hold. As text, its members would all be undefined.
+	// JavaScript accepts JSON that is not strict, such as a repeated key. Given as
+	// text instead, the reply's members would all be undefined.
 	if json := wellFormed(result.Text); run.IsLooseJSON([]byte(json)) {
 		return s.parse(nil, s.vm.ToValue(json))
 	}
-	return s.vm.ToValue(result.Text), err
+	return s.vm.ToValue(result.Text), nil
 }
 
 // escapes matches a surrogate pair, half of one, or an escaped backslash.
 var escapes = regexp.MustCompile(`(?i)\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\ud[89a-f][\da-f]{2}|\\\\`)
 
-// wellFormed replaces the halves of surrogate pairs in JSON, which come of
-// cutting a JavaScript string inside an emoji, with U+FFFD.
+// wellFormed replaces the halves of surrogate pairs in JSON, with U+FFFD. They
+// appear when a script cuts a string in the middle of an emoji.
 func wellFormed(json string) string {
 	if !strings.Contains(json, `\u`) {
 		return json
@@ -122,7 +121,7 @@ func newRequest(method, target string, data []byte) (run.Request, error) {
 
 	switch kind := jsonscan.KindOf(data); {
 	case kind == jsonscan.Null, len(used) > 0 && len(members) == 0:
-	case method == http.MethodGet || method == http.MethodHead:
+	case method == "GET" || method == "HEAD":
 		if kind != jsonscan.Object {
 			return request, errors.New("the data becomes the query, so it must be an object")
 		}
