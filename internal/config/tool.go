@@ -83,7 +83,7 @@ func checkScript(t *table, tool *spec.Tool) {
 	if t.required("script") == "" {
 		return
 	}
-	if _, err := jsbody.Compile(tool.Script); err != nil {
+	if _, err := jsbody.Parse(tool.Script); err != nil {
 		t.Errorf(t.within(t.node.byKey["script"], err.Offset), "syntax error in the script: %s", err.Message)
 	}
 }

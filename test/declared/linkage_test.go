@@ -11,7 +11,7 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 	const sqlite, pgx, mysql, goja, oauth, toml = "modernc.org/sqlite", "jackc/pgx", "go-sql-driver", "dop251/goja", "x/oauth2", "go-toml"
 	for pkg, c := range map[string]struct{ has, lacks []string }{
 		"./cmd/mcpserve":              {has: []string{sqlite, pgx, mysql, goja, oauth, toml}},
-		"./cmd/mcpgen":                {lacks: []string{sqlite, pgx, mysql}},
+		"./cmd/mcpgen":                {lacks: []string{sqlite, pgx, mysql, goja + "\n"}}, // only its parser
 		"./examples/declared":         {has: []string{"declared/sqltool"}, lacks: []string{pgx, mysql, goja, oauth, toml}},
 		"./runtime/declared/httptool": {has: []string{oauth}, lacks: []string{sqlite, goja, toml}},
 		"./runtime":                   {lacks: []string{"runtime/declared", "database/sql", goja, oauth, toml}},

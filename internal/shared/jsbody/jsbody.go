@@ -1,12 +1,12 @@
-// Package jsbody compiles a tool's script, which is the body of an async
-// JavaScript function of args and api.
+// Package jsbody parses and checks a tool's script, which is the body of an async
+// JavaScript function of args and api. The generator imports it, so it uses only
+// goja's parser: the interpreter takes a long time to build.
 package jsbody
 
 import (
 	"errors"
 	"strings"
 
-	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 )
@@ -25,8 +25,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Compile returns a program whose value is the script's function.
-func Compile(script string) (*goja.Program, *Error) {
+// Parse returns a program whose value is the script's function.
+func Parse(script string) (*ast.Program, *Error) {
 	source := head + script + tail
 	fault := func(offset int, message string) *Error {
 		if offset >= len(head)+len(script) {
@@ -44,13 +44,12 @@ func Compile(script string) (*goja.Program, *Error) {
 	if !isOneFunction(tree) {
 		return nil, fault(len(source), "")
 	}
-	program, err := goja.CompileAST(tree, false)
-	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
-		return nil, fault(syntax.Offset, syntax.Message)
-	} else if err != nil {
-		return nil, fault(0, err.Error())
+	var c checker
+	c.visit(tree.Body[0])
+	if c.first != nil {
+		return nil, fault(c.first.Offset, c.first.Message)
 	}
-	return program, nil
+	return tree, nil
 }
 
 func isOneFunction(tree *ast.Program) bool {

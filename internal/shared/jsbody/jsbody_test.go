@@ -5,7 +5,38 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dop251/goja"
 )
+
+func TestAgreesWithGojasCompiler(t *testing.T) {
+	invalid := []string{
+		"const args = 1", "let a; const {x: [a = 1]} = args", "let a, [...a] = []", "class A {} let A", "let {a, ...a} = {}",
+		"let a; { var a }", "var a; let a", "let f; function f() {}", "{ function f() {} let f }", "let i; for (var i;;) {}",
+		"for (let i, i;;) {}", "for (const k of []) { var k }", "let k; for (var k in {}) {}",
+		"switch (1) { case 1: let a; default: let a }", "try {} catch (e) { let e }", "[].map(x => { const x = 1 })",
+		"(a, a) => 1", "function f(a, a = 1) {}", "const a", "for (const i;;) {}", "return {a = 1}", "f({b: {a = 1}})",
+		"return {__proto__: 1, '__proto__': 2}", "class A { constructor() {} constructor() {} }", "async function* f() {}",
+		"while (1) function f() {}", "return /(/", "`${/[b-a]/}`", "f(/a/gg)", "f(/a/x)", "f(/a**/)", "f(/(?<n/u)", "1 = 2", "a() ++ ++",
+		"break", "x: x: for (;;) {}", "continue y", "import a from 'b'", "for await (const a of []) { let b, b }",
+	}
+	valid := []string{
+		"var args, a; var a", "let a; { let a }", "function f() {} function f() {} var f", "{ function f() {} } let f",
+		"for (let i;;) { let i } let i", "for (const k of []) { const k = 1 }", "try {} catch (e) { var e }",
+		"try {} catch { let e }", "let a; function f() { var a } (() => { var a })", "(function f() { let f })",
+		"function f(a, a) {}", "let a; ({a = 1} = args); [{a = 2}] = []", "({a = 1}) => a", "for ({a = 1} of []) {}",
+		"return {__proto__: 1, ['__proto__']: 2}", "let a; class A { static { var a } static constructor() {} constructor() {} }",
+		"if (1) function f() {}", "return [, 1n, 2.5, a?.b, new A, `a${1}`]", "const [, b] = [], {[b]: c} = {}",
+		`f(/(?<=a)\k<n>(?<n>[^\]-])\d{2,}\/[^]/gimsy)`, `f(/\p{L}/u)`, `f(/[😀-😎]\u{1F600}/u)`, "f(/{a}]/)",
+	}
+	for i, script := range append(invalid, valid...) {
+		_, ours := Parse(script)
+		_, theirs := goja.Compile("script", head+script+tail, false)
+		if want := i >= len(invalid); (ours == nil) != want || (theirs == nil) != want {
+			t.Errorf("%s: got %v, and goja gives %v", script, ours, theirs)
+		}
+	}
+}
 
 func TestErrorsPointAtTheFault(t *testing.T) {
 	for script, rest := range map[string]string{
@@ -14,7 +45,7 @@ func TestErrorsPointAtTheFault(t *testing.T) {
 		"if (args.a) {\n":                   "\n",
 		"return 1 }); (async function () {": "",
 	} {
-		if _, err := Compile(script); err == nil || script[err.Offset:] != rest {
+		if _, err := Parse(script); err == nil || script[err.Offset:] != rest {
 			t.Errorf("%q: got %#v, want an error before %q", script, err, rest)
 		}
 	}
@@ -26,7 +57,7 @@ func TestSourceMapsAreNotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	script := strings.Join([]string{"return await api.get('/a')", "//# sourceMappingURL=" + filepath.ToSlash(path)}, "\n")
-	if _, err := Compile(script); err != nil {
+	if _, err := Parse(script); err != nil {
 		t.Error(err)
 	}
 }

@@ -16,11 +16,11 @@ const maxCallDepth = 1000
 
 // Compile returns a program whose value is the script's function.
 func Compile(source string) (*goja.Program, error) {
-	program, err := jsbody.Compile(source)
+	tree, err := jsbody.Parse(source)
 	if err != nil {
 		return nil, err
 	}
-	return program, nil
+	return goja.CompileAST(tree, false)
 }
 
 // script is one run of a script, in an interpreter of its own.
