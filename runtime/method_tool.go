@@ -19,7 +19,8 @@ func callTool(r *Request, w *reply) (err error) {
 	if err := checkScopes(r.caller, r.entry.Tool.Scopes); err != nil {
 		return err
 	}
-	if headers := r.entry.Tool.Headers; len(headers) > 0 && r.revision.Has(protocol.MirroredHeaders) {
+	if tool := r.entry.Tool; len(tool.Headers) > 0 && r.revision.Has(protocol.MirroredHeaders) {
+		headers := tool.headersToCheck(r.profile, r.transport.header())
 		if err := r.transport.checkParamHeaders(headers, arguments); err != nil {
 			return err
 		}

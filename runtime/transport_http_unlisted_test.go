@@ -1,0 +1,34 @@
+package runtime_test
+
+import (
+	"testing"
+
+	"github.com/mcpgen/mcpgen/runtime"
+)
+
+func TestHeaderIsRequiredOnlyWhereItIsListed(t *testing.T) {
+	t.Parallel()
+	const (
+		exact    = `{"type":"object","properties":{"key":{"type":"string","x-mcp-header":"Key"}}}`
+		unlisted = `{"type":"object","properties":{"key":{"type":"string"}}}`
+		listed   = `{"type":"object","properties":{"key":{"x-mcp-header":"Key","type":"string"}}}`
+	)
+	for _, test := range []struct {
+		profile       runtime.Profile
+		geminiSchema  string
+		withoutHeader int
+	}{
+		{runtime.ProfileGemini, unlisted, 200},
+		{runtime.ProfileGemini, listed, 400},
+		{runtime.ProfileGemini, "", 400},
+		{runtime.ProfilePortable, unlisted, 400},
+	} {
+		c := connectHTTP(t, newServer(t, runtime.Options{Profile: test.profile}, tools(runtime.Tool{
+			Name: "routed", Handler: echo, InputSchema: exact,
+			Projections: []runtime.Projection{{Profile: runtime.ProfileGemini, InputSchema: test.geminiSchema}},
+		})), modern)
+		for header, status := range map[string]int{"": test.withoutHeader, "west": 200, "east": 400} {
+			c.post(status, c.toolCall("routed", `{"key":"west"}`), "Mcp-Param-Key", header)
+		}
+	}
+}
