@@ -25,10 +25,11 @@ an MCP server. For each package (default ".") it writes:
 
 It writes only what changed, and nothing for a package with errors.
 
-Exit codes: 0 success; 1 a stale file, a breaking change or a lint error;
-2 the command could not run.`,
+Exit codes: 0 success; 1 a stale file, a breaking change, a lint error or a
+tool error; 2 the command could not run.`,
 		Example: `  mcpgen init              start a server in this module
   mcpgen ./...             generate every package
+  mcpgen call TOOL k=v     call a tool of the server in this folder
   mcpgen check ./...       fail if a generated file is stale
   mcpgen help directives   list the //mcp: directives
 

@@ -18,7 +18,7 @@ import (
 // A command returns one of these when it has already printed its own messages.
 // Any other error is printed, and gives exit code 2.
 var (
-	// errFindings gives exit code 1: something is stale, breaking, or a lint error.
+	// errFindings gives exit code 1: a stale file, a breaking change, a lint error or a tool error.
 	errFindings = errors.New("findings")
 	// errReported gives exit code 2: the command could not do its work.
 	errReported = errors.New("reported")
@@ -54,7 +54,8 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		checkCommand(), diffCommand(), docsCommand(), importCommand(), initCommand(), lintCommand(), projectCommand(),
+		callCommand(), checkCommand(), devCommand(), diffCommand(), docsCommand(),
+		importCommand(), initCommand(), lintCommand(), projectCommand(),
 		&cobra.Command{Use: "directives", Short: "Every //mcp: directive, with its keys", Long: directive.Help()},
 	)
 	refuseUnknownTopics(root)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -76,10 +77,10 @@ func splitAtDash(cmd *cobra.Command, args []string) (source.Spec, error) {
 	}
 }
 
-// readSpec reads a source, applying --timeout and --header.
-func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.Contract, error) {
+// apply returns spec with the values of --timeout and --header.
+func (f *sourceFlags) apply(cmd *cobra.Command, spec source.Spec) (source.Spec, error) {
 	if f.timeout <= 0 {
-		return nil, fmt.Errorf("--timeout is %s; give a positive time, such as 30s", f.timeout)
+		return spec, fmt.Errorf("--timeout is %s; give a positive time, such as 30s", f.timeout)
 	}
 	spec.Stdin, spec.Timeout, spec.Header = cmd.InOrStdin(), f.timeout, http.Header{}
 	spec.Warn = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", message) }
@@ -87,16 +88,29 @@ func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.
 		name, value, ok := strings.Cut(header, ":")
 		if !ok {
 			// The message does not quote the header, which may contain a token.
-			return nil, errors.New("a --header has no colon; write it as 'Name: value'")
+			return spec, errors.New("a --header has no colon; write it as 'Name: value'")
 		}
 		spec.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
 	}
+	return spec, nil
+}
+
+func (f *sourceFlags) readSpec(cmd *cobra.Command, spec source.Spec) (*contract.Contract, error) {
+	spec, err := f.apply(cmd, spec)
+	if err != nil {
+		return nil, err
+	}
 	ctx := cmd.Context()
 	if len(spec.Command) > 0 {
-		// The server is in a process group of its own, which the terminal's signals do not reach.
 		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop = untilSignal(ctx)
 		defer stop()
 	}
 	return source.Read(ctx, spec)
+}
+
+// untilSignal returns a context that ends when mcpgen is asked to stop. A command
+// that starts a server needs it, because signals from the terminal do not reach the server.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

@@ -16,5 +16,6 @@
 //
 // White space is not compared, and "…" stands for any text. The blocks that
 // are not checked are listed in skipped, each with its reason. The tutorial
-// needs Node, and is followed under the build tag external.
+// downloads and compiles mcpgen, which is slow, so it is followed only under the
+// build tag external.
 package manual

@@ -17,17 +17,17 @@ import (
 
 // skipped holds the start of each block that TestPages does not check, with the reason.
 var skipped = map[string]string{
-	"go mod init ":                "it fetches mcpgen; TestTutorial runs it",
-	"go generate ./examples/git ": "it would refresh the checkout; internal/testing/clients sends that request",
-	"go test work":                "it would run this test again",
-	"go test -tags external ":     "it is a step of .ci/run",
-	"MCPGEN_TESTDATA=":            "it is a part of go test ./...",
-	"cd bench\n":                  "the benchmark takes minutes; the tests in bench/ run its short form",
-	"go run . -servers ":          "it is the benchmark again",
-	"import (\n":                  "it needs mcp-go; bench/mount holds it, and compares the two",
-	"name: mcpgen\n":              ".ci/run gives it to actionlint",
-	"*_mcp.gen.go ":               "only git and GitHub read it",
-	"Go packages ─►":              "it is a diagram",
+	"go mod init ": "it fetches mcpgen; TestTutorial runs it",
+	"go tool mcpgen call --on ./examples/git ": "it needs a git checkout; internal/testing/clients runs it",
+	"go test work":            "it would run this test again",
+	"go test -tags external ": "it is a step of .ci/run",
+	"MCPGEN_TESTDATA=":        "it is a part of go test ./...",
+	"cd bench\n":              "the benchmark takes minutes; the tests in bench/ run its short form",
+	"go run . -servers ":      "it is the benchmark again",
+	"import (\n":              "it needs mcp-go; bench/mount holds it, and compares the two",
+	"name: mcpgen\n":          ".ci/run gives it to actionlint",
+	"*_mcp.gen.go ":           "only git and GitHub read it",
+	"Go packages ─►":          "it is a diagram",
 }
 
 func TestPages(t *testing.T) {

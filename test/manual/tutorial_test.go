@@ -8,12 +8,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/test/internal/published"
 )
 
 // TestTutorial starts in an empty folder, fetches mcpgen as a released module,
-// and ends with a server that the MCP Inspector has called.
+// and ends with a server that mcpgen call has called.
 func TestTutorial(t *testing.T) {
 	p := readPage(t, tutorial)
 	if !slices.ContainsFunc(readPage(t, readme).blocks, func(b block) bool { return b.text == p.blocks[0].text }) {
@@ -21,16 +20,7 @@ func TestTutorial(t *testing.T) {
 	}
 	published.Use(t)
 
-	// npx finds the pinned Inspector in the folder above, and is not allowed to download another.
-	above := t.TempDir()
-	if err := os.Symlink(filepath.Join(testenv.Node(t).Dir, "node_modules"), filepath.Join(above, "node_modules")); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("npm_config_offline", "true")
-	t.Setenv("npm_config_yes", "false")
-	t.Setenv("MCP_STORAGE_DIR", t.TempDir()) // keeps the Inspector out of the home folder
-
-	r := &reader{t: t, dir: filepath.Join(above, "hello")}
+	r := &reader{t: t, dir: filepath.Join(t.TempDir(), "hello")}
 	if err := os.Mkdir(r.dir, 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -69,21 +68,18 @@ func TestTheSchemasRefuseABadReply(t *testing.T) {
 	}
 }
 
-// The README's first command pipes examples/git/requests.jsonl into the example.
-func TestTheSampleRequestReadsThisRepository(t *testing.T) {
+// This runs the README's first command.
+func TestTheGitExampleReadsThisRepository(t *testing.T) {
 	root := testenv.Root()
 	head, err := testenv.Command(t, root, "git", "--git-dir=.git", "rev-parse", "HEAD").Output()
 	if err != nil {
 		t.Skip("this copy of the source is not a git checkout")
 	}
-	cmd := testenv.Command(t, root, "go", "run", "./examples/git")
-	cmd.Stdin = strings.NewReader(testenv.Read(t, root+"/examples/git/requests.jsonl"))
-	var reply struct {
-		Result struct{ StructuredContent json.RawMessage }
-	}
-	output := testenv.Output(t, cmd)
-	decode(t, []byte(output), &reply)
-	if want := `"hash":"` + strings.TrimSpace(string(head)); !strings.Contains(string(reply.Result.StructuredContent), want) {
+	_, rest, _ := strings.Cut(testenv.Read(t, root+"/README.md"), "```sh")
+	line, _, _ := strings.Cut(rest, "```")
+	command := strings.Fields(line)
+	output := testenv.Output(t, testenv.Command(t, root, command[0], command[1:]...))
+	if want := `"hash": "` + strings.TrimSpace(string(head)); !strings.Contains(output, want) {
 		t.Errorf("got %s, want %s in it", output, want)
 	}
 }
