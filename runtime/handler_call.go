@@ -26,6 +26,9 @@ type outcome struct {
 	result   *Result
 	messages []Message
 	encoder  *wire.Encoder
+	// verbatim is set if result came from SetResultJSON. Its Structured may then
+	// be any JSON value, and gets no copy as text.
+	verbatim bool
 }
 
 type shape uint8

@@ -84,7 +84,7 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 		writeJSONText(content, structured, limit)
 	case shapeResult:
 		var err error
-		if structured, err = writeResultContent(r, w, out.result); err != nil {
+		if structured, err = writeResultContent(r, w, out); err != nil {
 			return err
 		}
 	case shapeBlob, shapeMessages:
@@ -106,18 +106,21 @@ func (o *outcome) suitsOutputSchema() bool {
 
 // writeResultContent writes a Result's blocks into the open content array, sets
 // the reply's _meta, and returns the structured content.
-func writeResultContent(r *Request, w *reply, result *Result) (structured rawjson.Value, err error) {
+func writeResultContent(r *Request, w *reply, out *outcome) (structured rawjson.Value, err error) {
+	result := out.result
 	if result == nil {
 		return nil, nil
 	}
-	if structured, err = resultObject("Structured", result.Structured); err != nil {
+	if out.verbatim {
+		structured = rawjson.Value(result.Structured)
+	} else if structured, err = resultObject("Structured", result.Structured); err != nil {
 		return nil, err
 	}
 	if w.meta, err = resultObject("Meta", result.Meta); err != nil {
 		return nil, err
 	}
 	limit := r.server.opts.MaxTextBytes
-	if len(result.Content) == 0 && structured != nil {
+	if len(result.Content) == 0 && structured != nil && !out.verbatim {
 		writeJSONText(&w.Writer, structured, limit)
 	}
 	for i, block := range result.Content {

@@ -25,7 +25,7 @@ type Result struct {
 
 // Router is a compiled model.Router.
 type Router struct {
-	Receiver  string
+	model.RouterID
 	Tools     []*Tool
 	Prompts   []*Prompt
 	Resources []*Resource
@@ -130,19 +130,21 @@ func (c *compiler) checkTypes(routers []*model.Router, forms []*model.Form) {
 	c.Finish()
 }
 
-// checkNames reports names that are used twice. It looks at the whole package,
-// since its routers share one contract file.
+// checkNames reports names that are used twice. A package's routers are
+// usually served together, so their names must differ too. The exception is a
+// router from router=, whose tools may be variants of those in another.
 func (c *compiler) checkNames(routers []*model.Router) {
-	type claim struct{ what, name string }
+	type claim struct{ routerName, what, name string }
 	first := map[claim]diag.Position{}
-	take := func(what, name string, pos diag.Position) {
-		if earlier, taken := first[claim{what, name}]; taken && name != "" {
-			c.Diagnostics.Errorf(pos, "the %s %q is already used at %s; change one of them", what, name, earlier.Brief())
-			return
-		}
-		first[claim{what, name}] = pos
-	}
 	for _, router := range routers {
+		take := func(what, name string, pos diag.Position) {
+			key := claim{router.Name, what, name}
+			if earlier, taken := first[key]; taken && name != "" {
+				c.Diagnostics.Errorf(pos, "the %s %q is already used at %s; change one of them", what, name, earlier.Brief())
+				return
+			}
+			first[key] = pos
+		}
 		for _, tool := range router.Tools {
 			for _, name := range append([]string{tool.Name}, tool.Aliases...) {
 				take("tool name", name, tool.Pos)
@@ -158,7 +160,7 @@ func (c *compiler) checkNames(routers []*model.Router) {
 }
 
 func (c *compiler) router(router *model.Router) *Router {
-	compiled := &Router{Receiver: router.Receiver}
+	compiled := &Router{RouterID: router.RouterID}
 	for _, tool := range router.Tools {
 		compiled.Tools = append(compiled.Tools, c.tool(tool))
 	}

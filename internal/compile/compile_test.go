@@ -108,8 +108,8 @@ func TestMistakes(t *testing.T) {
 	for want, pkg := range map[string]*model.Package{
 		`a.go:2: the tool name "get" is already used at a.go:1`: withTools(tool("get", 1), tool("read", 2, "get")),
 		`a.go:4: the tool name "get" is already used at a.go:3`: {Routers: []*model.Router{
-			{Receiver: "A", Tools: []*model.Tool{tool("get", 3)}},
-			{Receiver: "B", Tools: []*model.Tool{tool("get", 4)}},
+			{RouterID: model.RouterID{Receiver: "A"}, Tools: []*model.Tool{tool("get", 3)}},
+			{RouterID: model.RouterID{Receiver: "B"}, Tools: []*model.Tool{tool("get", 4)}},
 		}},
 		`unknown profile "gemni"; did you mean gemini?`: {Profiles: []string{"gemni"}},
 		`which strict refuses`:                          {Profiles: []string{"openai-strict"}, Strict: true},

@@ -20,7 +20,9 @@ func (r *Result) Contract() *contract.Contract {
 	c := &contract.Contract{}
 	for _, router := range routers {
 		for _, tool := range router.Tools {
-			c.Tools = append(c.Tools, r.toolEntry(tool))
+			entry := r.toolEntry(tool)
+			entry.JSON.Set("router", text(router.Name))
+			c.Tools = append(c.Tools, entry)
 		}
 		for _, prompt := range router.Prompts {
 			c.Prompts = append(c.Prompts, contract.Entry{JSON: prompt.listed(), Pos: prompt.Pos})

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/model"
 )
 
 const (
@@ -31,6 +32,7 @@ type generator struct {
 	codecs   map[codecKey]string
 	inlining map[codecKey]bool
 	guarded  map[string]bool
+	structs  map[*model.GoType]bool
 }
 
 // GoFile returns the content of a package's *_mcp.gen.go, or else errors.
@@ -81,7 +83,7 @@ func generate(result *compile.Result, referenced map[string]bool) *generator {
 	file := jen.NewFilePathName(result.Package.Path, result.Package.Name)
 	g := &generator{
 		names: newNames(result.Package, file, referenced), result: result, version: "SupportsGeneratedV1",
-		patterns: map[string]string{}, checks: map[string]string{},
+		structs: map[*model.GoType]bool{}, patterns: map[string]string{}, checks: map[string]string{},
 		codecs: map[codecKey]string{}, inlining: map[codecKey]bool{}, guarded: map[string]bool{},
 	}
 	for _, router := range result.Routers {

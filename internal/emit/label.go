@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/model"
@@ -27,6 +28,8 @@ func (n *names) label(t *model.GoType) string {
 		return t.Label() + digest(fields)
 	case t.Package != "" && t.Package != n.pkg.Path:
 		return camel(t.PackageName) + t.Label()
+	case strings.HasPrefix(t.Name, "mcp"): // declared in the generated file
+		return strings.TrimPrefix(t.Label(), "Mcp")
 	}
 	return t.Label()
 }

@@ -11,13 +11,12 @@ import (
 )
 
 func (g *generator) router(router *compile.Router) {
-	name, comment := g.pkg.Path, "// MCPRouter returns what this package's functions offer over MCP."
-	declaration := jen.Func()
 	var params, arguments []jen.Code
-	if router.Receiver != "" {
-		name, comment = name+"."+router.Receiver, "// MCPRouter returns what the methods of "+router.Receiver+" offer over MCP."
-		params, arguments = []jen.Code{g.local("r").Op("*").Add(g.user(router.Receiver))}, []jen.Code{g.local("r")}
-		declaration.Params(params...)
+	switch {
+	case router.Interface:
+		params, arguments = []jen.Code{g.receiver(router).Add(g.user(router.Receiver))}, []jen.Code{g.receiver(router)}
+	case router.Receiver != "":
+		params, arguments = []jen.Code{g.receiver(router).Op("*").Add(g.user(router.Receiver))}, []jen.Code{g.receiver(router)}
 	}
 	// Each entry has a function of its own, because one huge function is slow to compile.
 	entry := func(kind string, h *model.Handler, name string, describe func() fields) *jen.Statement {
@@ -30,7 +29,7 @@ func (g *generator) router(router *compile.Router) {
 		return jen.Id(function).Call(arguments...)
 	}
 
-	table := g.routerFields(name)
+	table := g.routerFields(g.routerName(router))
 	g.list(&table, "Tool", mapped(router.Tools, func(tool *compile.Tool) *jen.Statement {
 		return entry("Tool", &tool.Handler, tool.Name, func() fields {
 			f := g.toolFields(router, tool)
@@ -52,10 +51,45 @@ func (g *generator) router(router *compile.Router) {
 			return f
 		})
 	}))
+	declaration := jen.Func().Id(router.Func()).Params(params...)
+	if router.Receiver != "" && !router.Interface {
+		declaration = jen.Func().Params(params...).Id(router.Func()).Params()
+	}
 	g.declare(
-		jen.Comment(comment),
-		declaration.Id("MCPRouter").Params().Add(g.runtime("Router")).Block(jen.Return(g.runtime("Router").Add(onLines(table...)))),
+		jen.Comment(routerComment(router)),
+		declaration.Add(g.runtime("Router")).Block(jen.Return(g.runtime("Router").Add(onLines(table...)))),
 	)
+}
+
+// receiver returns the variable whose methods the router's handlers call.
+func (g *generator) receiver(router *compile.Router) *jen.Statement {
+	if router.Interface {
+		return g.local("v")
+	}
+	return g.local("r")
+}
+
+// routerName returns the name by which the runtime's errors and Server.Remove know a router.
+func (g *generator) routerName(router *compile.Router) string {
+	name := g.pkg.Path
+	if router.Receiver != "" {
+		name += "." + router.Receiver
+	}
+	if router.Name != "" {
+		name += "." + router.Func()
+	}
+	return name
+}
+
+func routerComment(router *compile.Router) string {
+	subject := "this package's functions"
+	if router.Receiver != "" {
+		subject = "the methods of " + router.Receiver
+	}
+	if router.Name != "" {
+		subject += " with router=" + router.Name
+	}
+	return "// " + router.Func() + " returns what " + subject + " offer over MCP."
 }
 
 func (g *generator) routerFields(name string) fields {

@@ -35,7 +35,7 @@ type Package struct {
 
 // Router holds the items of one receiver type, of the package's plain functions, or of a config.
 type Router struct {
-	Receiver  string // type name; "" for functions and configs
+	RouterID
 	Pos       diag.Position
 	Tools     []*Tool
 	Prompts   []*Prompt
@@ -121,17 +121,38 @@ type Handler struct {
 	Result      ResultKind
 	Value       *Type // the result's type under ResultValue, Pointer included
 	Error       bool  // returns an error last
+
+	// Params is set if the function takes plain parameters. It is a GoStruct
+	// with a field for each, which generated code declares as the type Args.Go.
+	Params   *GoType
+	Variadic bool // the last of Params
+	// Results is the same for several named results, and the type Value.Go.
+	Results *GoType
+	// Marshaled is the result's type under ResultMarshaled.
+	Marshaled *GoType
+
+	// SDKRequest is set if it takes the official SDK's *mcp.CallToolRequest before Args.
+	SDKRequest bool
+	// SDKOutput is set if it returns that SDK's *mcp.CallToolResult and then an
+	// Out. Result describes the Out, and is ResultValue or ResultMarshaled.
+	SDKOutput bool
 }
+
+// UsesGoSDK reports whether the signature has a type of the official SDK.
+func (h *Handler) UsesGoSDK() bool { return h.SDKRequest || h.SDKOutput || h.Result == ResultGoSDK }
 
 // ResultKind tells how a handler's result reaches the client.
 type ResultKind uint8
 
 // The kinds of result.
 const (
-	ResultNone     ResultKind = iota // only an error, or nothing
-	ResultText                       // string
-	ResultContent                    // *runtime.Result, from a tool
-	ResultMessages                   // []runtime.Message, from a prompt
-	ResultBytes                      // []byte, from a resource
-	ResultValue                      // any other type, as JSON
+	ResultNone      ResultKind = iota // only an error, or nothing
+	ResultText                        // string
+	ResultContent                     // *runtime.Result, from a tool
+	ResultMessages                    // []runtime.Message, from a prompt
+	ResultBytes                       // []byte, from a resource
+	ResultValue                       // any other type, as JSON
+	ResultMarshaled                   // any type, given to json.Marshal, as under output=json
+	ResultGoSDK                       // *mcp.CallToolResult of the official SDK
+	ResultMCPGo                       // *mcp.CallToolResult of mark3labs/mcp-go
 )

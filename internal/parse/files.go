@@ -54,8 +54,8 @@ func adviseFile(missing string) string {
 	return diag.SuggestOr(filepath.Base(missing), names, "give a path relative to the package's folder")
 }
 
-// readDoc returns a description file as clean text, however it was saved.
-func (p *parser) readDoc(arg *directive.Arg) string {
+// readDocFile returns a description file as clean text, however it was saved.
+func (p *parser) readDocFile(arg *directive.Arg) string {
 	file := p.locate(arg)
 	if file == "" {
 		return ""

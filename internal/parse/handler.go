@@ -3,6 +3,7 @@ package parse
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
@@ -10,29 +11,36 @@ import (
 
 // function is a function with directives, and what its signature says.
 type function struct {
-	obj     *types.Func
-	note    *note
-	handler model.Handler // Result and Value are left to the directive
-	result  types.Type    // nil if there is none but an error
-	valid   bool          // a handler may have this signature
+	obj      *types.Func
+	note     *note
+	receiver *types.TypeName // nil for a plain function
+	handler  model.Handler   // Result and Value are left to the directive
+	result   types.Type      // nil if there is none but an error
+	valid    bool            // a handler may have this signature
 
 	argsSite, resultSite site
 }
 
 func (p *parser) readFunction(obj *types.Func, n *note) {
 	f := &function{obj: obj, note: n, handler: model.Handler{Func: obj.Name()}}
-	router := p.routerOf(obj)
-	if router == nil {
+	receiver, callable := p.receiverOf(obj)
+	if !callable {
 		return
 	}
-	syntax := n.declaration.Node.(*ast.FuncDecl).Type
+	f.receiver = receiver
+	syntax := n.declaration.Signature
 	before := len(p.diags)
 	p.readParams(f, p.sites(f, obj.Signature().Params(), syntax.Params))
 	p.readResults(f, p.sites(f, obj.Signature().Results(), syntax.Results))
 	f.valid = len(p.diags) == before
+	p.checkNamesKey(f)
 	p.checkArgs(f, func(args *model.Type) { p.reach(args, input, f.argsSite) })
 
 	for _, d := range n.directives {
+		router := p.routerOf(f, d)
+		if d.Name != directive.Tool {
+			p.refuseSDKTypes(f, d)
+		}
 		switch d.Name {
 		case directive.Tool:
 			router.Tools = append(router.Tools, p.readTool(f, d))
@@ -46,6 +54,7 @@ func (p *parser) readFunction(obj *types.Func, n *note) {
 
 // operand is a parameter or a result.
 type operand struct {
+	v    *types.Var
 	typ  types.Type
 	site site
 }
@@ -60,7 +69,8 @@ func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) [
 	broken := false
 	for _, field := range syntax.List {
 		for range max(len(field.Names), 1) {
-			t := tuple.At(len(operands)).Type()
+			v := tuple.At(len(operands))
+			t := v.Type()
 			s := site{
 				pos: p.program.Position(field.Type.Pos()), path: p.trailFrom(t, f.obj.Name()),
 				file: f.note.declaration.File, node: field.Type,
@@ -69,7 +79,7 @@ func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) [
 				p.reportBroken(s)
 				broken = true
 			}
-			operands = append(operands, operand{t, s})
+			operands = append(operands, operand{v, t, s})
 		}
 	}
 	if broken {
@@ -79,43 +89,58 @@ func (p *parser) sites(f *function, tuple *types.Tuple, syntax *ast.FieldList) [
 }
 
 func (p *parser) readParams(f *function, params []operand) {
-	if len(params) > 0 && isNamed(params[0].typ, "context", "Context") {
+	if len(params) > 0 && params[0].isContext() {
 		f.handler.Context, params = true, params[1:]
 	}
-	if len(params) == 0 {
+	if i := slices.IndexFunc(params, operand.isContext); i >= 0 {
+		p.diags.Errorf(params[i].site.pos, "the context of %s must come first; write (ctx context.Context, args T)", f.obj.Name())
 		return
 	}
-	last := params[len(params)-1]
-	switch {
-	case isNamed(last.typ, "context", "Context"):
-		p.diags.Errorf(last.site.pos, "the context of %s must come first; write (ctx context.Context, args T)", f.obj.Name())
-	case len(params) > 1 || f.obj.Signature().Variadic():
-		p.diags.Errorf(last.site.pos, "%s takes more than a context and one argument; "+
-			"make the arguments the fields of a struct", f.obj.Name())
-	default:
-		args := last.typ
-		if pointer, ok := types.Unalias(args).(*types.Pointer); ok {
-			f.handler.ArgsPointer, args = true, pointer.Elem()
-		}
-		f.handler.Args, f.argsSite = p.resolve(args), last.site
+	variadic := f.obj.Signature().Variadic()
+	if variadic && len(params) > 0 && p.isOptions(params[len(params)-1].typ) {
+		params, variadic = params[:len(params)-1], false
 	}
+	switch {
+	case len(params) == 0:
+	case slices.ContainsFunc(params, operand.isSDKRequest):
+		p.readSDKParams(f, params)
+	case len(params) == 1 && !variadic && p.holdsArguments(params[0].typ):
+		p.readArgs(f, params[0])
+	default:
+		p.readPlainParams(f, params, variadic)
+	}
+}
+
+func (o operand) isContext() bool { return isNamed(o.typ, "context", "Context") }
+
+// readArgs takes one parameter as the whole of the arguments.
+func (p *parser) readArgs(f *function, param operand) {
+	args := indirect(param.typ)
+	f.handler.Args, f.handler.ArgsPointer, f.argsSite = p.resolve(args), args != param.typ, param.site
 }
 
 func (p *parser) readResults(f *function, results []operand) {
 	if n := len(results); n > 0 && isError(results[n-1].typ) {
 		f.handler.Error, results = true, results[:n-1]
 	}
+	if len(results) == 2 && f.handler.Error && pointsTo(results[0].typ, goSDKPath, sdkResultName) {
+		f.handler.SDKOutput, results = true, results[1:]
+	}
+	if len(results) == 0 {
+		return
+	}
+	last := results[len(results)-1]
 	switch {
-	case len(results) == 1 && !f.handler.Error && pointsToError(results[0].typ):
-		p.diags.Errorf(results[0].site.pos, "%s returns %s, which would be sent as a success; "+
+	case !f.handler.Error && pointsToError(last.typ):
+		p.diags.Errorf(last.site.pos, "%s returns %s, which would be sent as a success; "+
 			"declare it as error, or add an error after it if it is the result",
-			f.obj.Name(), p.typeName(results[0].typ))
-	case len(results) == 1 && !isError(results[0].typ):
-		f.result, f.resultSite = results[0].typ, results[0].site
-	case len(results) > 0:
-		p.diags.Errorf(results[len(results)-1].site.pos, "%s must return one result, an error, or both in that order; "+
-			"put several values in a struct, and declare the error as error",
-			f.obj.Name())
+			f.obj.Name(), p.typeName(last.typ))
+	case slices.ContainsFunc(results, func(o operand) bool { return isError(o.typ) }):
+		p.diags.Errorf(last.site.pos, "%s may return only one error, as its last result; put it last", f.obj.Name())
+	case len(results) == 1:
+		f.result, f.resultSite = last.typ, last.site
+	default:
+		p.readNamedResults(f, results)
 	}
 }
 
@@ -123,6 +148,13 @@ func (p *parser) readResults(f *function, results []operand) {
 func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
 	h := f.handler
 	h.Result = kind
+	if kind == model.ResultMarshaled {
+		h.Marshaled = p.goType(f.result)
+		switch f.result.Underlying().(type) {
+		case *types.Chan, *types.Signature:
+			p.report(f.resultSite, ": "+p.typeName(f.result)+" has no JSON form; return another type")
+		}
+	}
 	if kind == model.ResultValue {
 		h.Value = p.resolve(f.result)
 		p.checks = append(p.checks, func() { p.reach(h.Value, output, f.resultSite) })
@@ -163,6 +195,11 @@ func isError(t types.Type) bool { return types.Identical(t, types.Universe.Looku
 // pointsToError reports whether t is a pointer with an Error method, whose nil would mean success.
 func pointsToError(t types.Type) bool {
 	return indirect(t) != t && !isBroken(indirect(t)) && types.AssignableTo(t, types.Universe.Lookup("error").Type())
+}
+
+// pointsTo reports whether t is a pointer to the type path.name.
+func pointsTo(t types.Type, path, name string) bool {
+	return indirect(t) != t && isNamed(indirect(t), path, name)
 }
 
 func isString(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }

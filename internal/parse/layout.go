@@ -101,7 +101,8 @@ func (p *parser) slotsOf(l *level) []*slot {
 		v, tag := l.body.Field(i), reflect.StructTag(l.body.Tag(i))
 		inner := indirect(v.Type())
 		_, isStruct := inner.Underlying().(*types.Struct)
-		visible := v.Exported() || v.Embedded() && (isStruct || isBroken(inner))
+		// A variable that is not a field is a handler's parameter or result. See structOf.
+		visible := v.Exported() || !v.IsField() || v.Embedded() && (isStruct || isBroken(inner))
 		if json := tag.Get("json"); !visible && json != "" && json != "-" && v.Name() != "_" && p.owns(v.Pkg()) {
 			p.diags.Warnf(p.position(v), "%s has a json tag but is unexported, so it is left out, "+
 				"as encoding/json does; export it, or remove the tag", v.Name())

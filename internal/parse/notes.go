@@ -92,7 +92,8 @@ func (p *parser) attachDirectives(file *load.File) []*load.Declaration {
 		case *ast.TypeSpec:
 			holder = d
 		case *ast.Field:
-			if len(p.noteAt(d).directives) > 0 && holder != nil && d.Name.Pos() < holder.Node.End() {
+			isField := d.Signature == nil && !d.Param
+			if isField && len(p.noteAt(d).directives) > 0 && holder != nil && d.Name.Pos() < holder.Node.End() {
 				p.noteAt(holder).holdsDirectives = true
 			}
 		}
@@ -131,7 +132,7 @@ func (p *parser) readNote(d *load.Declaration, obj types.Object) *note {
 	if n.text == "" {
 		n.text = directive.CommentText(d.Comment)
 	}
-	if place := placeOf(d.Node, obj); place != 0 {
+	if place := placeOf(d, obj); place != 0 {
 		if !p.inModule(d.File.Package) {
 			// The rest of a library's comment is for its callers, and often holds sample code.
 			n.text, _, _ = strings.Cut(n.text, "\n\n")
@@ -146,10 +147,11 @@ func (p *parser) readNote(d *load.Declaration, obj types.Object) *note {
 	return n
 }
 
-func placeOf(node ast.Node, obj types.Object) directive.Place {
-	switch node.(type) {
-	case *ast.FuncDecl:
+func placeOf(d *load.Declaration, obj types.Object) directive.Place {
+	if d.Signature != nil {
 		return directive.OnFunction
+	}
+	switch d.Node.(type) {
 	case *ast.Field:
 		return directive.OnField
 	case *ast.TypeSpec:
@@ -170,8 +172,13 @@ func placeOf(node ast.Node, obj types.Object) directive.Place {
 // reportIdleDirectives reports directives that turned out to have no effect.
 func (p *parser) reportIdleDirectives(d *load.Declaration) {
 	n := p.noteAt(d)
-	if _, isField := d.Node.(*ast.Field); isField && !n.read {
+	if _, isField := d.Node.(*ast.Field); isField && d.Signature == nil && !n.read {
 		for _, idle := range n.directives {
+			if d.Param {
+				p.diags.Errorf(idle.Pos, "%s%s has no effect, since %s is not a plain parameter or one of several "+
+					"named results of a handler; put the directive on a type or a field", directive.Prefix, idle.Name, d.Name.Name)
+				continue
+			}
 			p.diags.Errorf(idle.Pos, "%s%s has no effect, since %s is not a JSON property: it is unexported, embedded "+
 				"or tagged \"-\", or its struct is not encoded field by field; remove the directive",
 				directive.Prefix, idle.Name, d.Name.Name)

@@ -97,6 +97,8 @@ type parser struct {
 	headers  headerState
 	sided    []*model.Body // the structs that differ between arguments and results
 	advice   tagAdvice
+
+	declaredStructs []*model.GoType // for plain parameters and named results
 }
 
 func newParser(program *load.Program, pkg *load.Package) *parser {
@@ -144,6 +146,7 @@ func (p *parser) parse() *model.Package {
 	p.warnOfTags()
 	p.splitSides()
 	p.readIdentifiers()
+	p.reserveStructNames()
 	p.warnOfShadowedRouters()
 	return p.out
 }

@@ -78,7 +78,7 @@ func (p *parser) readFileResource(d *directive.Directive) {
 		mimeType = mimeApp
 	}
 	resource.MIME = p.readMIME(d, mimeType)
-	router := p.router("", d.Pos)
+	router := p.router(model.RouterID{}, d.Pos)
 	router.Resources = append(router.Resources, resource)
 }
 
@@ -128,7 +128,7 @@ func (p *parser) bindTemplate(f *function, template *uritemplate.Template, pos d
 			unbound = slices.DeleteFunc(unbound, func(name string) bool { return name == closest })
 		case i < 0:
 			p.diags.Errorf(pos, "the variable %s is not an argument of %s; "+
-				"give it an argument struct with a field tagged `json:%q`", variable, f.obj.Name(), variable)
+				"give it a parameter of that name, or an argument struct with a field tagged `json:%q`", variable, f.obj.Name(), variable)
 		}
 	}
 	for _, field := range fields {

@@ -2,29 +2,34 @@ package parse
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/parse/directive"
 	"github.com/mcpgen/mcpgen/internal/parse/load"
 )
 
-// The names that generated code declares for users.
+// The names that generated code declares for users, besides those of routers.
 const (
-	routerName       = "MCPRouter"
 	configRouterName = "MCPConfigRouter"
 	formSchemaName   = "MCPFormSchema"
 	formDecodeName   = "MCPFormDecode"
 )
 
-// routerOf returns the router of a function's receiver, or nil after reporting
-// that generated code cannot call the function.
-func (p *parser) routerOf(fn *types.Func) *model.Router {
+// receiverOf returns the type that fn is a method of, or nil for a plain
+// function. It reports an error if generated code cannot call fn.
+func (p *parser) receiverOf(fn *types.Func) (receiver *types.TypeName, callable bool) {
 	signature, pos := fn.Signature(), p.position(fn)
+	var named *types.Named
+	if signature.Recv() != nil {
+		named, _ = types.Unalias(indirect(signature.Recv().Type())).(*types.Named)
+	}
 	switch {
-	case signature.RecvTypeParams().Len() > 0:
+	case signature.RecvTypeParams().Len() > 0 || named != nil && named.TypeParams().Len() > 0:
 		p.diags.Errorf(pos, "%s has a generic receiver, and a schema needs one concrete type; "+
 			"wrap it in a method of a type that is not generic", fn.Name())
 	case signature.TypeParams().Len() > 0:
@@ -33,25 +38,55 @@ func (p *parser) routerOf(fn *types.Func) *model.Router {
 	case fn.Name() == "_" || fn.Name() == "init" && signature.Recv() == nil:
 		p.diags.Errorf(pos, "a function named %s cannot be called; rename it", fn.Name())
 	case signature.Recv() == nil:
-		return p.router("", pos)
+		return nil, true
+	case named != nil && isConstraint(named):
+		p.diags.Errorf(pos, "%s can only constrain a type parameter, so there is no value to call %s on; "+
+			"move the method to an interface that has only methods", named.Obj().Name(), fn.Name())
+	case named != nil && p.owns(named.Obj().Pkg()):
+		return named.Obj(), true
 	default:
-		if named, ok := types.Unalias(indirect(signature.Recv().Type())).(*types.Named); ok && p.owns(named.Obj().Pkg()) {
-			return p.router(named.Obj().Name(), p.position(named.Obj()))
-		}
 		d := p.program.Declaration(fn)
-		p.reportBroken(site{pos: pos, path: &trail{name: fn.Name()}, file: d.File, node: d.Node.(*ast.FuncDecl).Recv})
+		if decl, ok := d.Node.(*ast.FuncDecl); ok {
+			p.reportBroken(site{pos: pos, path: &trail{name: fn.Name()}, file: d.File, node: decl.Recv})
+		} else {
+			p.diags.Errorf(pos, `%s is a method of an alias; define the interface, by removing the "="`, fn.Name())
+		}
 	}
-	return nil
+	return nil, false
 }
 
-func (p *parser) router(receiver string, pos diag.Position) *model.Router {
+func isConstraint(t types.Type) bool {
+	body, ok := t.Underlying().(*types.Interface)
+	return ok && !body.IsMethodSet()
+}
+
+// routerOf returns the router for one directive of a function.
+func (p *parser) routerOf(f *function, d *directive.Directive) *model.Router {
+	var id model.RouterID
+	pos := p.position(f.obj)
+	if f.receiver != nil {
+		id.Receiver, id.Interface, pos = f.receiver.Name(), types.IsInterface(f.receiver.Type()), p.position(f.receiver)
+	}
+	switch arg := d.Get("router"); {
+	case arg == nil:
+	case id.Interface:
+		p.diags.Errorf(arg.Pos, "an interface has one router; move %s to another interface, and remove router", f.obj.Name())
+	case !token.IsIdentifier("MCPRouter" + arg.Text()):
+		p.diags.Errorf(arg.Pos, "router=%s cannot end the name of a Go function; use letters and digits, as in router=Write", arg.Raw)
+	default:
+		id.Name, pos = directive.Capitalize(arg.Text()), arg.Pos
+	}
+	return p.router(id, pos)
+}
+
+func (p *parser) router(id model.RouterID, pos diag.Position) *model.Router {
 	// A receiver's methods are usually declared together, so search from the newest router.
 	for _, router := range slices.Backward(p.out.Routers) {
-		if router.Receiver == receiver {
+		if router.RouterID == id {
 			return router
 		}
 	}
-	router := &model.Router{Receiver: receiver, Pos: pos}
+	router := &model.Router{RouterID: id, Pos: pos}
 	p.out.Routers = append(p.out.Routers, router)
 	return router
 }
@@ -81,8 +116,17 @@ func (p *parser) readIdentifiers() {
 				strings.TrimPrefix(owner+"."+name, "."))
 		}
 	}
+	generated := map[member]*model.Router{}
 	for _, router := range p.out.Routers {
-		claim(router.Receiver, routerName)
+		function := member{router.Receiver, router.Func()}
+		if router.Interface {
+			function.owner = ""
+		}
+		claim(function.owner, function.name)
+		if earlier := generated[function]; earlier != nil {
+			p.diags.Errorf(router.Pos, "this router and the one at %s would both be %s; rename one", earlier.Pos.Brief(), function.name)
+		}
+		generated[function] = router
 	}
 	for _, form := range p.out.Forms {
 		claim(form.Type.Go.Name, formSchemaName)
@@ -131,7 +175,7 @@ func collectMembers(file *load.File, declared map[member]*ast.Ident) {
 func (p *parser) warnOfShadowedRouters() {
 	for _, router := range p.out.Routers {
 		outer, ok := p.source.Types.Scope().Lookup(router.Receiver).(*types.TypeName)
-		if !ok {
+		if !ok || router.Name != "" {
 			continue
 		}
 		seen := map[*types.TypeName]bool{outer: true}
@@ -145,7 +189,7 @@ func (p *parser) warnOfShadowedRouters() {
 				if p.hasRouter(inner) {
 					p.diags.Warnf(router.Pos, "%s.%s hides the router of the embedded %s, and does not include it; "+
 						"pass the server both routers",
-						outer.Name(), routerName, p.typeName(inner))
+						outer.Name(), router.Func(), p.typeName(inner))
 				}
 			}
 		}

@@ -14,7 +14,11 @@ import (
 const appScheme = "ui://"
 
 func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
-	info := p.infoOf(d, directive.SnakeCase(f.obj.Name()))
+	name := directive.SnakeCase(f.obj.Name())
+	if d.Name != directive.Resource {
+		name = p.defaults().Get("prefix").Text() + name
+	}
+	info := p.infoOf(d, name)
 	if doc := d.Get("doc"); doc != nil {
 		info.Description = p.readDoc(doc)
 	} else {
@@ -37,6 +41,7 @@ func (p *parser) infoOf(d *directive.Directive, defaultName string) model.Info {
 }
 
 func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
+	output := cmp.Or(d.Get("output").Text(), p.defaults().Get("output").Text())
 	tool := &model.Tool{
 		Info:     p.readInfo(f, d),
 		Aliases:  d.Get("alias").Strings(),
@@ -52,10 +57,10 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 			Idempotent:  hint(d.Get("idempotent")),
 			OpenWorld:   hint(d.Get("openworld")),
 		},
-		Handler: p.returning(f, p.toolResult(f)),
+		Handler: p.returning(f, p.toolResult(f, output)),
 	}
-	format := cmp.Or(d.Get("output").Text(), p.defaultsOf(f.obj).Get("output").Text())
-	tool.TextOutput = format == "text" && tool.Handler.Result == model.ResultValue
+	// Named results have no value for json.Marshal, so output=json sends them as output=text does.
+	tool.TextOutput = (output == "text" || output == "json") && tool.Handler.Result == model.ResultValue
 
 	if tool.Description == "" && d.Get("doc") == nil && !d.Faulty {
 		p.diags.Errorf(d.Pos, "the tool %s has no description, and a model chooses tools by it; "+
@@ -84,14 +89,22 @@ func hint(arg *directive.Arg) *bool {
 	return new(arg.On())
 }
 
-func (p *parser) toolResult(f *function) model.ResultKind {
-	if f.result == nil {
+// toolResult says how a tool's result is sent, given its output= key.
+func (p *parser) toolResult(f *function, output string) model.ResultKind {
+	switch {
+	case f.result == nil:
 		return model.ResultNone
-	}
-	if pointer, ok := types.Unalias(f.result).(*types.Pointer); ok && isNamed(pointer.Elem(), runtimePath, "Result") {
+	case f.handler.SDKOutput:
+		return p.sdkOutputKind(f, output)
+	case pointsTo(f.result, runtimePath, "Result"):
 		return model.ResultContent
-	}
-	if isString(f.result) {
+	case pointsTo(f.result, goSDKPath, sdkResultName):
+		return model.ResultGoSDK
+	case pointsTo(f.result, mcpGoPath, sdkResultName):
+		return model.ResultMCPGo
+	case output == "json" && f.handler.Results == nil:
+		return model.ResultMarshaled
+	case isString(f.result):
 		return model.ResultText
 	}
 	return model.ResultValue
@@ -110,7 +123,10 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 				"give %s= 1 to 128 ASCII letters, digits, \"_\", \"-\" and \".\"", name, key)
 		}
 	}
-	checkName("name", tool.Name)
+	// A bad prefix is reported once, where it is written.
+	if d.Get("name") != nil || p.validPrefix() {
+		checkName("name", tool.Name)
+	}
 	for _, alias := range tool.Aliases {
 		checkName("alias", alias)
 	}
@@ -138,6 +154,16 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 			p.diags.Errorf(at("icons"), "%s", problem)
 		}
 	}
+}
+
+// validPrefix reports an error if the package's prefix= cannot start a tool's name.
+func (p *parser) validPrefix() bool {
+	prefix := p.defaults().Get("prefix")
+	if prefix == nil || model.ValidToolName(prefix.Text()) {
+		return true
+	}
+	p.diags.Errorf(prefix.Pos, `%q cannot start a tool's name; use ASCII letters, digits, "_", "-" and "."`, prefix.Text())
+	return false
 }
 
 func (p *parser) readPrompt(f *function, d *directive.Directive) *model.Prompt {

@@ -57,7 +57,7 @@ func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) 
 		server.AddReceivingMiddleware(m.hideUnlisted)
 	}
 	for _, tool := range tools {
-		server.AddTool(tool, m.call)
+		server.AddTool(tool, withRequest(m.call))
 	}
 	return nil
 }
@@ -181,7 +181,11 @@ func (raw rawMeta) forSDK() mcp.Meta {
 // than text takes the SDK's own, slower, decoding.
 func decodeResult(encoded []byte) (*mcp.CallToolResult, error) {
 	var plain struct {
-		Content           []struct{ Type, Text string }
+		Content []struct {
+			Type, Text  string
+			Annotations json.RawMessage
+			Meta        json.RawMessage `json:"_meta"`
+		}
 		StructuredContent json.RawMessage
 		IsError           bool
 		Meta              rawMeta `json:"_meta"`
@@ -191,7 +195,7 @@ func decodeResult(encoded []byte) (*mcp.CallToolResult, error) {
 	}
 	result := &mcp.CallToolResult{IsError: plain.IsError}
 	for _, block := range plain.Content {
-		if block.Type == "text" {
+		if block.Type == "text" && block.Annotations == nil && block.Meta == nil {
 			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
 		}
 	}

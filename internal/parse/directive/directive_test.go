@@ -61,8 +61,8 @@ var comments = []struct{ comment, want string }{
 	{"//mcp:tool title=A,readonly", "tool !12 title: the value runs on into the key readonly; put spaces between keys, or the value in quotes"},
 	{"//mcp:schema enum=a,b,default=a", "schema !14 enum: the value runs on into the key default; put spaces between keys, or the value in quotes"},
 	{"//mcp:schema enum=optional,required", "schema enum<optional><required>"},
-	{"//mcp:tool readonly=yes timeout=30 output=json meta=[]", "tool !12 readonly takes true, false or no value, not yes " +
-		"!25 timeout takes a positive duration, such as 30s, not 30 !36 output takes text or structured, not json !48 meta takes a JSON object, not []"},
+	{"//mcp:tool readonly=yes timeout=30 output=yaml meta=[]", "tool !12 readonly takes true, false or no value, not yes " +
+		"!25 timeout takes a positive duration, such as 30s, not 30 !36 output takes text, structured or json, not yaml !48 meta takes a JSON object, not []"},
 	{"//mcp:schema minimum=1e999999999 minItems=-1 json=true", "schema !14 minimum takes a number, such as 10 or -0.5, not 1e999999999 " +
 		"!34 minItems takes a whole number, 0 or more, not -1 !46 json takes a JSON object, not true"},
 	{"//mcp:frobnicate", `!1 "//mcp:frobnicate" is not a directive; the directives are tool, prompt, resource, schema, enum, tuple, union, variant, form, config, package`},

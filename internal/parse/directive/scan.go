@@ -215,7 +215,8 @@ func (k *key) wanted(arg *Arg) string {
 	case text, optionalText:
 		return unless(value != "", "some text")
 	case choice:
-		return unless(slices.Contains(k.choices, value), strings.Join(k.choices, " or "))
+		last := len(k.choices) - 1
+		return unless(slices.Contains(k.choices, value), strings.Join(k.choices[:last], ", ")+" or "+k.choices[last])
 	case list:
 		if k.choices != nil && slices.ContainsFunc(arg.Strings(), func(s string) bool { return !slices.Contains(k.choices, s) }) {
 			return "some of " + strings.Join(k.choices, ", ")

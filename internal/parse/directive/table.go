@@ -66,17 +66,19 @@ type key struct {
 
 var (
 	titleKey  = key{name: "title", kind: text, summary: "The name that people see."}
-	docKey    = key{name: "doc", kind: text, summary: "A Markdown file, relative to the package, that is the description."}
+	docKey    = key{name: "doc", kind: text, summary: "The description: a Markdown file, relative to the package, or a string constant."}
+	namesKey  = key{name: "names", kind: choice, choices: nameCases, summary: "Renames plain parameters and named results."}
 	groupKey  = key{name: "group", kind: text, summary: "The group that `--groups` selects it by."}
 	nameCases = []string{"camel", "snake"}
-	outputs   = []string{"text", "structured"}
+	outputs   = []string{"text", "structured", "json"}
 )
 
 // table drives parsing, help and the reference page.
 var table = []spec{
 	{Tool, OnFunction, "Serves the function as a tool.", []key{
 		{name: "name", kind: text, summary: "1 to 128 of `A-Z a-z 0-9 _ - .`. Default: the Go name in snake_case."},
-		titleKey, docKey, groupKey,
+		titleKey, docKey, groupKey, namesKey,
+		{name: "router", kind: text, summary: "Puts it in a router of its own: `router=Write` generates `MCPRouterWrite`."},
 		{name: "alias", kind: list, summary: "Other names that can be called, and are not listed."},
 		{name: "readonly", summary: "Hint: it changes nothing. `--read-only` serves only these tools."},
 		{name: "destructive", summary: "Hint: it may delete or overwrite."},
@@ -86,20 +88,21 @@ var table = []spec{
 		{name: "scope", kind: list, summary: "The OAuth scopes that a caller needs."},
 		{name: "ui", kind: text, summary: "The `ui://` URI of its MCP Apps resource."},
 		{name: "output", kind: choice, choices: outputs,
-			summary: "`text` sends a result as JSON text alone, with no output schema."},
+			summary: "`text` sends a result as JSON text alone, with no output schema. " +
+				"`json` does so with `json.Marshal`, unwrapped and unchecked."},
 		{name: "meta", kind: object, summary: "The tool's `_meta`."},
 		{name: "icons", kind: array, summary: "The tool's `icons`."},
 		{name: "nolint", kind: list, summary: "Lint rules to turn off for this tool."},
 	}},
 	{Prompt, OnFunction, "Serves the function as a prompt. Its arguments are scalars.", []key{
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case."},
-		titleKey, docKey, groupKey,
+		titleKey, docKey, groupKey, namesKey,
 	}},
 	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. On the package clause, each line is one resource.", []key{
 		{name: "uri", kind: text,
 			summary: "Required. A URI, or an RFC 6570 template whose variables are fields of the argument struct."},
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case, or the file's name."},
-		titleKey, groupKey,
+		titleKey, groupKey, namesKey,
 		{name: "mime", kind: text, summary: "The MIME type. Default: by the result's type, or the file's extension."},
 		{name: "file", kind: text, only: OnPackage,
 			summary: "A file in or under the package's folder, embedded at compile time."},
@@ -154,7 +157,8 @@ var table = []spec{
 		{name: "file", kind: text, summary: "Required. The config, relative to the package."},
 	}},
 	{Package, OnPackage, "Sets defaults for the package.", []key{
-		{name: "names", kind: choice, choices: nameCases, summary: "`names` for each struct that it declares."},
+		{name: "names", kind: choice, choices: nameCases, summary: "`names` for each struct and handler that it declares."},
+		{name: "prefix", kind: text, summary: "Goes before each default tool and prompt name."},
 		{name: "output", kind: choice, choices: outputs, summary: "`output` for each tool."},
 		{name: "closed", choices: []string{"root"},
 			summary: "`closed` for each struct that it declares, or with `root`, only for each tool's argument struct."},

@@ -8,13 +8,17 @@ import (
 	"slices"
 )
 
-// Declaration is the syntax of a function, type, constant or struct field.
+// Declaration is the syntax of a function, type, constant, struct field,
+// interface method, parameter or result.
 type Declaration struct {
 	Name    *ast.Ident
 	Node    ast.Node // *ast.FuncDecl, *ast.TypeSpec, *ast.ValueSpec or *ast.Field
 	Doc     *ast.CommentGroup
 	Comment *ast.CommentGroup // at the end of the line
 	File    *File
+
+	Signature *ast.FuncType // of a function or an interface method
+	Param     bool          // Node is a parameter or a result
 }
 
 // declarationKey identifies a declaration by the parts of its position that export
@@ -142,7 +146,7 @@ func (f *File) index() map[declarationKey][]*Declaration {
 }
 
 // Declarations lists what the file declares outside function bodies, in source
-// order. A struct's fields follow the declaration that holds it.
+// order. Fields, methods and parameters follow the declaration that holds them.
 func (f *File) Declarations() []*Declaration {
 	var all []*Declaration
 	add := func(node ast.Node, doc, comment *ast.CommentGroup, names ...*ast.Ident) {
@@ -162,7 +166,7 @@ func (f *File) Declarations() []*Declaration {
 		case *ast.BlockStmt:
 			return false
 		case *ast.FuncDecl:
-			add(node, node.Doc, nil, node.Name)
+			all = append(all, f.function(&Declaration{Name: node.Name, Node: node, Doc: node.Doc, Signature: node.Type})...)
 		case *ast.GenDecl:
 			outer = nil
 			if !node.Lparen.IsValid() {
@@ -170,6 +174,7 @@ func (f *File) Declarations() []*Declaration {
 			}
 		case *ast.TypeSpec:
 			add(node, docOf(node.Doc), node.Comment, node.Name)
+			all = append(all, f.interfaceMethods(node)...)
 		case *ast.ValueSpec:
 			add(node, docOf(node.Doc), node.Comment, node.Names...)
 		case *ast.StructType:

@@ -4,6 +4,7 @@ package rig
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -51,6 +52,7 @@ func main() {
 var routerFunc = regexp.MustCompile(`(?m)^func (?:\(\w* ?\*(\w+)\) )?MCPRouter\(\)`)
 
 // Build links the generated packages, each a slash-separated folder of the module.
+// A package serves each MCPRouter, unless its routers.go picks others with func Routers.
 func Build(tb testing.TB, module string, packages []string) Program {
 	tb.Helper()
 	var imports, routers strings.Builder
@@ -60,6 +62,11 @@ func Build(tb testing.TB, module string, packages []string) Program {
 			tb.Fatalf("%s has no generated file: %v", name, err)
 		}
 		fmt.Fprintf(&imports, "\tp%d %q\n", i, "example.com/user/"+name)
+		own, _ := os.ReadFile(filepath.Join(module, name, "routers.go")) // most packages have none
+		if len(own) > 0 {
+			fmt.Fprintf(&routers, "\t%q: p%d.Routers(),\n", name, i)
+			continue
+		}
 		fmt.Fprintf(&routers, "\t%q: {", name)
 		for _, match := range routerFunc.FindAllStringSubmatch(testenv.Read(tb, generated[0]), -1) {
 			if receiver := match[1]; receiver != "" {
