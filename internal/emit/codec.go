@@ -39,7 +39,15 @@ func (g *generator) codecSignature(dir direction, t *model.Type) *jen.Statement 
 }
 
 func (g *generator) leaf(dir direction, t *model.Type) *jen.Statement {
-	return g.wire(string(dir) + t.Kind.Info().Codec)
+	own := t.Encoder
+	if dir == decoding {
+		own = t.Decoder
+	}
+	if own == "" {
+		return g.wire(string(dir) + t.Kind.Info().Codec)
+	}
+	g.needsV2()
+	return g.wire(string(dir) + own)
 }
 
 // isPlain reports whether one function of package wire is the whole codec of t.
@@ -122,6 +130,9 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 	if t.Kind == model.Pointer && dir == decoding {
 		return g.decode(t.Elem, coder, g.allocated(at))
 	}
+	if dir == encoding {
+		t = t.InResult()
+	}
 	constraints := schema.Constraints(t)
 	code := g.choice(dir, t, coder, at)
 	if code != nil {
@@ -176,6 +187,12 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 			present, null = at.field("Present").address(), at.field("Null").address()
 		}
 		return function("Nullable").Call(coder, at.field("Value").address(), present, null, g.codecValue(dir, t.Elem))
+	case model.Mapped:
+		return g.converted(dir, t, coder, at)
+	case model.SQLNull:
+		g.needsV2()
+		value, valid := at.field(t.Conversion.Field).address(), at.field("Valid").address()
+		return function("SQLNull").Call(coder, value, valid, g.codecValue(dir, t.Elem))
 	case model.Slice:
 		return function("Slice").Call(coder, at.address(), g.codecValue(dir, t.Elem))
 	case model.Array:
@@ -226,7 +243,7 @@ func (g *generator) keyCodec(dir direction, key *model.Type) *jen.Statement {
 	if key.JSONKind() != jsontree.Number {
 		return g.codecValue(dir, key)
 	}
-	return g.closure(dir, key, g.quoting(dir, key).Call(g.coder(dir), g.local("v"), g.codecValue(dir, key)))
+	return g.closure(dir, key, g.quoting(dir, key.Encoded()).Call(g.coder(dir), g.local("v"), g.codecValue(dir, key)))
 }
 
 func (g *generator) quoting(dir direction, t *model.Type) *jen.Statement {

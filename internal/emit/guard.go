@@ -6,7 +6,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
-// guard makes the file stop compiling when a struct of this package changes.
+// guard makes the file stop compiling when a struct of this module changes.
 func (g *generator) guard(t *model.GoType) {
 	for _, guarded := range append([]*model.GoType{t}, t.Embeds...) {
 		if guarded.Shape == nil || guarded.Kind != model.GoNamed {

@@ -49,6 +49,7 @@ func TestEveryKindHasACodec(t *testing.T) {
 	text := &model.Type{Kind: model.String, Go: &model.GoType{Name: "string"}}
 	for _, kind := range model.Kinds() {
 		typ := &model.Type{Kind: kind, Go: &model.GoType{Name: "T"}, Key: text, Elem: text}
+		typ.Conversion = &model.Conversion{Field: "F"}
 		if kind == model.Struct || kind == model.Tuple || kind == model.Union {
 			field := &model.Field{Name: "a", Path: []model.Step{{Name: "A"}}, Type: text}
 			typ.Body = &model.Body{Fields: []*model.Field{field}, Variants: []model.Variant{{Type: text}}}

@@ -41,13 +41,13 @@ type GoType struct {
 	// because there Go infers the type.
 	Hidden bool
 
-	// Shape is the underlying GoStruct of a Struct or Tuple that this package
+	// Shape is the underlying GoStruct of a Struct or Tuple that this module
 	// declares, with every field, exported or not. Generated code asserts it,
 	// so that it stops compiling when the struct changes. It is set only on
 	// Type.Go itself, and is nil if a field's type
 	// cannot be written in a way that suits every build.
 	Shape *GoType
-	// Embeds are the structs of this package that the type embeds, at any
+	// Embeds are the structs of this module that the type embeds, at any
 	// depth, each with its Shape.
 	Embeds []*GoType
 }

@@ -18,10 +18,10 @@ const (
 	Duration      // time.Duration
 	Number        // json.Number
 	BigInt        // big.Int
-	Any           // an interface with no methods
+	Any           // an interface that is not a union
 	Raw           // json.RawMessage
 	Text          // has MarshalText or UnmarshalText
-	Custom        // has MarshalJSON or UnmarshalJSON; Keywords.JSON is set
+	Custom        // has its own JSON methods; Keywords.JSON is set unless it is only a result
 	Pointer       // Elem
 	Nullable      // runtime.Nullable: Elem
 	Slice         // Elem
@@ -30,6 +30,8 @@ const (
 	Struct        // Body.Fields
 	Tuple         // Body.Fields, Body.Rest
 	Union         // Body.Variants, Body.Discriminator
+	Mapped        // encoded as another type: Elem, Conversion
+	SQLNull       // a value and a Valid flag, such as sql.NullString: Elem, Conversion.Field
 
 	kindCount
 )
@@ -104,6 +106,8 @@ var kinds = [kindCount]KindInfo{
 	Struct:   {Name: "struct", Noun: "a struct", JSON: jsontree.Object, Traits: HasKeys},
 	Tuple:    {Name: "tuple", Noun: "a tuple", JSON: jsontree.Array},
 	Union:    {Name: "union", Noun: "a union"},
+	Mapped:   {Name: "mapped", Noun: "a mapped type", Traits: Wrapper},
+	SQLNull:  {Name: "sqlnull", Noun: "a value that can be null", Traits: Wrapper | AcceptsNull},
 }
 
 // Kinds returns every kind except Invalid.
@@ -135,6 +139,8 @@ func (t *Type) Is(traits Trait) bool {
 // Noun says what t is, for use in a sentence.
 func (t *Type) Noun() string {
 	switch {
+	case t.Kind == Mapped:
+		return t.Elem.Noun()
 	case t.ByName():
 		return "an enum that is encoded by name"
 	case t.Kind == Union && t.Body.Discriminator == "":
@@ -148,6 +154,8 @@ func (t *Type) JSONKind() jsontree.Kind {
 	switch {
 	case t.Keywords.JSON != nil:
 		return kindsByTypeName[t.Keywords.JSON.Get("type").Text()]
+	case t.Kind == Mapped:
+		return t.Elem.JSONKind()
 	case t.ByName():
 		return jsontree.String
 	case t.Kind == Union && (t.Body.Discriminator != "" || t.Body.IsUntagged()):

@@ -23,6 +23,29 @@ func (t *Type) NonNil() *Type {
 	return t
 }
 
+// Encoded returns the type that a Mapped type is encoded as, or t if t is not Mapped.
+func (t *Type) Encoded() *Type {
+	for t.Kind == Mapped {
+		t = t.Elem
+	}
+	return t
+}
+
+// InResult returns t with the keywords that it has in a result.
+func (t *Type) InResult() *Type {
+	if t.ResultJSON == nil {
+		return t
+	}
+	result := *t
+	result.Keywords = Keywords{JSON: t.ResultJSON}
+	for _, keyword := range KeywordTable {
+		if values := t.Keywords.Get(keyword); keyword.Role == Annotation && values != nil {
+			result.Keywords.Add(keyword, values[0])
+		}
+	}
+	return &result
+}
+
 // Shared returns the node whose codec is used for t. That is the origin of t if
 // t only adds annotations to it, and otherwise t.
 func (t *Type) Shared() *Type {
@@ -91,7 +114,7 @@ func (t *Type) ByName() bool { return t.Enum != nil && t.Enum.ByName }
 // TakesNull reports whether null is a valid value of t in arguments.
 func (t *Type) TakesNull() bool {
 	switch {
-	case t.Kind == Pointer:
+	case t.Kind == Pointer || t.Kind == Mapped:
 		return t.Elem.TakesNull()
 	case t.Keywords.JSON != nil:
 		return AllowsNull(t.Keywords.JSON)

@@ -20,7 +20,7 @@ type Type struct {
 
 	Bits int // 8, 16, 32 or 64; int, uint and uintptr count as 64
 	Len  int
-	Key  *Type // String, Int, Uint or Text
+	Key  *Type // String, Int, Uint or Text, or Mapped to one of them
 	Elem *Type
 	Body *Body
 
@@ -30,6 +30,28 @@ type Type struct {
 	// Validate is set if the type itself declares Validate() error. Promoted
 	// methods are in Body.Embedded.
 	Validate bool
+
+	Conversion *Conversion
+	// Optional is set on a mapped type that can be null. A field of that type is optional, as a pointer is.
+	Optional bool
+	// ResultJSON, if it is set, is the whole schema in results, in place of the keywords.
+	ResultJSON *jsontree.Value
+	// Decoder and Encoder, if they are set, replace the Codec of the type's kind in one direction.
+	Decoder, Encoder string
+}
+
+// Conversion says how generated code gets from a type to its Elem and back.
+type Conversion struct {
+	Field          string // the Go field that holds the Elem, or "" if functions convert it
+	Encode, Decode *Func  // one may be nil, if that direction is not used
+}
+
+// Func is a function that converts a value to or from the type that it is encoded as.
+type Func struct {
+	Name    *GoType // written like a named type, with any type arguments; nil for a method
+	Method  string  // a method of the value, which takes no arguments
+	Pointer bool    // it takes or returns a pointer to the value
+	Error   bool    // it also returns an error
 }
 
 // Body holds the members of a struct, tuple or union. Copies of a Type share it.

@@ -17,6 +17,8 @@ type edit struct {
 	root    *model.Type
 	owned   []*model.Type
 	pos     diag.Position // of the current directive
+	// addingSchema is set while json= is applied to a field or an alias.
+	addingSchema bool
 }
 
 func (p *parser) editField(t *model.Type, name string) *edit {
@@ -34,6 +36,9 @@ func (p *parser) editShared(t *model.Type, name string) *edit {
 func (e *edit) at(depth int) *model.Type {
 	for link := &e.root; e.own(link); link = &(*link).Elem {
 		t := *link
+		if e.addingSchema && depth == 0 && t.Kind != model.Pointer {
+			e.dropMapping(t)
+		}
 		switch {
 		case isWrapper(t):
 		case depth == 0 || t.Kind == model.Invalid:
@@ -45,6 +50,29 @@ func (e *edit) at(depth int) *model.Type {
 		}
 	}
 	return nil
+}
+
+// dropMapping turns t, a copy of a mapped type, into a copy of the same type without
+// its mapping, because json= outranks that. It keeps the annotations that the edit has added.
+func (e *edit) dropMapping(t *model.Type) {
+	plain := e.unmapped(t)
+	if plain == nil {
+		return
+	}
+	added, inherited := t.Held().Keywords, e.facts[t].original.Held().Keywords
+	isField, name := t.Origin != nil, t.Go
+	*t, e.facts[t] = *plain, e.facts[plain]
+	t.Go = name
+	if isField {
+		t.Origin = plain
+	}
+	for _, keyword := range model.KeywordTable {
+		values := added.Get(keyword)
+		isAdded := values != nil && !slices.EqualFunc(values, inherited.Get(keyword), (*jsontree.Value).Equal)
+		if isAdded && keyword.Role == model.Annotation {
+			t.Keywords.Add(keyword, values[0])
+		}
+	}
 }
 
 func (e *edit) own(link **model.Type) bool {

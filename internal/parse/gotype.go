@@ -129,12 +129,12 @@ func (p *parser) interfaceGoType(t *types.Interface) *model.GoType {
 	return g
 }
 
-// shaped is goType for a struct. If this package declares it, the result has
+// shaped is goType for a struct. If this module declares it, the result has
 // the Shape that generated code asserts.
 func (p *parser) shaped(t types.Type) *model.GoType {
 	g := new(*p.goType(t))
 	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || !p.owns(named.Obj().Pkg()) || g.Hidden {
+	if !ok || !p.inModule(p.program.Package(named.Obj())) || g.Hidden {
 		return g
 	}
 	// Another build may declare the struct with other fields.

@@ -24,7 +24,9 @@ func (e *edit) addKeywords(args []*directive.Arg) {
 
 func (e *edit) addKeyword(arg *directive.Arg) {
 	before := len(e.diags)
+	e.addingSchema = arg.Key == "json"
 	t := e.at(arg.Depth)
+	e.addingSchema = false
 	if t == nil {
 		if len(e.diags) == before {
 			e.diags.Errorf(arg.Pos, "%s applies to the elements of a slice, array or map, "+
@@ -73,7 +75,7 @@ func (e *edit) keywordValue(t *model.Type, keyword *model.Keyword, arg *directiv
 	switch format := t.Keywords.Format; {
 	case arg.Key == "enum":
 		return e.enumValue(t, arg)
-	case arg.Key == "default" && e.root.Kind == model.Nullable && arg.Raw == "null":
+	case arg.Key == "default" && e.root.Is(model.Wrapper) && e.root.Is(model.AcceptsNull) && arg.Raw == "null":
 		return jsontree.NewNull()
 	case arg.Key == "multipleOf" && directive.Number(arg.Text()).Rat().Sign() <= 0:
 		e.diags.Errorf(arg.Pos, "multipleOf takes a number above 0, not %s", arg.Raw)

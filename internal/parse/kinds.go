@@ -2,9 +2,9 @@ package parse
 
 import "github.com/mcpgen/mcpgen/internal/model"
 
-// pointee returns what t's pointers lead to.
+// pointee returns the type that t is encoded as, behind any pointers.
 func pointee(t *model.Type) *model.Type {
-	for t.Kind == model.Pointer {
+	for t.Kind == model.Pointer || t.Kind == model.Mapped {
 		t = t.Elem
 	}
 	return t

@@ -87,11 +87,16 @@ func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layou
 	return l
 }
 
+// namingOf returns the names= of a struct, from its mapping or its declaration.
 func (p *parser) namingOf(t types.Type) string {
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		return p.noteOf(named.Obj()).directives.Get(directive.Schema).Get("names").Text()
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return ""
 	}
-	return ""
+	if m := p.userMapping(named.Obj()); m != nil && m.Get("names") != nil {
+		return m.Get("names").Text()
+	}
+	return p.noteOf(named.Obj()).directives.Get(directive.Schema).Get("names").Text()
 }
 
 // slotsOf returns the fields of one struct that encoding/json does not ignore.

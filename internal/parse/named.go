@@ -35,17 +35,26 @@ func (p *parser) resolveNamed(t *types.Named) *model.Type {
 	}
 
 	p.facts[node].unfinished = true
-	defer func() { p.facts[node].unfinished = false }()
-	if p.fillKnown(node, t) {
-		return node
+	p.fillMapped(node, t)
+	p.facts[node].unfinished = false
+	return node
+}
+
+// fillNamed fills the node of a named type from its declaration. hasSchema says
+// that a mapping or a field is about to add json=.
+func (p *parser) fillNamed(node *model.Type, t *types.Named, hasSchema bool) {
+	if !hasSchema && p.fillStandard(node, t) {
+		return
 	}
+	obj := t.Obj()
 	n := p.noteOf(obj)
 	node.Pos = p.position(obj)
 	p.facts[node].declaration = n.declaration
 	if n.declaration != nil {
 		p.diags = append(p.diags, n.declaration.File.Errors...)
 	}
-	if !p.fillMarshaler(node, t) {
+	hasSchema = hasSchema || n.directives.Get(directive.Schema).Get("json") != nil
+	if !p.fillMarshaler(node, t, hasSchema) {
 		p.fillUnderlying(node, t, n)
 		node.Validate = declaresValidate(t)
 	}
@@ -56,11 +65,10 @@ func (p *parser) resolveNamed(t *types.Named) *model.Type {
 		p.inferEnum(node, t)
 	}
 	p.annotate(node, obj, n)
-	return node
 }
 
-// fillKnown reports whether t is a type of the standard library or the runtime with a rule of its own.
-func (p *parser) fillKnown(node *model.Type, t *types.Named) bool {
+// fillStandard reports whether t is a type of the standard library or the runtime with a rule of its own.
+func (p *parser) fillStandard(node *model.Type, t *types.Named) bool {
 	if t.Obj().Pkg() == nil {
 		return false
 	}

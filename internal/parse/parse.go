@@ -76,6 +76,7 @@ type parser struct {
 	notes     map[ast.Node]*note
 	settings  map[*load.Package]directive.Set
 	constants map[*load.Package]map[string][]*types.Const
+	mappings  map[member][]*mapping // the //mcp:type lines, by import path and name
 	members   map[*types.Package][]*types.TypeName
 
 	named      map[types.Object]*model.Type
@@ -94,6 +95,7 @@ type parser struct {
 	variants map[*note]bool
 	reached  map[reachedBody]bool
 	reported map[finding]bool
+	refusals []*refusal
 	headers  headerState
 	sided    []*model.Body // the structs that differ between arguments and results
 	advice   tagAdvice
@@ -128,6 +130,7 @@ func (p *parser) parse() *model.Package {
 	p.source = p.pkg.Source()
 	p.out = &model.Package{Name: p.pkg.Name, Path: p.pkg.Path, Dir: p.pkg.Dir}
 	p.readPackageClause()
+	p.readMappings()
 
 	var declarations []*load.Declaration
 	for _, file := range p.pkg.Files(nil) {
@@ -137,6 +140,8 @@ func (p *parser) parse() *model.Package {
 		p.readDeclaration(d)
 	}
 	p.finishTypes()
+	p.reportRefusals()
+	p.warnOfIdleMappings()
 	for _, d := range declarations {
 		p.reportIdleDirectives(d)
 	}

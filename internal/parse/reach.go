@@ -55,6 +55,9 @@ type site struct {
 	field *model.Field // if the type is directly in one, or behind its pointer
 	// foreign is set if the last field on the path is one that the user cannot edit.
 	foreign bool
+	holder  *types.Named // the last struct on the path that a //mcp:type line can name
+	// quiet is set inside a type that has had its own warning.
+	quiet bool
 
 	// The syntax that names the type, in which to look for a type error.
 	file *load.File
@@ -74,7 +77,7 @@ type finding struct {
 
 func (p *parser) report(s site, text string) {
 	if p.isNew(s, text) {
-		p.diags.Errorf(s.pos, "%s%s", s.path, s.advise(text))
+		p.diags.Errorf(s.pos, "%s%s", s.path, text)
 	}
 }
 
@@ -84,12 +87,10 @@ func (p *parser) isNew(s site, text string) bool {
 	return !p.reported[key]
 }
 
-// advise replaces a message's fix where it asks for an edit that the user cannot make.
-func (s site) advise(text string) string {
-	if end := strings.LastIndex(text, "; "); s.foreign && end >= 0 {
-		return text[:end] + "; that field belongs to another module, so copy the fields that you need into a struct of your own"
-	}
-	return text
+// editable reports whether the user can edit a declaration, which may be nil. That
+// of another module cannot be, nor one in the output of a generator such as sqlc.
+func (p *parser) editable(d *load.Declaration) bool {
+	return d != nil && p.inModule(d.File.Package) && !ast.IsGenerated(d.File.Syntax)
 }
 
 func (p *parser) reportBroken(s site) {
@@ -112,7 +113,7 @@ func (p *parser) enter(s site, field *model.Field) site {
 	s.foreign = true
 	if d := known.declaration; d != nil {
 		s.file, s.node = d.File, d.Node
-		if p.inModule(d.File.Package) {
+		if p.editable(d) {
 			s.pos, s.foreign = field.Pos, false
 		}
 	}
@@ -130,11 +131,12 @@ func (p *parser) reach(t *model.Type, dir direction, s site) {
 		if t.Elem != nil && (t.Kind != model.Pointer || len(chain) > 1) {
 			s.field = nil
 		}
-		if problem := p.problemOf(t, dir, s); problem == alreadyReported {
+		if !p.accepts(t, dir, s) {
 			return
-		} else if problem != "" {
-			p.report(s, ": "+p.nameOf(t)+" "+problem)
-			return
+		}
+		s.quiet = p.warnOfUnnaturalType(t, s) || s.quiet
+		if dir == output {
+			p.warnOfUnknownShape(t, s)
 		}
 		switch {
 		case t.Kind == model.Invalid:
@@ -147,19 +149,53 @@ func (p *parser) reach(t *model.Type, dir direction, s site) {
 	}
 }
 
-func (p *parser) reachBody(t *model.Type, dir direction, s site) {
-	if problem := p.unusable[t.Body]; problem != "" {
-		p.report(s, ": "+p.nameOf(t)+" "+problem)
-	}
-	if t.Kind == model.Struct && len(t.Body.Fields) == 0 && hidesData(p.facts[t].typ) {
-		if text := ": " + p.nameOf(t) + " has no exported fields, so it is encoded as {}; " +
-			"use a type with exported fields or marshal methods"; p.isNew(s, text) {
-			p.diags.Warnf(s.pos, "%s%s", s.path, s.advise(text))
+// accepts reports whether t itself can be used at s, whatever is wrong inside it. If not, it records why.
+func (p *parser) accepts(t *model.Type, dir direction, s site) bool {
+	known := p.facts[t]
+	named, _ := known.typ.(*types.Named)
+	if named != nil {
+		if m := p.userMapping(named.Obj()); m != nil {
+			m.reached = true
 		}
 	}
+	subject := ": " + p.nameOf(t) + " "
+	switch problem, need := p.problemOf(t, s), known.needs[dir]; {
+	case problem == alreadyReported:
+	case problem != "":
+		p.refuseAt(s, dir, known.typ, subject+problem)
+	case need.cause == "":
+		return true
+	case named != nil && (need.remedy == needsSchema || p.mappable(named) != nil):
+		p.refuseUnmapped(s, dir, named, subject+need.cause, need.remedy)
+	case need.remedy == needsSchema:
+		p.refuseAt(s, dir, nil, subject+need.cause+"; give the field its schema with //mcp:schema json=")
+	default:
+		p.refuseAt(s, dir, nil, subject+need.cause+"; "+leaveOut)
+	}
+	return false
+}
+
+func (p *parser) reachBody(t *model.Type, dir direction, s site) {
+	typ := p.facts[t].typ
+	if problem := p.unusable[t.Body]; problem != "" {
+		p.refuseAt(s, dir, typ, ": "+p.nameOf(t)+" "+problem)
+	}
 	if dir == input && t.Body.IsUntagged() {
-		p.report(s, ": "+p.nameOf(t)+" is a union of structs with no discriminator, so it cannot be decoded; "+
+		p.refuseAt(s, dir, typ, ": "+p.nameOf(t)+" is a union of structs with no discriminator, so it cannot be decoded; "+
 			"add discriminator=KEY to its //mcp:union")
+	}
+	named := p.mappable(typ)
+	if t.Kind == model.Struct && len(t.Body.Fields) == 0 && hidesData(typ) && !s.quiet {
+		fix := "use a type with exported fields or marshal methods"
+		if named != nil && !p.editable(p.facts[t].declaration) {
+			fix = p.adviseMapping(named, dir, needsFunction)
+		}
+		if p.isNew(s, p.nameOf(t)) {
+			p.diags.Warnf(s.pos, "%s: %s has no exported fields, so it is encoded as {}; %s", s.path, p.nameOf(t), fix)
+		}
+	}
+	if named != nil {
+		s.holder = named
 	}
 	key := reachedBody{t.Body, dir}
 	if p.reached[key] {
@@ -175,14 +211,14 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 			p.adviseOnTags(t, field, inner)
 		}
 		if problem := p.fields[field].problems[dir]; problem != "" {
-			p.report(inner, " "+problem)
+			p.refuseAt(inner, dir, nil, " "+problem)
 			continue
 		}
 		p.reach(field.Type, dir, inner)
 	}
 	for _, variant := range t.Body.Variants {
 		inner := site{pos: s.pos, path: &trail{s.path, ".(" + variant.Type.Go.Name + ")"}}
-		if d := p.facts[variant.Type].declaration; d != nil && p.inModule(d.File.Package) {
+		if p.editable(p.facts[variant.Type].declaration) {
 			inner.pos = variant.Pos
 		}
 		p.reach(variant.Type, dir, inner)
@@ -204,12 +240,12 @@ func hidesData(t types.Type) bool {
 }
 
 // problemOf says why t cannot be used at s, as the rest of a sentence that starts with its name.
-func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
+func (p *parser) problemOf(t *model.Type, s site) string {
 	known := p.facts[t]
 	if known.problem != "" || t.Kind == model.Invalid {
 		return known.problem
 	}
-	inferred := s.field != nil && (isScalar(t) || t.Kind == model.Text || t.Kind == model.Custom)
+	inferred := s.field != nil && t.Is(model.Scalar|model.TakesSchema)
 	// An unnamed pointer or container is hidden only because its element is, and the element is checked next.
 	if t.Go.Hidden && !inferred && (t.Elem == nil || t.Go.Kind == model.GoNamed && t.Kind != model.Nullable) {
 		if t.Go.Kind == model.GoStruct && t.Body != nil && slices.ContainsFunc(t.Body.Fields, isInvalid) {
@@ -218,22 +254,7 @@ func (p *parser) problemOf(t *model.Type, dir direction, s site) string {
 		return "cannot be named by generated code, being unexported or internal; " +
 			"export it or an alias of it, or use a type of your own"
 	}
-	if t.Kind != model.Text && t.Kind != model.Custom {
-		return ""
-	}
-	method := map[model.Kind][2]string{
-		model.Text:   {input: unmarshalText, output: marshalText},
-		model.Custom: {input: unmarshalJSON, output: marshalJSON},
-	}[t.Kind][dir]
-	switch {
-	case t.Kind == model.Custom && t.Keywords.JSON == nil:
-		return `writes or reads its own JSON, and mcpgen does not guess its shape; give the type or the field a schema, such as //mcp:schema json={"type":"string"}`
-	case hasMethod(known.typ, method):
-		return ""
-	case dir == input:
-		return "has marshal methods but no " + method + ", so it cannot be an argument; add that method"
-	}
-	return "has marshal methods but no " + method + ", so it cannot be a result; add that method"
+	return ""
 }
 
 func isInvalid(field *model.Field) bool { return field.Type.Held().Kind == model.Invalid }

@@ -55,7 +55,7 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 	}
 	g := node.Go
 	p.pending = append(p.pending, func() {
-		l := p.layoutOf(t, body, n.directives.Get(directive.Schema).Get("names").Text())
+		l := p.layoutOf(t, body, p.namingOf(t))
 		for _, s := range l.slots {
 			node.Body.Fields = append(node.Body.Fields, p.readField(t, s))
 		}
@@ -219,7 +219,7 @@ func (p *parser) settleRequired(field *model.Field, s *slot, e *edit, schema *di
 	case tags.invopop:
 		field.Required = !omitted && !behindPointer && e.root.Kind != model.Nullable
 	default:
-		field.Required = !omitted && !behindPointer && !isWrapper(e.root) && !hasDefault
+		field.Required = !omitted && !behindPointer && !canBeAbsent(e.root) && !hasDefault
 	}
 	if !field.Required {
 		p.fields[field].optional = p.fields[field].optional || omitted

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/load"
@@ -19,6 +18,12 @@ type facts struct {
 	// starts with its name. An Invalid node without one does not compile.
 	problem    string
 	unfinished bool // its elements are still being resolved
+
+	needs  [output + 1]need // what it lacks to be an argument, or a result
+	mapped bool             // its form comes from a //mcp:type line or the table of known types
+	// original is set, to the shared node, if the type would have another kind with json=.
+	// unmapped then caches the node of that other kind.
+	original, unmapped *model.Type
 }
 
 // composite identifies a pointer, slice, array or map by the nodes of its parts.
@@ -56,11 +61,11 @@ func (p *parser) resolve(t types.Type) *model.Type {
 	node := p.newNode(t)
 	p.literals[t] = node
 	p.facts[node].unfinished = true
-	if !p.fillMarshaler(node, t) { // a struct literal may embed one
+	if !p.fillMarshaler(node, t, false) { // a struct literal may embed one
 		p.fillUnderlying(node, t, &note{})
 	}
 	p.facts[node].unfinished = false
-	if node.Elem != nil || node.Kind == model.Bytes {
+	if node.Elem != nil && node.Kind != model.Mapped || node.Kind == model.Bytes {
 		node = p.share(node)
 		p.literals[t] = node
 	}
@@ -176,16 +181,18 @@ func (p *parser) fillPointer(node *model.Type, t *types.Pointer) {
 // resolveKey returns the node of a map's key, which is read as encoding/json reads keys.
 func (p *parser) resolveKey(t types.Type) *model.Type {
 	node := p.resolve(t)
-	switch node.Kind {
+	switch node.Encoded().Kind {
 	case model.String, model.Int, model.Uint, model.Text, model.Invalid:
-		return node
+		// A type's JSON methods, and the kind that they give it, do not count for a key.
+		if known := p.facts[node]; known.original == nil || known.mapped {
+			return node
+		}
 	}
 	key := p.newNode(t)
-	key.Validate = node.Validate
+	key.Validate = node.Validate || hasJSONMethod(t) && hasMethod(t, validate)
 	basic, _ := t.Underlying().(*types.Basic)
 	switch {
-	case node.Kind != model.Pointer && hasTextMethod(t):
-		key.Kind = model.Text
+	case node.Kind != model.Pointer && p.fillText(key, t):
 	case basic != nil && basic.Info()&(types.IsString|types.IsInteger) != 0:
 		p.fillBasic(key, basic)
 	default:
@@ -196,73 +203,3 @@ func (p *parser) resolveKey(t types.Type) *model.Type {
 }
 
 func isBroken(t types.Type) bool { return t.Underlying() == types.Typ[types.Invalid] }
-
-// The methods by which a type takes over its own encoding.
-const (
-	marshalJSON   = "MarshalJSON"
-	unmarshalJSON = "UnmarshalJSON"
-	marshalText   = "MarshalText"
-	unmarshalText = "UnmarshalText"
-)
-
-// fillMarshaler reports whether t has marshal methods, and gives node their kind.
-func (p *parser) fillMarshaler(node *model.Type, t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Interface:
-		return false
-	}
-	switch {
-	case hasMethod(t, marshalJSON) || hasMethod(t, unmarshalJSON):
-		node.Kind = model.Custom
-	case hasTextMethod(t):
-		node.Kind = model.Text
-	default:
-		return false
-	}
-	node.Validate = hasMethod(t, validate) // with no Body, a promoted method counts too
-	return true
-}
-
-func hasTextMethod(t types.Type) bool {
-	return hasMethod(t, marshalText) || hasMethod(t, unmarshalText)
-}
-
-const (
-	validate = "Validate"
-	isZero   = "IsZero"
-)
-
-// hasMethod reports whether an addressable t has one of the methods that
-// generated code calls, with the right signature.
-func hasMethod(t types.Type, name string) bool {
-	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	method, ok := obj.(*types.Func)
-	return ok && hasSignature(method)
-}
-
-// declaresValidate reports whether t itself, and not a type that it embeds, has Validate() error.
-func declaresValidate(t types.Type) bool {
-	obj, index, _ := types.LookupFieldOrMethod(t, true, nil, validate)
-	method, ok := obj.(*types.Func)
-	return ok && len(index) == 1 && hasSignature(method) && !types.IsInterface(t)
-}
-
-func hasSignature(method *types.Func) bool {
-	bytes, failure := types.NewSlice(types.Typ[types.Byte]), types.Universe.Lookup("error").Type()
-	var params, results []types.Type
-	switch name := method.Name(); {
-	case strings.HasPrefix(name, "Marshal"):
-		results = []types.Type{bytes, failure}
-	case strings.HasPrefix(name, "Unmarshal"):
-		params, results = []types.Type{bytes}, []types.Type{failure}
-	case name == validate:
-		results = []types.Type{failure}
-	case name == isZero:
-		results = []types.Type{types.Typ[types.Bool]}
-	}
-	matches := func(tuple *types.Tuple, want []types.Type) bool {
-		return slices.EqualFunc(slices.Collect(tuple.Variables()), want, func(v *types.Var, t types.Type) bool { return types.Identical(v.Type(), t) })
-	}
-	signature := method.Signature()
-	return !signature.Variadic() && matches(signature.Params(), params) && matches(signature.Results(), results)
-}

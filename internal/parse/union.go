@@ -21,10 +21,12 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 		p.pending = append(p.pending, func() { p.readVariants(node, t.(*types.Named), d) })
 	case body.Empty():
 		node.Kind = model.Any
-	case isError(t):
-		p.refuse(node, "has no JSON form; use a string for its text")
+	case body.IsMethodSet():
+		node.Kind = model.Any
+		p.facts[node].needs[input] = need{"is an interface that is not marked //mcp:union, so mcpgen cannot tell " +
+			"which type to decode", needsFunction}
 	default:
-		p.refuse(node, "is an interface, so its JSON could be anything; mark it //mcp:union, or use a concrete type")
+		p.refuse(node, "is a constraint, which has no values; use a concrete type")
 	}
 }
 

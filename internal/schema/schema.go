@@ -42,7 +42,7 @@ func Input(args *model.Type) Schema {
 		return Schema{JSON: asRoot(typed("object"))}
 	}
 	b := newBuilder(forInput, args)
-	root := asRoot(b.inline(args))
+	root := asRoot(b.inline(args.Encoded()))
 	// The tool's own description says what its arguments are for.
 	root.Delete("description")
 	return b.finish(root)
@@ -53,7 +53,7 @@ func Output(h *model.Handler) Schema {
 	result := h.Value.NonNil()
 	b := newBuilder(forOutput, result)
 	if !h.WrapsResult() {
-		return b.finish(asRoot(b.inline(result)))
+		return b.finish(asRoot(b.inline(result.Encoded())))
 	}
 	return b.finish(typed("object").
 		Set("properties", jsontree.NewObject().Set(model.ResultKey, b.schema(result))).
@@ -103,6 +103,9 @@ func (b *builder) schema(t *model.Type) *jsontree.Value {
 
 // inline returns the schema of t itself, never a reference to it.
 func (b *builder) inline(t *model.Type) *jsontree.Value {
+	if b.use == forOutput {
+		t = t.InResult()
+	}
 	switch {
 	case t.Is(model.Wrapper):
 		return b.shape(t)

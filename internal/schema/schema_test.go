@@ -52,6 +52,8 @@ func TestEveryKindHasASchema(t *testing.T) {
 		model.Custom:   `{}`,
 		model.Pointer:  `{"type":["string","null"]}`,
 		model.Nullable: `{"type":["string","null"]}`,
+		model.SQLNull:  `{"type":["string","null"]}`,
+		model.Mapped:   `{"type":"string"}`,
 		model.Slice:    `{"type":"array","items":{"type":"string"}}`,
 		model.Array:    `{"type":"array","items":{"type":"string"},"minItems":2,"maxItems":2}`,
 		model.Map:      `{"type":"object","additionalProperties":{"type":"string"}}`,

@@ -23,11 +23,13 @@ func (b *builder) shape(t *model.Type) *jsontree.Value {
 	case model.Int, model.Uint:
 		return b.integer(t)
 	case model.Pointer:
-		if b.use == forOutput {
+		if b.use == forOutput && !t.Elem.Optional {
 			return orNull(b.schema(t.Elem))
 		}
 		return b.schema(t.Elem)
-	case model.Nullable:
+	case model.Mapped:
+		return b.schema(t.Elem)
+	case model.Nullable, model.SQLNull:
 		return orNull(b.schema(t.Elem))
 	case model.Slice:
 		return typed("array").Set("items", b.schema(t.Elem))
@@ -86,6 +88,10 @@ func quoted(t *model.Type) *jsontree.Value {
 
 // keys returns the schema of a map's keys, or nil if any string will do.
 func (b *builder) keys(key *model.Type) *jsontree.Value {
+	key = key.Encoded()
+	if b.use == forOutput {
+		key = key.InResult()
+	}
 	if key.JSONKind() == jsontree.Number {
 		return quoted(key)
 	}

@@ -24,6 +24,8 @@ type Directive struct {
 	Name string
 	Pos  diag.Position
 	Args []*Arg
+	// Subject is the type that a //mcp:type line is about. Only its Pos and Raw are set.
+	Subject *Arg
 	// Faulty is set if an argument had an error and was left out. A key that seems to
 	// be missing may then be that argument.
 	Faulty bool
@@ -116,8 +118,16 @@ func Parse(comment string, pos diag.Position, diags *diag.List) *Directive {
 	}
 	sc := scanner{spec: s, line: comment, rest: body[len(name):], start: pos, diags: diags}
 	before := len(*diags)
-	args := sc.args()
-	return &Directive{Name: name, Pos: pos, Args: args, Faulty: len(*diags) > before}
+	d := &Directive{Name: name, Pos: pos}
+	if name == Type {
+		d.Subject = sc.subject()
+		if d.Subject == nil {
+			return nil
+		}
+	}
+	d.Args = sc.args()
+	d.Faulty = len(*diags) > before
+	return d
 }
 
 // Keyword makes an argument of //mcp:schema from values that were written in
@@ -157,13 +167,13 @@ func Attach(lines []*Directive, place Place, diags *diag.List) Set {
 			continue
 		}
 		merged := set.Get(line.Name)
-		if merged == nil || line.Name == Resource && place == OnPackage {
-			merged = &Directive{Name: line.Name, Pos: line.Pos}
+		if merged == nil || line.Name == Type || line.Name == Resource && place == OnPackage {
+			merged = &Directive{Name: line.Name, Pos: line.Pos, Subject: line.Subject}
 			set = append(set, merged)
 		}
 		merged.Faulty = merged.Faulty || line.Faulty
 		for _, arg := range line.Args {
-			if only := s.findKey(arg.Key).only; only != 0 && only&place == 0 {
+			if only := s.findKey(arg.Key).only; only != 0 && only&place == 0 && line.Name != Type {
 				diags.Errorf(arg.Pos, "%s cannot be used on %s; put it on %s", arg.Key, place, only)
 			} else {
 				merged.add(arg, diags)

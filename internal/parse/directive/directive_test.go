@@ -65,7 +65,7 @@ var comments = []struct{ comment, want string }{
 		"!25 timeout takes a positive duration, such as 30s, not 30 !36 output takes text, structured or json, not yaml !48 meta takes a JSON object, not []"},
 	{"//mcp:schema minimum=1e999999999 minItems=-1 json=true", "schema !14 minimum takes a number, such as 10 or -0.5, not 1e999999999 " +
 		"!34 minItems takes a whole number, 0 or more, not -1 !46 json takes a JSON object, not true"},
-	{"//mcp:frobnicate", `!1 "//mcp:frobnicate" is not a directive; the directives are tool, prompt, resource, schema, enum, tuple, union, variant, form, config, package`},
+	{"//mcp:frobnicate", `!1 "//mcp:frobnicate" is not a directive; the directives are tool, prompt, resource, schema, enum, tuple, union, variant, form, type, config, package`},
 }
 
 func TestParse(t *testing.T) {

@@ -34,6 +34,19 @@ func (s *scanner) atSpace() bool {
 	return s.rest == "" || unicode.IsSpace(r)
 }
 
+// subject reads the type that a //mcp:type line starts with, or returns nil after reporting that it is missing.
+func (s *scanner) subject() *Arg {
+	s.rest = strings.TrimLeftFunc(s.rest, unicode.IsSpace)
+	subject := &Arg{Pos: s.pos()}
+	subject.Raw = s.until(func(rune) bool { return false })
+	if subject.Raw == "" || strings.ContainsAny(subject.Raw, `="`) {
+		s.diags.Errorf(subject.Pos, "%s%s must start with a type, without quotes; write %[1]s%[2]s example.com/money.Amount, "+
+			"then its keys", Prefix, Type)
+		return nil
+	}
+	return subject
+}
+
 func (s *scanner) args() []*Arg {
 	var args []*Arg
 	var previous *Arg
@@ -79,7 +92,7 @@ func (s *scanner) reportSpace(previous, word *Arg) bool {
 func (s *scanner) key() *Arg {
 	arg := &Arg{Pos: s.pos()}
 	arg.Key = s.until(func(r rune) bool { return r == '=' })
-	for s.spec.name == Schema && strings.HasPrefix(arg.Key, itemsPrefix) {
+	for (s.spec.name == Schema || s.spec.name == Type) && strings.HasPrefix(arg.Key, itemsPrefix) {
 		arg.Key = arg.Key[len(itemsPrefix):]
 		arg.Depth++
 	}

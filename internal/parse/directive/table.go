@@ -26,6 +26,7 @@ const (
 	Union    = "union"
 	Variant  = "variant"
 	Form     = "form"
+	Type     = "type"
 	Config   = "config"
 	Package  = "package"
 )
@@ -153,6 +154,13 @@ var table = []spec{
 		{name: "name", kind: text, summary: "The discriminator's value. Default: the type's name in snake_case."},
 	}},
 	{Form, OnStruct, "Generates an elicitation schema and decoder. The fields are scalars, enums and lists of enums.", nil},
+	{Type, OnPackage, "Maps a type that you cannot edit, in this package and in those that import it directly. " +
+		"The type comes first, as in `//mcp:type example.com/money.Amount json={...}`. " +
+		"It also takes the keys that `//mcp:schema` takes on a type.", []key{
+		{name: "encode", kind: text, summary: "A function, or a method of the type, that converts it to another type for results."},
+		{name: "decode", kind: text, summary: "A function that converts that other type to it for arguments."},
+		{name: "description", kind: text, summary: "Replaces the type's comment."},
+	}},
 	{Config, OnPackage, "Generates `MCPConfigRouter` from a TOML config.", []key{
 		{name: "file", kind: text, summary: "Required. The config, relative to the package."},
 	}},
@@ -166,6 +174,9 @@ var table = []spec{
 			summary: "With `tag`, a field is required only if a tag or a directive says so. Default: `json`."},
 		{name: "enums", kind: choice, choices: []string{"inferred", "marked"},
 			summary: "With `marked`, only types marked `//mcp:enum` are limited to their constants. Default: `inferred`."},
+		{name: "types", kind: choice, choices: []string{"json", "natural"},
+			summary: "`natural` encodes `sql.NullString`, `url.URL` and the like as plain values. " +
+				"Default: `json`, as encoding/json does."},
 		{name: "strict", summary: "Turns lenient decoding off."},
 		{name: "profiles", kind: list, summary: "Profiles to generate besides `exact` and `portable`."},
 		{name: "structtags", kind: list, choices: []string{"gosdk", "invopop", "validator"},
@@ -189,6 +200,11 @@ func (s *spec) findKey(name string) *key {
 			return &s.keys[i]
 		}
 	}
+	if s.name == Type {
+		if k := findSpec(Schema).findKey(name); k != nil && (k.only == 0 || k.only&OnType != 0) {
+			return k
+		}
+	}
 	return nil
 }
 
@@ -205,6 +221,13 @@ func (s *spec) keyNames() []string {
 	names := make([]string, len(s.keys))
 	for i, k := range s.keys {
 		names[i] = k.name
+	}
+	if s.name == Type {
+		for _, name := range findSpec(Schema).keyNames() {
+			if s.findKey(name) != nil {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }

@@ -67,7 +67,7 @@ func (pkg *Package) Exported() (*types.Package, error) {
 	case pkg.export != "":
 		exported, err := pkg.readExport()
 		if err != nil && p.err == nil {
-			p.err = fmt.Errorf("reading the compiled form of %s: %w; if Go is newer than mcpgen, build mcpgen again", pkg.Path, err)
+			p.err = fmt.Errorf("reading the compiled form of %s: %w%s", pkg.Path, err, p.versionAdvice())
 		}
 		return exported, err
 	case len(pkg.goFiles) == 0:

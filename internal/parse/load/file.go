@@ -101,7 +101,8 @@ func (f *File) read(content []byte, readErr error) {
 	case len(list) > 0:
 		// The errors after the first are usually caused by it.
 		at := list[0].Pos
-		f.Errors.Errorf(diag.Position{File: at.Filename, Line: at.Line, Column: at.Column}, "syntax error: %s", list[0].Msg)
+		f.Errors.Errorf(diag.Position{File: at.Filename, Line: at.Line, Column: at.Column}, "syntax error: %s%s",
+			list[0].Msg, f.Package.program.versionAdvice())
 	}
 }
 

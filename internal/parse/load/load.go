@@ -36,6 +36,8 @@ type Program struct {
 	asked    map[string]bool           // import paths that were listed by name
 	imported map[string]*types.Package // as importers see them
 	err      error
+
+	goCommand *toolchain // nil until it is needed
 }
 
 // Package is one Go package, which is parsed and type-checked on demand.
@@ -139,12 +141,46 @@ func (p *Program) add(l *packages.Package) *Package {
 // Prepare builds the imports of all the packages with one run of the go command.
 // Without it, checking each package would start a run of its own.
 func (p *Program) Prepare(pkgs ...*Package) {
-	missing := map[string]bool{}
+	var paths []string
 	for _, pkg := range pkgs {
-		for _, path := range pkg.imports() {
-			if known := p.packages[path]; !p.asked[path] && (known == nil || known.export == "") && listable(path) {
-				missing[path], p.asked[path] = true, true
-			}
+		paths = append(paths, pkg.imports()...)
+	}
+	p.build(paths)
+}
+
+// Listed returns the package with an import path, if the go command has listed it, or else nil.
+func (p *Program) Listed(path string) *Package {
+	if pkg := p.packages[path]; pkg != nil && len(pkg.goFiles) > 0 {
+		return pkg
+	}
+	return nil
+}
+
+// Import is like Listed, but also finds a package that nothing imports.
+func (p *Program) Import(path string) *Package {
+	if pkg := p.Listed(path); pkg == nil || pkg.source == nil {
+		p.build([]string{path})
+	}
+	return p.Listed(path)
+}
+
+// Packages returns the packages that the go command has listed, sorted by path.
+func (p *Program) Packages() []*Package {
+	var all []*Package
+	for _, path := range slices.Sorted(maps.Keys(p.packages)) {
+		if pkg := p.Listed(path); pkg != nil {
+			all = append(all, pkg)
+		}
+	}
+	return all
+}
+
+// build has the go command list and compile those of the packages that it has not yet.
+func (p *Program) build(paths []string) {
+	missing := map[string]bool{}
+	for _, path := range paths {
+		if known := p.packages[path]; !p.asked[path] && (known == nil || known.export == "") && listable(path) {
+			missing[path], p.asked[path] = true, true
 		}
 	}
 	if len(missing) == 0 || p.err != nil {
