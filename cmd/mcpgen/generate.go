@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,6 +63,9 @@ func runGenerate(cmd *cobra.Command, patterns []string, verbose bool) error {
 		}
 	}
 	diagnostics = append(diagnostics, failures...)
+	if file := os.Getenv("GOFILE"); file != "" { // set by go generate
+		diagnostics = append(diagnostics, generate.RerunWarnings(written, filepath.Join(workDir(), file))...)
+	}
 	printDiagnostics(cmd, diagnostics)
 	if diagnostics.HasErrors() {
 		return errReported

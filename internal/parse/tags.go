@@ -54,7 +54,7 @@ func (p *parser) hiddenByTag(v *types.Var, tag reflect.StructTag) bool {
 }
 
 func (p *parser) readTags(v *types.Var, tag reflect.StructTag, pos diag.Position) fieldTags {
-	tags := fieldTags{pos: pos, invopop: p.usesInvopop(v)}
+	tags := fieldTags{pos: pos, invopop: v.IsField() && p.usesInvopop(v)} // a parameter has no tags
 	text, described := tag.Get(schemaTag), tag.Get("jsonschema_description")
 	if !tags.invopop {
 		if invopopLike.MatchString(text) || described != "" {
