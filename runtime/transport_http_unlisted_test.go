@@ -23,10 +23,17 @@ func TestHeaderIsRequiredOnlyWhereItIsListed(t *testing.T) {
 		{runtime.ProfileGemini, "", 400},
 		{runtime.ProfilePortable, unlisted, 400},
 	} {
-		c := connectHTTP(t, newServer(t, runtime.Options{Profile: test.profile}, tools(runtime.Tool{
+		router := tools(runtime.Tool{
 			Name: "routed", Handler: echo, InputSchema: exact,
+			Headers:     []runtime.Header{{Name: "Key", Path: []string{"key"}}},
 			Projections: []runtime.Projection{{Profile: runtime.ProfileGemini, InputSchema: test.geminiSchema}},
-		})), modern)
+		})
+		router.Profiles = []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable, runtime.ProfileGemini}
+		server, err := runtime.NewServer(runtime.Options{Profile: test.profile}, router)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := connectHTTP(t, server, modern)
 		for header, status := range map[string]int{"": test.withoutHeader, "west": 200, "east": 400} {
 			c.post(status, c.toolCall("routed", `{"key":"west"}`), "Mcp-Param-Key", header)
 		}

@@ -127,7 +127,8 @@ var table = []spec{
 		{name: "maxItems", kind: count, items: true, summary: "Slices: the most elements."},
 		{name: "uniqueItems", items: true, summary: "Slices and arrays: no element twice."},
 		{name: "deprecated", items: true, summary: "Marks it as deprecated."},
-		{name: "required", only: OnField, summary: "Must be present, whatever its type and tag say."},
+		{name: "required", only: OnField,
+			summary: "Must be present, whatever its type and tag say. A default is then only listed."},
 		{name: "optional", only: OnField, summary: "May be absent."},
 		{name: "readOnly", only: OnField, summary: "Leaves the field out of arguments. On an embedded field, covers its fields."},
 		{name: "writeOnly", only: OnField, summary: "Leaves the field out of results. On an embedded field, covers its fields."},
@@ -148,7 +149,8 @@ var table = []spec{
 	}},
 	{Union, OnInterface, "Makes the interface one of the types in its package that implement it.", []key{
 		{name: "discriminator", kind: text,
-			summary: "The property that names the variant. Without it, variants must differ in JSON kind."},
+			summary: "The property that names the variant. " +
+				"Without it, variants must differ in JSON kind, except for a union of structs in a result."},
 	}},
 	{Variant, OnStruct | OnOtherType, "Names a member of a union.", []key{
 		{name: "name", kind: text, summary: "The discriminator's value. Default: the type's name in snake_case."},
