@@ -6,8 +6,10 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
@@ -92,12 +94,8 @@ func (p *process) exchange(message worker.Input) (report worker.Report, err erro
 }
 
 func (p *process) isRunning() bool {
-	select {
-	case <-p.exited:
-		return false
-	default:
-		return true
-	}
+	// Signal 0 sends nothing. Unlike exited, it does not wait for the worker's stderr to be read.
+	return !errors.Is(p.cmd.Process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 func (p *process) kill() {
