@@ -75,8 +75,9 @@ func (c *Call) Arguments() []byte {
 
 // Decoder returns a decoder at the start of the arguments.
 func (c *Call) Decoder() *wire.Decoder {
-	c.decoder.Reset(c.Arguments(), c.request.server.opts.MaxDepth)
-	return &c.decoder
+	opts := &c.request.server.opts
+	c.decoder.Reset(c.Arguments(), opts.MaxDepth)
+	return c.decoder.MaxBytes(opts.MaxDecodedBytes)
 }
 
 // MaxTextBytes returns the length at which the server cuts a text.

@@ -38,6 +38,10 @@ type Options struct {
 
 	// MaxRequestBytes limits one incoming message. The default is 16 MiB.
 	MaxRequestBytes int
+	// MaxDecodedBytes limits the memory that one request's arguments take, as
+	// JSON text and as Go values together. The default is 128 MiB, or 8 times
+	// MaxRequestBytes if that is more.
+	MaxDecodedBytes int
 	// MaxReplyBytes limits one reply. The default is 8 MiB.
 	MaxReplyBytes int
 	// MaxTextBytes is where a tool's text is cut. The default is 100 KiB.
@@ -96,7 +100,8 @@ const minSigningKeyBytes = 32
 
 func (o *Options) check() error {
 	if min(o.MaxRequestBytes, o.MaxReplyBytes, o.MaxTextBytes, o.MaxDepth, o.MaxInFlight, o.MaxSessions, o.RateBurst) < 0 ||
-		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL) < 0 || o.RateLimit < 0 {
+		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL) < 0 ||
+		o.MaxDecodedBytes < 0 || o.RateLimit < 0 {
 		return errors.New("a limit or a timeout in the options is negative; leave it zero for the default")
 	}
 	if n := len(o.SigningKey); n > 0 && n < minSigningKeyBytes {
@@ -138,6 +143,7 @@ func (o *Options) applyDefaults() {
 	o.Profile = cmp.Or(o.Profile, ProfilePortable)
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	o.MaxRequestBytes = cmp.Or(o.MaxRequestBytes, 16<<20)
+	o.MaxDecodedBytes = cmp.Or(o.MaxDecodedBytes, max(128<<20, 8*min(o.MaxRequestBytes, math.MaxInt/8)))
 	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, 8<<20)
 	o.MaxTextBytes = cmp.Or(o.MaxTextBytes, 100<<10)
 	o.MaxDepth = cmp.Or(o.MaxDepth, 256)

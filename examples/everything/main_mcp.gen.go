@@ -11,7 +11,7 @@ import (
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
-const _ = runtime.SupportsGeneratedV1
+const _ = runtime.SupportsGeneratedV2
 
 // MCPRouter returns what this package's functions offer over MCP.
 func MCPRouter() runtime.Router {
@@ -1195,10 +1195,10 @@ func mcpDecodeProfile(d *wire.Decoder, v *Profile) wire.Value {
 
 var mcpFieldsOfProfile = []wire.Field{
 	{Name: "name", Default: `"John Doe"`},
-	{Name: "age", Default: "30"},
-	{Name: "score", Default: "95.5"},
-	{Name: "status", Default: `"active"`},
-	{Name: "verified", Default: "true"},
+	{Name: "age", Default: "30", NotString: true},
+	{Name: "score", Default: "95.5", NotString: true},
+	{Name: "status", Default: `"active"`, NotEmpty: true},
+	{Name: "verified", Default: "true", NotString: true},
 }
 
 func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
@@ -1216,7 +1216,7 @@ func mcpDecodeReviewArgs(d *wire.Decoder, v *ReviewArgs) wire.Value {
 
 var mcpFieldsOfReviewArgs = []wire.Field{
 	{Name: "path", Required: true},
-	{Name: "depth", Default: `"quick"`},
+	{Name: "depth", Default: `"quick"`, NotEmpty: true},
 }
 
 func mcpDecodeRoute(d *wire.Decoder, v *Route) wire.Value {

@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
-const _ = runtime.SupportsGeneratedV1
+const _ = runtime.SupportsGeneratedV2
 
 // MCPRouter returns what this package's functions offer over MCP.
 func MCPRouter() runtime.Router {
@@ -388,8 +388,8 @@ var mcpFieldsOfBlameArgs = []wire.Field{
 	{Name: "repo_path"},
 	{Name: "path", Required: true},
 	{Name: "revision"},
-	{Name: "line"},
-	{Name: "limit"},
+	{Name: "line", NotString: true},
+	{Name: "limit", NotString: true},
 }
 
 func mcpDecodeFileArgs(d *wire.Decoder, v *FileArgs) wire.Value {
@@ -438,10 +438,10 @@ func mcpDecodeGrepArgs(d *wire.Decoder, v *GrepArgs) wire.Value {
 var mcpFieldsOfGrepArgs = []wire.Field{
 	{Name: "repo_path"},
 	{Name: "pattern", Required: true},
-	{Name: "ignore_case"},
+	{Name: "ignore_case", NotString: true},
 	{Name: "revision"},
 	{Name: "path"},
-	{Name: "limit"},
+	{Name: "limit", NotString: true},
 }
 
 func mcpDecodeLimit(d *wire.Decoder, v *Limit) wire.Value {
@@ -469,7 +469,7 @@ var mcpFieldsOfLogArgs = []wire.Field{
 	{Name: "repo_path"},
 	{Name: "revision"},
 	{Name: "path"},
-	{Name: "limit"},
+	{Name: "limit", NotString: true},
 }
 
 func mcpDecodePath(d *wire.Decoder, v *Path) wire.Value {
@@ -537,7 +537,7 @@ func mcpDecodeStatusArgs(d *wire.Decoder, v *StatusArgs) wire.Value {
 
 var mcpFieldsOfStatusArgs = []wire.Field{
 	{Name: "repo_path"},
-	{Name: "limit"},
+	{Name: "limit", NotString: true},
 }
 
 func mcpEncodeBlame(e *wire.Encoder, v *Blame) wire.Value {

@@ -11,7 +11,7 @@ import (
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
-const _ = runtime.SupportsGeneratedV1
+const _ = runtime.SupportsGeneratedV2
 
 // MCPRouter returns what the methods of Studio offer over MCP.
 func (r *Studio) MCPRouter() runtime.Router {
@@ -339,7 +339,7 @@ func mcpDecodeGetScriptArgs(d *wire.Decoder, v *GetScriptArgs) wire.Value {
 var mcpFieldsOfGetScriptArgs = []wire.Field{
 	{Name: "id"},
 	{Name: "fsPath"},
-	{Name: "fromDraft"},
+	{Name: "fromDraft", NotString: true},
 }
 
 func mcpDecodeInsertModelArgs(d *wire.Decoder, v *InsertModelArgs) wire.Value {
@@ -414,7 +414,7 @@ func mcpDecodeRunScriptArgs(d *wire.Decoder, v *RunScriptArgs) wire.Value {
 
 var mcpFieldsOfRunScriptArgs = []wire.Field{
 	{Name: "code", Required: true},
-	{Name: "timeout", Default: "100"},
+	{Name: "timeout", Default: "100", NotString: true},
 	{Name: "mode", Required: true},
 }
 
@@ -451,8 +451,8 @@ func mcpDecodeSyncArgs(d *wire.Decoder, v *SyncArgs) wire.Value {
 }
 
 var mcpFieldsOfSyncArgs = []wire.Field{
-	{Name: "mode", Default: `"standard"`},
-	{Name: "overrides"},
+	{Name: "mode", Default: `"standard"`, NotEmpty: true},
+	{Name: "overrides", NotString: true},
 }
 
 func mcpDecodeSyncMode(d *wire.Decoder, v *SyncMode) wire.Value {

@@ -11,7 +11,7 @@ import (
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
-const _ = runtime.SupportsGeneratedV1
+const _ = runtime.SupportsGeneratedV2
 
 // MCPRouter returns what the methods of Forecaster offer over MCP.
 func (r *Forecaster) MCPRouter() runtime.Router {
@@ -119,7 +119,7 @@ func mcpDecodeForecastArgs(d *wire.Decoder, v *ForecastArgs) wire.Value {
 
 var mcpFieldsOfForecastArgs = []wire.Field{
 	{Name: "city", Required: true},
-	{Name: "days", Default: "3"},
+	{Name: "days", Default: "3", NotString: true},
 }
 
 func mcpEncodeForecast(e *wire.Encoder, v *Forecast) wire.Value {

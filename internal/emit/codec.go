@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -140,6 +141,9 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 	} else {
 		code = g.transfer(dir, t, coder, at)
 	}
+	if stopsAtMaxItems(dir, t) {
+		constraints.Delete("maxItems")
+	}
 	if distinct := distinctCheck(t); dir == decoding && distinct != "" {
 		list := at.address()
 		if t.Kind == model.Array {
@@ -149,6 +153,11 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 		code = g.wire(distinct).Call(code, list)
 	}
 	return g.validated(dir, t, g.checked(code, constraints), at)
+}
+
+// stopsAtMaxItems reports whether maxItems is checked while the list is built, instead of afterwards.
+func stopsAtMaxItems(dir direction, t *model.Type) bool {
+	return dir == decoding && t.Kind == model.Slice && t.Keywords.MaxItems != nil
 }
 
 // distinctCheck names the function of wire that checks uniqueItems on the
@@ -172,7 +181,16 @@ func (g *generator) validated(dir direction, t *model.Type, code *jen.Statement,
 }
 
 // allocated returns what the pointer at a place points to, allocating it if need be.
-func (g *generator) allocated(at place) place { return pointerTo(g.wire("New").Call(at.address())) }
+func (g *generator) allocated(at place) place {
+	g.needsV2()
+	return pointerTo(g.wire("Alloc").Call(g.local("d"), at.address()))
+}
+
+// counted returns a place whose memory is counted against the decoder's limit when it is used.
+func (g *generator) counted(at place) place {
+	g.needsV2()
+	return pointerTo(g.wire("Counted").Call(g.local("d"), at.address()))
+}
 
 // transfer returns the call that decodes or encodes a value, without the checks of its keywords.
 func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
@@ -194,6 +212,11 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 		value, valid := at.field(t.Conversion.Field).address(), at.field("Valid").address()
 		return function("SQLNull").Call(coder, value, valid, g.codecValue(dir, t.Elem))
 	case model.Slice:
+		if stopsAtMaxItems(dir, t) {
+			g.needsV2()
+			maxItems := jen.Lit(min(*t.Keywords.MaxItems, math.MaxInt32))
+			return function("SliceUpTo").Call(coder, at.address(), maxItems, g.codecValue(dir, t.Elem))
+		}
 		return function("Slice").Call(coder, at.address(), g.codecValue(dir, t.Elem))
 	case model.Array:
 		return function("Array").Call(coder, at.operand().Index(jen.Op(":")), g.codecValue(dir, t.Elem))

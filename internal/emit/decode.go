@@ -80,6 +80,7 @@ func (g *generator) fieldTable(t *model.Type) *jen.Statement {
 			g.flag(&row, "Required", field.Required)
 			g.flag(&row, "Null", field.Type.TakesNull())
 			row.text("Default", field.Default().String())
+			g.markPlaceholders(&row, field)
 			return jen.Values(row...)
 		})
 		g.declare(jen.Var().Id(name).Op("=").Index().Add(g.wire("Field")).Add(onLines(rows...)))
@@ -106,7 +107,7 @@ func (g *generator) decodeTuple(body *model.Body, v place) []jen.Code {
 	}
 	if rest != nil {
 		next := pointerTo(g.wire("Append").Call(g.reach(v, rest.Path).address()))
-		cases = append(cases, jen.Default().Block(g.codecValue(decoding, rest.Type.Elem).Call(g.local("d"), next.address())))
+		cases = append(cases, jen.Default().Block(g.codecValue(decoding, rest.Type.Elem).Call(g.local("d"), g.counted(next).address())))
 	}
 	return []jen.Code{
 		g.local("t").Op(":=").Add(g.local("d")).Dot("Tuple").Call(arguments...),
@@ -129,7 +130,7 @@ func (g *generator) decodeUnion(body *model.Body, v place) []jen.Code {
 		}
 		return jen.Case(label(variant)).Block(
 			jen.Var().Add(g.local("variant")).Add(g.goType(variant.Type.Go)),
-			g.local("value").Op(":=").Add(g.decode(variant.Type, g.local("d"), decoded)),
+			g.local("value").Op(":=").Add(g.decode(variant.Type, g.local("d"), g.counted(decoded))),
 			v.value().Op("=").Add(stored),
 			jen.Return(g.local("value")),
 		)

@@ -28,10 +28,12 @@ func (d *Decoder) dynamic() (any, Value) {
 		return object, value
 	case jsonscan.Array:
 		var array []any
+		d.spend(sizeOf[[]any]()) // an interface holds a copy of the slice's header
 		value := DecodeSlice(d, &array, DecodeAny)
 		return array, value
 	case jsonscan.String:
 		var text string
+		d.spend(sizeOf[string]())
 		value := DecodeString(d, &text)
 		return text, value
 	case jsonscan.Bool:
@@ -40,6 +42,7 @@ func (d *Decoder) dynamic() (any, Value) {
 		return truth, value
 	case jsonscan.Number:
 		var number json.Number
+		d.spend(sizeOf[float64]())
 		value := DecodeNumber(d, &number)
 		return floatIfExact(number), value
 	default:

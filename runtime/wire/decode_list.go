@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
@@ -8,25 +9,76 @@ import (
 
 // DecodeSlice reads an array. An empty one gives a slice that is not nil.
 func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Value) Value {
+	return DecodeSliceUpTo(d, v, math.MaxInt, decode)
+}
+
+// DecodeSliceUpTo is DecodeSlice with the check of maxItems. It builds no element past that count.
+func DecodeSliceUpTo[S ~[]E, E any](d *Decoder, v *S, maxItems int, decode func(*Decoder, *E) Value) Value {
 	*v = S{}
 	if d.atLoneValue() {
 		start := d.in.Offset()
 		d.pushArray(start)
 		d.top().index++
-		decode(d, Append(v))
+		if d.spend(sizeOf[E]()) {
+			decode(d, Append(v))
+		}
 		if d.close(&frame{}).t == nil {
 			return Value{}
 		}
-		return d.scalar(listOfOne)
+		return d.scalar(listOfOne).atMost(maxItems, 1, "item")
 	}
 	var f frame
 	if !d.openArray(&f) {
 		return Value{}
 	}
-	for d.nextItem() {
-		decode(d, Append(v))
+	n := 0
+	for ; d.nextItem(); n++ {
+		if n == maxItems {
+			n += d.skipItems()
+			break
+		}
+		if n == cap(*v) {
+			capacity, ok := d.nextCapacity(n, max(sizeOf[E](), 1), maxItems)
+			if !ok {
+				break
+			}
+			*v = append(make(S, 0, capacity), *v...)
+		}
+		*v = (*v)[:n+1]
+		d.counted = sizeOf[E]() > interfaceBytes
+		decode(d, &(*v)[n])
 	}
-	return d.close(&f)
+	d.counted = false
+	value := d.close(&f)
+	if n > maxItems && d.running() {
+		return Value{t: &d.tracker}.atMost(maxItems, n, "item")
+	}
+	return value
+}
+
+// skipItems skips the current element of the open array and all that follow, and returns how many they were.
+func (d *Decoder) skipItems() (n int) {
+	for more := true; more; more = d.in.Item() {
+		d.skipValue()
+		n++
+	}
+	return n
+}
+
+// nextCapacity returns the capacity that a full slice of n elements should grow
+// to, and counts the memory. ok is false if that is past the limit.
+func (d *Decoder) nextCapacity(n, size, maxItems int) (capacity int, ok bool) {
+	const smallest, large = 16, 256 << 10 // in bytes
+	more := max(n, smallest/size, 1)
+	if n*size >= large {
+		// Counting the rest first means that the slice is allocated just once
+		// more, and that one that is too large is refused before it is built.
+		before := d.in.Mark
+		more = d.skipItems()
+		d.in.Rewind(before)
+	}
+	more = min(more, maxItems-n)
+	return n + more, d.spendEach(more, size)
 }
 
 // listOfOne is what MinItems, MaxItems and UniqueItems see when a single value was sent for a list.
@@ -95,7 +147,7 @@ func (t *Tuple) Next() bool {
 			break
 		}
 		t.Index = d.top().index
-		if t.most < 0 || t.Index < t.most {
+		if t.Index < t.most || t.most < 0 && d.spend(guessedItemBytes) {
 			return true
 		}
 		d.in.Raw()

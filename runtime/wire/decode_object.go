@@ -17,6 +17,12 @@ type Field struct {
 	Null bool
 	// Default is the JSON that is decoded if the key is absent.
 	Default string
+	// NotEmpty is set on an optional field for which "" is not a value. A
+	// lenient decoder then reads "" as absent.
+	NotEmpty bool
+	// NotString is NotEmpty for a field for which no string is a value, so that
+	// "null" means absent too.
+	NotString bool
 }
 
 const (
@@ -75,7 +81,10 @@ func (d *Decoder) Object(fields []Field) Object {
 		d: d, fields: fields, discriminator: d.discriminator,
 		unknown: d.in.NewKeys(), presenceBase: len(d.presence), nearMissBase: len(d.nearMisses),
 	}
-	d.discriminator = ""
+	if !d.counted {
+		d.spend(len(fields) * guessedFieldBytes)
+	}
+	d.discriminator, d.counted = "", false
 	if d.openObject(&o.frame) {
 		o.phase = reading
 		for range fields {
@@ -136,7 +145,7 @@ func (o *Object) nextKey() bool {
 			continue
 		}
 		*state |= keySeen
-		if field.Required || field.Null || d.strict || !d.Null() {
+		if field.Required || d.strict || !d.skipPlaceholder(field) {
 			*state |= valueGiven
 			return true
 		}
@@ -281,7 +290,8 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 	d *Decoder, v *M, decodeKey func(*Decoder, *K) Value, decodeValue func(*Decoder, *V) Value,
 ) Value {
 	var f frame
-	if !d.openObject(&f) {
+	cost := costOfMap[K, V]()
+	if !d.spend(cost.empty) || !d.openObject(&f) {
 		return Value{}
 	}
 	*v = M{}
@@ -289,11 +299,14 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 		key   K
 		value V
 	}
-	for d.running() && d.in.NextKey() {
+	for n := 0; d.running() && d.in.NextKey(); n++ {
 		atKey := d.in.Mark
 		d.top().key = d.newString(d.in.Text())
 		d.in.Rewind(atKey)
 
+		if !d.spend(cost.entry(n)) {
+			break
+		}
 		entry = empty
 		failures, droppable := d.failures, len(d.path) == 1 && !d.strict && isInjected(d.top().key)
 		keyIsValid := decodeKey(d, &entry.key).t != nil
@@ -302,7 +315,10 @@ func DecodeMap[M ~map[K]V, K comparable, V any](
 			droppable = false
 		}
 		d.in.Colon()
+		outer := d.inInjectedKey
+		d.inInjectedKey, d.counted = outer || droppable, sizeOf[V]() > interfaceBytes
 		decodeValue(d, &entry.value)
+		d.inInjectedKey, d.counted = outer, false
 		switch {
 		case droppable && d.failures > failures && d.in.Err() == nil:
 			d.failures, d.problems = failures, d.problems[:failures]

@@ -14,6 +14,9 @@ func (d *Decoder) raw() Value {
 // DecodeRaw keeps any value as it is written, for a json.RawMessage.
 func DecodeRaw[T ~[]byte](d *Decoder, v *T) Value {
 	value := d.raw()
+	if !d.spend(len(value.raw)) {
+		return Value{}
+	}
 	*v = bytes.Clone(value.raw)
 	return value
 }
@@ -26,8 +29,8 @@ type jsonUnmarshaler[T any] interface {
 // DecodeJSON reads a value with the type's UnmarshalJSON.
 func DecodeJSON[T any, P jsonUnmarshaler[T]](d *Decoder, v P) Value {
 	value := d.raw()
-	if value.t == nil {
-		return value
+	if value.t == nil || !d.spend(len(value.raw)) {
+		return Value{}
 	}
 	if err := v.UnmarshalJSON(bytes.Clone(value.raw)); err != nil {
 		return d.fail(withoutGoNames(err))

@@ -28,14 +28,19 @@ const maxImpliedZeros = 100
 
 // DecodeBool reads a boolean.
 func DecodeBool[T ~bool](d *Decoder, v *T) Value {
-	value := d.literal(jsonscan.Bool, "a boolean")
+	var value Value
+	if literal, ok := d.quotedBool(); ok {
+		value = d.scalar(literal)
+	} else {
+		value = d.literal(jsonscan.Bool, "a boolean")
+	}
 	*v = value.t != nil && value.raw[0] == 't'
 	return value
 }
 
 // DecodeString reads a string.
 func DecodeString[T ~string](d *Decoder, v *T) Value {
-	text, value := d.text("a string")
+	text, value := d.textOrInteger("a string")
 	*v = T(d.newString(text))
 	return value
 }
@@ -153,6 +158,9 @@ func DecodeBigInt(d *Decoder, v *big.Int) Value {
 	if number.point > len(value.raw)+maxImpliedZeros {
 		return d.expected("an integer with its digits written out", value.raw)
 	}
+	if !d.spend(sizeOf[big.Int]() + number.point/2) {
+		return Value{}
+	}
 	v.SetString(string(number.appendInteger([]byte("0"))), 10)
 	if number.negative {
 		v.Neg(v)
@@ -162,28 +170,35 @@ func DecodeBigInt(d *Decoder, v *big.Int) Value {
 
 // choose reads a string that is one of names, and returns which.
 func choose[T ~string](d *Decoder, names []T) (int, Value) {
-	if d.in.Kind() != jsonscan.String {
+	var text, raw []byte
+	switch kind := d.in.Kind(); {
+	case kind == jsonscan.String:
+		var value Value
+		text, value = d.text("")
+		if value.t == nil {
+			return 0, value
+		}
+		for i, name := range names {
+			if string(name) == string(text) {
+				return i, value
+			}
+		}
+		raw = value.raw
+	case (kind == jsonscan.Number || kind == jsonscan.Bool) && !d.inInjectedKey:
+		// Some hosts drop the quotes of a name such as "1" or "true".
+		raw = d.in.Raw()
+		if !d.running() {
+			return 0, Value{}
+		}
+		text = raw
+	default:
 		return 0, d.mismatch(oneOf(names))
 	}
-	text, value := d.text("")
-	if value.t == nil {
-		return 0, value
+	i, ok := closestName(names, string(text))
+	if !ok || d.strict {
+		return 0, d.expected(oneOf(names), raw)
 	}
-	for i, name := range names {
-		if string(name) == string(text) {
-			return i, value
-		}
-	}
-	found, matches := 0, 0
-	for i, name := range names {
-		if !d.strict && strings.EqualFold(string(name), string(text)) {
-			found, matches = i, matches+1
-		}
-	}
-	if matches != 1 {
-		return 0, d.expected(oneOf(names), value.raw)
-	}
-	return found, d.scalar(jsonscan.AppendString(nil, string(names[found])))
+	return i, d.scalar(jsonscan.AppendString(nil, string(names[i])))
 }
 
 // DecodeEnum reads a string that is one of values.
@@ -209,8 +224,8 @@ func DecodeConstant[T integer](d *Decoder, v *T, names []string, values ...T) Va
 func DecodeBytes[S ~[]E, E ~byte](d *Decoder, v *S) Value {
 	const want = "a base64 string"
 	text, value := d.text(want)
-	if value.t == nil {
-		return value
+	if value.t == nil || !d.spend(base64.StdEncoding.DecodedLen(len(text))) {
+		return Value{}
 	}
 	decoded, err := base64.StdEncoding.AppendDecode([]byte{}, text)
 	if err != nil {
@@ -282,7 +297,10 @@ type textUnmarshaler[T any] interface {
 
 // DecodeText reads a string with the type's UnmarshalText.
 func DecodeText[T any, P textUnmarshaler[T]](d *Decoder, v P) Value {
-	_, value := d.text("a string")
+	text, value := d.textOrInteger("a string")
+	if !d.spend(len(text)) {
+		return Value{}
+	}
 	return value.unmarshalText(v)
 }
 
@@ -321,7 +339,7 @@ func DecodeQuotedInt[T integer](d *Decoder, v *T, decode func(*Decoder, *T) Valu
 func decodeQuoted[T any](
 	d *Decoder, v *T, decode func(*Decoder, *T) Value, want string, wellFormed func([]byte) bool,
 ) Value {
-	text, value := d.text(want)
+	text, value := d.textOrInteger(want)
 	if value.t == nil {
 		return value
 	}

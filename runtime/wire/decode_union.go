@@ -49,36 +49,41 @@ const minCachedSize = 256
 // skipValue skips a value, and remembers the sizes of the large ones in it.
 // Without that, unions nested n deep whose discriminators come last would
 // have their innermost value scanned n times.
-func (d *Decoder) skipValue() {
+//
+// It returns how many of the value's bytes are in the cache. Only the other
+// bytes count towards caching the value around it, which keeps the cache small
+// when many brackets surround little else.
+func (d *Decoder) skipValue() (cached int) {
 	kind := d.in.Kind()
 	if kind == jsonscan.Invalid {
 		d.in.Raw()
-		return
+		return 0
 	}
 	start, place := d.in.Offset(), d.in.Next()
 	if size, known := d.sizes[place]; known {
 		d.in.Advance(start + size)
-		return
+		return size
 	}
 	switch kind {
 	case jsonscan.Object:
 		d.in.Object()
-		for _, ok := d.in.Key(); ok; _, ok = d.in.Key() {
-			d.skipValue()
+		for d.in.SkipKey() {
+			cached += d.skipValue()
 		}
 	case jsonscan.Array:
 		for d.in.Array(); d.in.Item(); {
-			d.skipValue()
+			cached += d.skipValue()
 		}
 	default:
 		d.in.Raw()
 	}
-	if size := d.in.Offset() - start; size >= minCachedSize && d.in.Err() == nil {
+	if size := d.in.Offset() - start; size-cached >= minCachedSize && d.in.Err() == nil {
 		if d.sizes == nil {
 			d.sizes = map[*byte]int{}
 		}
-		d.sizes[place] = size
+		d.sizes[place], cached = size, size
 	}
+	return cached
 }
 
 // Kind returns which of kinds the next value has, for a union with no

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
@@ -11,13 +12,19 @@ import (
 // Decoder reads a call's arguments and checks them, in one pass.
 //
 // Unless it is strict, it accepts common mistakes whose meaning is clear:
-// a number or a boolean in quotes, an array or an object inside a string, a
-// single value for a list, an enum value in another letter case, and null for
-// an optional field.
+// a number or a boolean in quotes, an integer for a string, an array or an object
+// inside a string, a single value for a list, an enum value in another letter
+// case, and null or "" for an optional field that cannot have that value.
 type Decoder struct {
 	tracker
 	in     jsonscan.Scanner
 	strict bool
+	// inInjectedKey is set inside an entry that a host may have added to a map.
+	inInjectedKey bool
+
+	maxBytes, bytesLeft int
+	// counted is set when the memory of the next struct has been counted exactly, so that no guess is added.
+	counted bool
 
 	// strings stores the short decoded strings, so that many share one allocation.
 	strings   strings.Builder
@@ -30,7 +37,7 @@ type Decoder struct {
 
 	// discriminator is set when the next struct is a union's variant. It is the key that named the variant.
 	discriminator string
-	// sizes caches the lengths of large values that were skipped while looking for a discriminator.
+	// sizes caches the lengths of large values that were skipped while looking ahead.
 	sizes map[*byte]int
 }
 
@@ -43,6 +50,8 @@ func (d *Decoder) Reset(data []byte, maxDepth int) {
 	d.in.Reset(data, maxDepth)
 	d.strict, d.inputSize, d.discriminator, d.sizes = false, len(data), "", nil
 	d.presence, d.nearMisses, d.defaults = d.presence[:0], nil, d.defaults[:0]
+	d.inInjectedKey, d.counted = false, false
+	d.MaxBytes(math.MaxInt)
 	// One caller's strings must not keep another's alive.
 	d.strings.Reset()
 }
@@ -136,7 +145,8 @@ func (d *Decoder) wrapped(kind jsonscan.Kind) (inner []byte, ok bool) {
 	}
 	before := d.in.Mark
 	inner = bytes.Trim(d.in.Text(), " \t\r\n")
-	if jsonscan.KindOf(inner) == kind && d.in.IsJSON(inner) {
+	// Each level of JSON inside a string is another unescaped copy of all that it contains.
+	if jsonscan.KindOf(inner) == kind && d.spend(len(inner)) && d.in.IsJSON(inner) {
 		return inner, true
 	}
 	d.in.Rewind(before)
@@ -228,6 +238,9 @@ const blockSize = 1024
 // newString copies text out of the input, whose buffer is reused. A handler
 // that keeps a short string keeps at most one block alive with it.
 func (d *Decoder) newString(text []byte) string {
+	if !d.spend(len(text)) {
+		return ""
+	}
 	if len(text) > blockSize/4 || len(text) < 2 {
 		return string(text)
 	}
@@ -240,7 +253,7 @@ func (d *Decoder) newString(text []byte) string {
 	return d.strings.String()[start:]
 }
 
-// New returns the value that *p points to, which it allocates if *p is nil.
+// New is [Alloc] without the counting. Files from the first release of mcpgen call it.
 func New[P ~*T, T any](p *P) *T {
 	if *p == nil {
 		*p = new(T)

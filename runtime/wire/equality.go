@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"hash/maphash"
 	"slices"
 	"strconv"
@@ -16,27 +17,37 @@ func (v Value) UniqueItems() Value {
 	if v.kind() != jsonscan.Array || v.items() < 2 {
 		return v
 	}
-	type seen struct {
-		index int
-		raw   []byte
-	}
-	byHash := make(map[uint64]seen, v.items())
+	offsets := make(map[uint64]int, min(v.items(), maxPresized)) // by hash
 	s := rescan(v.raw)
 	s.Array()
 	for i := 0; s.Item(); i++ {
 		s.Kind()
 		start := s.Offset()
-		hash := v.t.hash(&s)
+		hash, _ := v.t.hash(&s)
 		// Different values may share a hash, so try the following keys until one is free.
-		for first, taken := byHash[hash]; taken; first, taken = byHash[hash] {
-			if canonical(first.raw) == canonical(s.Since(start)) {
-				return v.repeated(first.index, i)
+		for first, taken := offsets[hash]; taken; first, taken = offsets[hash] {
+			if canonical(v.raw[first:]) == canonical(s.Since(start)) {
+				return v.repeated(indexAt(v.raw, first), i)
 			}
 			hash++
 		}
-		byHash[hash] = seen{i, s.Since(start)}
+		offsets[hash] = start
 	}
 	return v
+}
+
+// maxPresized limits the room made in advance for a list's elements, since the second may already be a repeat.
+const maxPresized = 4096
+
+// indexAt returns the index of the array's element that starts at offset.
+func indexAt(array []byte, offset int) (index int) {
+	for item := range elements(array) {
+		if &item[0] == &array[offset] {
+			break
+		}
+		index++
+	}
+	return index
 }
 
 func (v Value) repeated(first, second int) Value {
@@ -57,36 +68,42 @@ type hashed struct {
 
 // hash reads a value, and returns a hash that is the same for equal values. It caches
 // the hashes of large values. Otherwise nested sets would be read again at each level.
-func (t *tracker) hash(s *jsonscan.Scanner) uint64 {
+// It also returns how many of the value's bytes are now in the cache, as skipValue does.
+func (t *tracker) hash(s *jsonscan.Scanner) (hash uint64, cached int) {
 	hashSeed.Do(func() { hashSeed.Seed = maphash.MakeSeed() })
 	seed, kind := hashSeed.Seed, s.Kind()
 	start, place := s.Offset(), s.Next()
 	if known, ok := t.hashes[place]; ok {
 		s.Advance(start + known.size)
-		return known.hash
+		return known.hash, known.size
 	}
-	hash := uint64(kind)
+	hash = uint64(kind)
+	hashOfPart := func() uint64 {
+		part, partCached := t.hash(s)
+		cached += partCached
+		return part
+	}
 	switch kind {
 	case jsonscan.Array:
 		for s.Array(); s.Item(); {
-			hash = maphash.Comparable(seed, [2]uint64{hash, t.hash(s)})
+			hash = maphash.Comparable(seed, [2]uint64{hash, hashOfPart()})
 		}
 	case jsonscan.Object:
 		s.Object()
 		for key, ok := s.Key(); ok; key, ok = s.Key() {
-			hash += maphash.Comparable(seed, [2]uint64{maphash.Bytes(seed, key), t.hash(s)})
+			hash += maphash.Comparable(seed, [2]uint64{maphash.Bytes(seed, key), hashOfPart()})
 		}
 	default:
 		var buffer [64]byte
-		return maphash.Bytes(seed, appendCanonicalScalar(buffer[:0], s))
+		return maphash.Bytes(seed, appendCanonicalScalar(buffer[:0], s)), 0
 	}
-	if size := s.Offset() - start; size >= minCachedSize {
+	if size := s.Offset() - start; size-cached >= minCachedSize {
 		if t.hashes == nil {
 			t.hashes = map[*byte]hashed{}
 		}
-		t.hashes[place] = hashed{size, hash}
+		t.hashes[place], cached = hashed{size, hash}, size
 	}
-	return hash
+	return hash, cached
 }
 
 // Distinct is UniqueItems for a decoded list of scalars. It compares Go values,
@@ -95,7 +112,7 @@ func Distinct[S ~[]E, E comparable](v Value, list *S) Value {
 	if v.t == nil || len(*list) < 2 {
 		return v
 	}
-	first := make(map[E]int, len(*list))
+	first := make(map[E]int, min(len(*list), maxPresized))
 	for i, item := range *list {
 		if j, seen := first[item]; seen {
 			return v.repeated(j, i)
@@ -129,7 +146,8 @@ func (v Value) Enum(values ...string) Value {
 	return v.t.expected("one of "+strings.Join(values, ", "), v.raw)
 }
 
-// canonical returns a text that two valid JSON values share only if they are equal.
+// canonical returns a text that two valid JSON values share only if they are
+// equal. It reads the first value in raw.
 func canonical(raw []byte) string {
 	s := rescan(raw)
 	return string(appendCanonical(nil, &s))
@@ -147,7 +165,13 @@ func appendCanonical(out []byte, s *jsonscan.Scanner) []byte {
 		var sorted [][]byte
 		s.Object()
 		for key, ok := s.Key(); ok; key, ok = s.Key() {
-			sorted = append(sorted, appendCanonical(jsonscan.AppendString(nil, key), s))
+			member := appendCanonical(jsonscan.AppendString(nil, key), s)
+			// Otherwise a long member would be copied again for each object around it.
+			if len(member) > minCachedSize {
+				digest := sha256.Sum256(member)
+				member = append([]byte{'#'}, digest[:]...)
+			}
+			sorted = append(sorted, member)
 		}
 		slices.SortFunc(sorted, bytes.Compare)
 		out = append(out, '{')

@@ -24,7 +24,7 @@ const (
 	mib = 1 << 20
 )
 
-// A client talks to a server with the default limits, in this process, so that its memory can be measured.
+// A client talks to a server. connect runs that in this process, so that its allocations can be measured.
 type client struct {
 	requests io.Writer
 	replies  *bufio.Reader
@@ -38,7 +38,13 @@ const stuckAfter = 2 * time.Minute
 
 func connect(tb testing.TB) client {
 	tb.Helper()
-	server, err := runtime.NewServer(runtime.Options{GracePeriod: time.Nanosecond}, rich.MCPRouter())
+	return connectWith(tb, runtime.Options{})
+}
+
+func connectWith(tb testing.TB, opts runtime.Options) client {
+	tb.Helper()
+	opts.GracePeriod = time.Nanosecond
+	server, err := runtime.NewServer(opts, rich.MCPRouter())
 	if err != nil {
 		tb.Fatal(err)
 	}

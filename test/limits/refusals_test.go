@@ -13,6 +13,7 @@ import (
 // The limits that the manual states.
 const (
 	maxRequest  = 16 * mib
+	maxDecoded  = 128 * mib
 	maxReply    = 8 * mib
 	maxText     = 100 * kib
 	maxDepth    = 256

@@ -84,7 +84,7 @@ func mcpToolNilPointer() runtime.Tool {
 				return gosdk.Error(err)
 			}
 			return gosdk.ReplyEncoded(ctx, call, result, func(e *wire.Encoder) {
-				mcpEncodeForecast(e, wire.New(&out))
+				mcpEncodeForecast(e, wire.Alloc(d, &out))
 			})
 		},
 	}

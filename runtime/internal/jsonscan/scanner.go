@@ -54,7 +54,7 @@ type Scanner struct {
 	Mark
 	maxDepth int
 	err      error
-	// unescaped only grows between resets, so that the slices returned earlier stay valid.
+	// unescaped is never overwritten between resets, so that the slices returned earlier stay valid.
 	unescaped []byte
 	keys      [][]byte
 }
@@ -292,7 +292,7 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for ok := s.Object(); ok && s.skipKey(); {
+		for ok := s.Object(); ok && s.SkipKey(); {
 			s.skip()
 		}
 	case '[':
@@ -310,8 +310,8 @@ func (s *Scanner) skip() {
 	}
 }
 
-// skipKey is Key without the work of unescaping.
-func (s *Scanner) skipKey() bool {
+// SkipKey is Key without the work of unescaping.
+func (s *Scanner) SkipKey() bool {
 	if _, ok := s.plainKey(); ok {
 		return true
 	}
@@ -322,12 +322,20 @@ func (s *Scanner) skipKey() bool {
 	return s.Colon()
 }
 
-func (s *Scanner) skipWord(word string) {
-	if end := s.pos + len(word); end <= len(s.data) && string(s.data[s.pos:end]) == word {
-		s.pos = end
-		return
+// SkipExactly skips text if the input continues with it, and reports whether it does.
+func (s *Scanner) SkipExactly(text string) bool {
+	end := s.pos + len(text)
+	if end > len(s.data) || string(s.data[s.pos:end]) != text {
+		return false
 	}
-	s.fail("expected " + word)
+	s.pos = end
+	return true
+}
+
+func (s *Scanner) skipWord(word string) {
+	if !s.SkipExactly(word) {
+		s.fail("expected " + word)
+	}
 }
 
 func (s *Scanner) skipNumber() {

@@ -22,6 +22,10 @@ func (s *Scanner) Text() []byte {
 	if !escaped {
 		return text
 	}
+	if cap(s.unescaped)-len(s.unescaped) < len(text) {
+		// Growing the buffer would copy the earlier texts, whose callers keep the old one alive too.
+		s.unescaped = make([]byte, 0, max(len(text), min(2*cap(s.unescaped), keptBytes)))
+	}
 	start = len(s.unescaped)
 	s.unescaped = appendUnescaped(s.unescaped, text)
 	return s.unescaped[start:len(s.unescaped):len(s.unescaped)]

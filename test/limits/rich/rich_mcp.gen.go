@@ -14,7 +14,7 @@ import (
 )
 
 // If this does not compile, the mcpgen runtime in go.mod is older than the generator: upgrade it.
-const _ = runtime.SupportsGeneratedV1
+const _ = runtime.SupportsGeneratedV2
 
 // MCPRouter returns what this package's functions offer over MCP.
 func MCPRouter() runtime.Router {
@@ -422,7 +422,7 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 		case "page_size":
 			wire.DecodeInt(d, &v.Paging.PageSize).Minimum("1").Maximum("50")
 		case "level":
-			mcpDecodeLevel(d, wire.New(&v.Level))
+			mcpDecodeLevel(d, wire.Alloc(d, &v.Level))
 		case "flag":
 			wire.DecodeBool(d, &v.Flag)
 		case "serial":
@@ -438,7 +438,7 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 		case "blob":
 			wire.DecodeBytes(d, &v.Blob)
 		case "at":
-			wire.DecodeTime(d, wire.New(&v.At))
+			wire.DecodeTime(d, wire.Alloc(d, &v.At))
 		case "wait":
 			wire.DecodeDuration(d, &v.Wait)
 		case "bigs":
@@ -450,15 +450,15 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 				return wire.DecodeQuotedInt(d, v, wire.DecodeInt)
 			}, wire.DecodeString)
 		case "point":
-			wire.DecodeArray(d, wire.New(&v.Point)[:], wire.DecodeFloat)
+			wire.DecodeArray(d, wire.Alloc(d, &v.Point)[:], wire.DecodeFloat)
 		case "series":
-			mcpDecodeSeries(d, wire.New(&v.Series))
+			mcpDecodeSeries(d, wire.Alloc(d, &v.Series))
 		case "node":
 			mcpDecodeNode(d, &v.Node)
 		case "term":
 			mcpDecodeTerm(d, &v.Term)
 		case "set":
-			mcpDecodeSet(d, wire.New(&v.Set))
+			mcpDecodeSet(d, wire.Alloc(d, &v.Set))
 		case "extra":
 			wire.DecodeAny(d, &v.Extra)
 		case "raw":
@@ -469,27 +469,27 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 }
 
 var mcpFieldsOfArgs = []wire.Field{
-	{Name: "page_size", Default: "10"},
-	{Name: "level"},
-	{Name: "flag"},
-	{Name: "serial"},
+	{Name: "page_size", Default: "10", NotString: true},
+	{Name: "level", NotEmpty: true},
+	{Name: "flag", NotString: true},
+	{Name: "serial", NotString: true},
 	{Name: "note", Null: true},
-	{Name: "price"},
-	{Name: "email"},
-	{Name: "ids"},
+	{Name: "price", NotString: true},
+	{Name: "email", NotEmpty: true},
+	{Name: "ids", NotString: true},
 	{Name: "blob"},
-	{Name: "at"},
-	{Name: "wait"},
-	{Name: "bigs"},
-	{Name: "hosts"},
-	{Name: "names"},
-	{Name: "point"},
-	{Name: "series"},
-	{Name: "node"},
+	{Name: "at", NotEmpty: true},
+	{Name: "wait", NotEmpty: true},
+	{Name: "bigs", NotString: true},
+	{Name: "hosts", NotString: true},
+	{Name: "names", NotString: true},
+	{Name: "point", NotString: true},
+	{Name: "series", NotString: true},
+	{Name: "node", NotString: true},
 	{Name: "term"},
-	{Name: "set"},
+	{Name: "set", NotString: true},
 	{Name: "extra", Null: true},
-	{Name: "raw"},
+	{Name: "raw", NotString: true},
 }
 
 func mcpDecodeBranch(d *wire.Decoder, v *Branch) wire.Value {
@@ -519,7 +519,7 @@ func mcpDecodeLeaf(d *wire.Decoder, v *Leaf) wire.Value {
 }
 
 var mcpFieldsOfLeaf = []wire.Field{
-	{Name: "numbers"},
+	{Name: "numbers", NotString: true},
 }
 
 func mcpDecodeLevel(d *wire.Decoder, v *Level) wire.Value {
@@ -530,12 +530,12 @@ func mcpDecodeNode(d *wire.Decoder, v *Node) wire.Value {
 	switch d.Variant("kind", "leaf", "branch") {
 	case "leaf":
 		var variant Leaf
-		value := mcpDecodeLeaf(d, &variant)
+		value := mcpDecodeLeaf(d, wire.Counted(d, &variant))
 		*v = variant
 		return value
 	case "branch":
 		var variant Branch
-		value := mcpDecodeBranch(d, &variant)
+		value := mcpDecodeBranch(d, wire.Counted(d, &variant))
 		*v = &variant
 		return value
 	}
@@ -550,10 +550,10 @@ func mcpDecodeSeries(d *wire.Decoder, v *Series) wire.Value {
 			wire.DecodeString(d, &v.Name)
 		case 1:
 			if !d.Null() {
-				wire.DecodeFloat(d, wire.New(&v.Limit))
+				wire.DecodeFloat(d, wire.Alloc(d, &v.Limit))
 			}
 		default:
-			wire.DecodeInt(d, wire.Append(&v.Values))
+			wire.DecodeInt(d, wire.Counted(d, wire.Append(&v.Values)))
 		}
 	}
 	return t.Value()
@@ -574,7 +574,7 @@ func mcpDecodeSet(d *wire.Decoder, v *Set) wire.Value {
 
 var mcpFieldsOfSet = []wire.Field{
 	{Name: "label"},
-	{Name: "members"},
+	{Name: "members", NotString: true},
 }
 
 func mcpDecodeSize(d *wire.Decoder, v *Size) wire.Value {
@@ -596,12 +596,12 @@ func mcpDecodeTerm(d *wire.Decoder, v *Term) wire.Value {
 	switch d.Kind("string", "array") {
 	case "string":
 		var variant Word
-		value := mcpDecodeWord(d, &variant)
+		value := mcpDecodeWord(d, wire.Counted(d, &variant))
 		*v = variant
 		return value
 	case "array":
 		var variant Terms
-		value := mcpDecodeTerms(d, &variant)
+		value := mcpDecodeTerms(d, wire.Counted(d, &variant))
 		*v = variant
 		return value
 	}
