@@ -55,7 +55,9 @@ type site struct {
 	field *model.Field // if the type is directly in one, or behind its pointer
 	// foreign is set if the last field on the path is one that the user cannot edit.
 	foreign bool
-	holder  *types.Named // the last struct on the path that a //mcp:type line can name
+	// param is set if the last field on the path is a parameter or a result, which can have no tag.
+	param  bool
+	holder *types.Named // the last struct on the path that a //mcp:type line can name
 	// quiet is set inside a type that has had its own warning.
 	quiet bool
 
@@ -112,7 +114,7 @@ func (p *parser) enter(s site, field *model.Field) site {
 	s.path, s.field = &trail{s.path, "." + known.goName}, field
 	s.foreign = true
 	if d := known.declaration; d != nil {
-		s.file, s.node = d.File, d.Node
+		s.file, s.node, s.param = d.File, d.Node, d.Param
 		if p.editable(d) {
 			s.pos, s.foreign = field.Pos, false
 		}

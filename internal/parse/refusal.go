@@ -40,6 +40,9 @@ func (p *parser) refuseAt(s site, dir direction, t types.Type, text string) {
 	if end := strings.LastIndex(text, "; "); end >= 0 {
 		cause, fix = text[:end], text[end+len("; "):]
 	}
+	if fix == leaveOut && s.param {
+		fix = "use another type, or put the directive on a function that wraps this one"
+	}
 	named := p.mappable(t)
 	ownType := named != nil && p.editable(p.program.Declaration(named.Obj()))
 	switch {
