@@ -52,6 +52,7 @@ type Form struct {
 type compiler struct {
 	schema.Checker
 	profiles []string
+	config   *model.Config // nil if there is none
 	// typesValid is set once the types are known to give valid schemas.
 	typesValid bool
 }
@@ -61,7 +62,7 @@ type compiler struct {
 func Check(pkg *model.Package) diag.List { return check(pkg).Diagnostics }
 
 func check(pkg *model.Package) *compiler {
-	c := &compiler{}
+	c := &compiler{config: pkg.Config}
 	c.chooseProfiles(pkg)
 	c.checkTypes(allRouters(pkg), pkg.Forms)
 	c.typesValid = !c.Diagnostics.HasErrors()

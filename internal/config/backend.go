@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
@@ -22,13 +23,16 @@ func (l *loader) backend(t *table) {
 		backend.Retries = t.countOr("retries", 3)
 		backend.RetryBackoff = time.Duration(t.countOr("retry_backoff_ms", 1000)) * time.Millisecond
 		backend.UserAgent = t.word("user_agent")
-		backend.Headers = headers(t, "default_headers", func(t *table, name string) spec.Setting {
-			if safeurl.IsSecretName(name) {
-				return l.secret(t, name)
-			}
-			return t.setting(name)
-		})
+		backend.Headers = headers(t, "default_headers", l.headerValue)
 	})
+}
+
+// headerValue reads the value of a fixed header.
+func (l *loader) headerValue(t *table, name string) spec.Setting {
+	if safeurl.IsSecretName(name) {
+		return l.secret(t, name)
+	}
+	return t.setting(name)
 }
 
 // endpoint reads an HTTP URL.
@@ -111,7 +115,11 @@ func pairs(t *table, key string, read func(t *table, name string) spec.Setting) 
 func headers(t *table, key string, read func(t *table, name string) spec.Setting) []spec.Pair {
 	return pairs(t, key, func(t *table, name string) spec.Setting {
 		checkHeader(t, name, name)
-		return read(t, name)
+		value := read(t, name)
+		if strings.ContainsFunc(value.Text, unicode.IsControl) {
+			t.Errorf(t.posOf(name), "the header %s has a line break or a control character, which no header can hold", name)
+		}
+		return value
 	})
 }
 

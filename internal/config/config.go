@@ -36,6 +36,7 @@ type loader struct {
 func parse(path, text string) (*model.Config, diag.List) {
 	d := newDocument(path, []byte(text))
 	l := &loader{Config: &model.Config{Router: &model.Router{Pos: d.position(0)}}, resources: map[string]bool{}}
+	l.Sources = map[*model.Tool]model.ToolSource{}
 	if root := d.parse(); root != nil {
 		file := &table{document: d}
 		file.enter("", root, l.file)

@@ -20,6 +20,8 @@ type arguments struct {
 	object *model.Type
 	params []spec.Param
 	index  map[string]int
+	// schemas becomes the tool's ParamSchemas. It is nil until a parameter has a schema.
+	schemas *jsontree.Value
 }
 
 func newArguments(pos diag.Position) *arguments {
@@ -45,15 +47,31 @@ func (a *arguments) fix(name string) string {
 }
 
 func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {
+	fallback := t.json(t.get("default", ""))
+	param := spec.Param{Name: t.required("name"), Default: fallback.String()}
+	l.placeKeys(t, tool, &param)
+	param.Required = (t.switched("required") || safeurl.PlaceOf(tool, &param) == spec.InPath) && fallback == nil
+	if t.get("schema", "") == nil {
+		listed := l.typedParameter(t, tool, &param, fallback)
+		args.add(t, param, listed)
+		return
+	}
+	l.schemaParameter(t, tool, &param, args)
+	args.add(t, param, &model.Type{Kind: model.Any, Pos: t.pos()})
+}
+
+// typedParameter reads a parameter that has no schema, and returns its type as it is listed.
+func (l *loader) typedParameter(t *table, tool *spec.Tool, param *spec.Param, fallback *jsontree.Value) *model.Type {
 	listed := valueType(t)
 	keywords := &listed.Keywords
 	keywords.Description, keywords.Format = t.word("description"), t.word("format")
-	keywords.Default = t.json(t.get("default", ""))
+	keywords.Default = fallback
 	keywords.Minimum = t.json(t.get("minimum", "a number, without quotes", unstable.Integer, unstable.Float))
 	keywords.Maximum = t.json(t.get("maximum", "a number, without quotes", unstable.Integer, unstable.Float))
 	keywords.MinLength, keywords.MaxItems = t.count("min_length"), t.count("max_items")
 	if enum := t.json(t.get("enum", "a list of values", unstable.Array)); enum != nil {
-		if keywords.Enum = enum.Items(); len(keywords.Enum) == 0 {
+		keywords.Enum = enum.Items()
+		if len(keywords.Enum) == 0 {
 			t.Errorf(t.posOf("enum"), "an empty enum allows nothing; list the values, or remove it")
 		}
 	}
@@ -67,19 +85,26 @@ func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {
 	}
 	checkKeys(t, listed)
 
-	param := spec.Param{Name: t.required("name"), Default: keywords.Default.String(), AllowSlash: t.switched("allow_slash")}
-	place := safeurl.PlaceOf(tool, param.Name)
-	param.Required = (t.switched("required") || place == safeurl.InPath) && param.Default == ""
 	if listed.Kind == model.String && keywords.MaxLength == nil {
-		if place != safeurl.InBody && l.maxLength > 0 {
-			keywords.MaxLength = new(l.maxLength)
-		} else if l.strict {
-			t.Errorf(t.posOf("name"), "%q has no limit on its length, which server.validation.strict forbids; "+
-				"add max_length", param.Name)
-		}
+		keywords.MaxLength = l.defaultMaxLength(t, tool, param)
 	}
 	param.Type = plainType(listed)
-	args.add(t, param, listed)
+	return listed
+}
+
+// defaultMaxLength returns the limit on a string parameter that has none of its own, or nil.
+func (l *loader) defaultMaxLength(t *table, tool *spec.Tool, param *spec.Param) *int {
+	if safeurl.PlaceOf(tool, param) != spec.InBody && l.maxLength > 0 {
+		return new(l.maxLength)
+	}
+	if l.strict {
+		fix := "add max_length"
+		if t.has("schema") {
+			fix = "add maxLength to its schema"
+		}
+		t.Errorf(t.posOf("name"), "%q has no limit on its length, which server.validation.strict forbids; %s", param.Name, fix)
+	}
+	return nil
 }
 
 // valueType reads the keys that a parameter and its items have in common.

@@ -36,6 +36,15 @@ func (t *table) posOf(key string) diag.Position {
 	return t.pos()
 }
 
+// textPos returns the position of the first character in a string that is not a space.
+func (t *table) textPos(key string) diag.Position {
+	n := t.node.byKey[key]
+	if n == nil || n.kind != unstable.String || strings.TrimSpace(n.text) == "" {
+		return t.posOf(key)
+	}
+	return t.within(n, len(n.text)-len(strings.TrimLeft(n.text, " \t\n")))
+}
+
 func (t *table) qualified(key string) string { return strings.TrimPrefix(t.name+"."+key, ".") }
 
 // get returns a key's value if it is of one of the kinds, or of any kind if none are given.
@@ -117,6 +126,36 @@ func (t *table) timeout(key string, unit, otherwise time.Duration) time.Duration
 		t.Errorf(t.posOf(key), "%s must be at least 1; leave it out for %v", t.qualified(key), otherwise)
 	}
 	return time.Duration(count) * unit
+}
+
+// duration reads a positive duration such as "30s". It returns 0 if the key is missing.
+func (t *table) duration(key string) time.Duration {
+	const want = `a positive duration with its unit, in quotes, such as "30s" or "2m"`
+	n := t.get(key, want, unstable.String)
+	if n == nil {
+		return 0
+	}
+	duration, err := time.ParseDuration(strings.TrimSpace(n.text))
+	if err != nil || duration <= 0 {
+		t.Errorf(t.posOf(key), "%s must be %s", t.qualified(key), want)
+	}
+	return duration
+}
+
+// words reads a list of strings, or one string with commas between its words.
+func (t *table) words(key string) []string {
+	var words []string
+	if n := t.node.byKey[key]; n != nil && n.kind == unstable.String {
+		words = strings.Split(t.text(key), ",")
+	} else {
+		for _, item := range t.texts(key) {
+			words = append(words, item.text)
+		}
+	}
+	for i, word := range words {
+		words[i] = strings.TrimSpace(word)
+	}
+	return words
 }
 
 // elements returns the elements of an array of one kind.

@@ -16,6 +16,7 @@ func (l *loader) tool(t *table) {
 		Info: model.Info{Name: t.required("name"), Description: t.word("description"), Pos: t.posOf("name")},
 		UI:   t.word("ui_resource_uri"), TextOutput: true,
 	}
+	servingKeys(t, tool)
 	t.section("annotations", func(t *table) { tool.Hints = hints(t) })
 	plain := spec.Tool{
 		Name: tool.Name, SQL: t.text("sql"), Script: t.text("script"), Path: t.word("path"),
@@ -23,6 +24,7 @@ func (l *loader) tool(t *table) {
 		BaseURL: l.endpoint(t, "base_url"), Closed: !l.open, Structured: tool.UI != "",
 		ReadOnly: tool.Hints.ReadOnly != nil && *tool.Hints.ReadOnly,
 	}
+	l.requestKeys(t, &plain)
 	args := newArguments(t.pos())
 	args.object.Keywords.Closed = plain.Closed
 	t.each("parameters", func(t *table) { l.parameter(t, &plain, args) })
@@ -44,6 +46,23 @@ func (l *loader) tool(t *table) {
 	}
 	l.Router.Tools = append(l.Router.Tools, tool)
 	l.Spec.Tools = append(l.Spec.Tools, plain)
+	l.Sources[tool] = model.ToolSource{ParamSchemas: args.schemas, SQLPos: t.textPos("sql")}
+}
+
+// servingKeys reads the keys that mean the same as on //mcp:tool.
+func servingKeys(t *table, tool *model.Tool) {
+	tool.Title, tool.Group, tool.Timeout = t.word("title"), t.word("group"), t.duration("timeout")
+	if strings.Contains(tool.Group, ",") {
+		t.Errorf(t.posOf("group"), "group takes one name, and --groups could not select %q, since it splits at commas; "+
+			"keep one", tool.Group)
+	}
+	for _, scope := range t.words("scope") {
+		if !model.ValidScope(scope) {
+			t.Errorf(t.posOf("scope"), `%q is not an OAuth scope; use printable ASCII with no spaces, `+
+				`and a list for several, such as ["read", "write"]`, scope)
+		}
+		tool.Scopes = append(tool.Scopes, scope)
+	}
 }
 
 // hints sets all four hints if the annotations table is present, as pmcp does.
@@ -89,8 +108,10 @@ func checkScript(t *table, tool *spec.Tool) {
 }
 
 func (l *loader) checkSQL(t *table, tool *spec.Tool, args *arguments) {
-	if t.has("base_url") {
-		t.Errorf(t.posOf("base_url"), "a SQL tool makes no HTTP request; remove base_url")
+	for _, key := range []string{"base_url", "headers"} {
+		if t.has(key) {
+			t.Errorf(t.posOf(key), "a SQL tool makes no HTTP request; remove %s", key)
+		}
 	}
 	if !l.hasDatabase {
 		t.Errorf(t.posOf("sql"), "a SQL tool needs a [database] section; add one, with its type")
@@ -119,46 +140,6 @@ func (l *loader) checkSQL(t *table, tool *spec.Tool, args *arguments) {
 	for _, field := range args.object.Body.Fields {
 		if !used[field.Name] {
 			t.Warnf(field.Pos, "the SQL has no :%s, so this parameter has no effect", field.Name)
-		}
-	}
-}
-
-func (l *loader) checkHTTP(t *table, tool *spec.Tool, args *arguments) {
-	if !t.has("method") {
-		t.required("method")
-	}
-	if t.required("path") == "" {
-		return
-	}
-	path, query, _ := strings.Cut(tool.Path, "?")
-	if strings.ContainsAny(query, "{}") {
-		t.Errorf(t.posOf("path"), "a path's query is fixed text; remove the braces, since parameters join the query by themselves")
-	}
-	if safeurl.QuerySecrets(tool.Path) != nil {
-		l.LiteralSecrets.Errorf(t.posOf("path"), "the path's query holds a secret, which would be copied into generated code; "+
-			"move it to backend.auth.query_params, or if it is no secret, make it a parameter with a default")
-	}
-	sample, err := safeurl.Expand(path, func(name string) (string, error) {
-		if _, ok := args.index[name]; !ok {
-			t.Errorf(t.within(t.node.byKey["path"], strings.Index(path, "{"+name+"}")), "placeholder {%s} has no parameter; %s", name, args.fix(name))
-		}
-		return "x", nil
-	})
-	if err == nil {
-		err = safeurl.CheckPath(sample + "?" + query)
-	}
-	if err != nil {
-		t.Errorf(t.posOf("path"), "the path %v", err)
-	}
-	payload := slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return safeurl.IsPayload(tool, &p) })
-	for i, p := range tool.Params {
-		switch pos, place := args.object.Body.Fields[i].Pos, safeurl.PlaceOf(tool, p.Name); {
-		case place == safeurl.InPath && (p.Type.Kind == spec.Array || p.Type.Kind == spec.Object):
-			t.Errorf(pos, "%q is sent in the path, so it cannot be an %s", p.Name, p.Type.Kind)
-		case place == safeurl.InQuery && p.Type.Kind == spec.Object && tool.Method != "":
-			t.Errorf(pos, "%q is sent in the query of a %s, so it cannot be an object", p.Name, tool.Method)
-		case place == safeurl.InBody && payload && !safeurl.IsPayload(tool, &p):
-			t.Warnf(pos, "%q is not sent in a call that has \"body\", which is the whole payload", p.Name)
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/internal/compile"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
 const declaredPath = runtimePath + "/declared"
@@ -22,11 +24,11 @@ func (g *generator) configRouter() {
 			return jen.Op("&").Add(g.plainData(reflect.ValueOf(config.Spec)))
 		}),
 	}
-	sql, http, script := config.Kinds()
-	for i, used := range []bool{sql, http, script} {
-		if used {
-			arguments = append(arguments, g.library(path.Join(declaredPath, []string{"sqltool", "httptool", "scripttool"}[i]), "Open"))
-		}
+	for _, name := range config.Packages() {
+		arguments = append(arguments, g.library(path.Join(declaredPath, name), "Open"))
+	}
+	if slices.ContainsFunc(config.Spec.Tools, hasV2Keys) {
+		g.needsV2()
 	}
 	g.declare(
 		jen.Comment("// MCPConfigRouter returns what the package's TOML config offers over MCP. It reads"),
@@ -36,6 +38,13 @@ func (g *generator) configRouter() {
 			Params(g.runtime("Router"), g.library("io", "Closer"), g.predeclared("error")).
 			Block(jen.Return(g.library(declaredPath, "Open").Call(arguments...))),
 	)
+}
+
+// hasV2Keys reports whether a tool sets a field that a runtime without SupportsGeneratedV2 lacks.
+func hasV2Keys(tool spec.Tool) bool {
+	return tool.Headers != nil || tool.Body != "" || slices.ContainsFunc(tool.Params, func(p spec.Param) bool {
+		return p.In != "" || p.WireName != "" || p.Explode || p.EncodeSlash || p.Schema != ""
+	})
 }
 
 // laterCall calls a function of no arguments, which is declared after the current declaration.

@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime"
@@ -13,18 +14,22 @@ import (
 type signature struct {
 	fields   []wire.Field
 	decoders []decoder
+	checks   []run.Check // nil for a parameter with no schema
 	index    map[string]int
 	closed   bool
 }
 
 type decoder func(*wire.Decoder, *run.Value) wire.Value
 
-func newSignature(params []spec.Param, closed bool) *signature {
-	s := &signature{index: map[string]int{}, closed: closed}
+func newSignature(params []spec.Param, closed bool, newCheck func(spec.Param) run.Check) *signature {
+	s := &signature{index: map[string]int{}, closed: closed, checks: make([]run.Check, len(params))}
 	for i, p := range params {
-		s.fields = append(s.fields, wire.Field{Name: p.Name, Required: p.Required, Default: p.Default})
+		s.fields = append(s.fields, wire.Field{Name: p.Name, Required: p.Required, Null: p.Nullable, Default: p.Default})
 		s.decoders = append(s.decoders, newDecoder(p.Type))
 		s.index[p.Name] = i
+		if p.Schema != "" {
+			s.checks[i] = newCheck(p)
+		}
 	}
 	return s
 }
@@ -37,13 +42,31 @@ func (s *signature) decode(d *wire.Decoder) ([]run.Value, error) {
 	args, object := make([]run.Value, len(s.fields)), open(s.fields)
 	for object.Next() {
 		i := s.index[object.Key]
-		s.decoders[i](d, &args[i])
+		if s.fields[i].Null && d.Null() {
+			args[i].Null = true
+		} else {
+			s.decoders[i](d, &args[i])
+		}
 	}
 	object.Value()
-	if err := d.Err(); err != nil {
+	err := d.Err()
+	if err == nil {
+		err = s.checkSchemas(args)
+	}
+	if err != nil {
 		return nil, runtime.InvalidArguments(err)
 	}
 	return args, nil
+}
+
+func (s *signature) checkSchemas(args []run.Value) (err error) {
+	for i, check := range s.checks {
+		// A required argument that looks absent was given as null.
+		if check != nil && (!args[i].IsAbsent() || s.fields[i].Required) {
+			err = errors.Join(err, check(&args[i]))
+		}
+	}
+	return err
 }
 
 func newDecoder(t spec.Type) decoder {

@@ -48,10 +48,10 @@ func Open(
 func bind(router runtime.Router, config *spec.Config, set *run.Set) (runtime.Router, error) {
 	tools, prompts, contents := map[string]runtime.Handler{}, map[string]runtime.Handler{}, map[string]string{}
 	for _, tool := range config.Tools {
-		if set.Funcs[tool.Name] == nil {
+		if set.Funcs[tool.Name] == nil || set.NewCheck == nil && slices.ContainsFunc(tool.Params, hasSchema) {
 			return router, fmt.Errorf("tool %q is of a kind that was not given; run go generate again", tool.Name)
 		}
-		tools[tool.Name] = toolHandler(tool, set.Funcs[tool.Name])
+		tools[tool.Name] = toolHandler(tool, set)
 	}
 	for _, resource := range config.Resources {
 		contents[resource.URI] = resource.Content
@@ -78,8 +78,10 @@ func bind(router runtime.Router, config *spec.Config, set *run.Set) (runtime.Rou
 	return router, nil
 }
 
-func toolHandler(tool spec.Tool, execute run.Func) runtime.Handler {
-	signature := newSignature(tool.Params, tool.Closed)
+func hasSchema(p spec.Param) bool { return p.Schema != "" }
+
+func toolHandler(tool spec.Tool, set *run.Set) runtime.Handler {
+	signature, execute := newSignature(tool.Params, tool.Closed, set.NewCheck), set.Funcs[tool.Name]
 	return func(ctx context.Context, call *runtime.Call) error {
 		args, err := signature.decode(call.Decoder())
 		if err != nil {
@@ -92,6 +94,11 @@ func toolHandler(tool spec.Tool, execute run.Func) runtime.Handler {
 		reply := runtime.NewResult(runtime.Text(result.Text + string(result.JSON)))
 		if result.Notice != "" {
 			reply.Content = append(reply.Content, runtime.WholeText(result.Notice))
+		}
+		if result.Link != "" {
+			var paging run.Object
+			paging.Add("link", run.Value{Kind: spec.String, Text: result.Link})
+			reply.Content = append(reply.Content, runtime.WholeText(paging.JSON()))
 		}
 		if tool.Structured {
 			reply.Structured = structured(result)
@@ -113,7 +120,7 @@ func structured(result run.Result) string {
 }
 
 func promptHandler(prompt spec.Prompt, contents map[string]string) runtime.Handler {
-	signature := newSignature(prompt.Params, false)
+	signature := newSignature(prompt.Params, false, nil)
 	return func(_ context.Context, call *runtime.Call) error {
 		args, err := signature.decode(call.Decoder())
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/httptool"
+	"github.com/mcpgen/mcpgen/runtime/declared/paramschema"
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool"
 	"github.com/mcpgen/mcpgen/runtime/declared/sqltool"
 )
@@ -40,16 +41,12 @@ func Load(path string) (*Config, diag.List) {
 // Open does what the generated MCPConfigRouter does, except that paths are relative to the config.
 func (c *Config) Open(ctx context.Context, opts declared.Options) (runtime.Router, io.Closer, error) {
 	opts.Dir = c.dir
-	sql, http, script := c.Kinds()
+	openers := map[string]declared.Kind{
+		"sqltool": sqltool.Open, "httptool": httptool.Open, "scripttool": scripttool.Open, "paramschema": paramschema.Open,
+	}
 	var kinds []declared.Kind
-	if sql {
-		kinds = append(kinds, sqltool.Open)
-	}
-	if http {
-		kinds = append(kinds, httptool.Open)
-	}
-	if script {
-		kinds = append(kinds, scripttool.Open)
+	for _, name := range c.Packages() {
+		kinds = append(kinds, openers[name])
 	}
 	return declared.Open(ctx, opts, c.router, &c.Spec, kinds...)
 }

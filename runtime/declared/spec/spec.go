@@ -96,13 +96,37 @@ type Tool struct {
 	Method, Path string
 	Script       string
 	BaseURL      Setting
-	Params       []Param
+	// Headers are sent with each of the tool's requests, and replace the backend's of the same name.
+	Headers []Pair
+	// Body is empty if the config does not say. The body is then JSON, and is left out when it has no members.
+	Body   Encoding
+	Params []Param
 	// Closed refuses arguments that are not among Params.
 	Closed   bool
 	ReadOnly bool
 	// Structured sends the result as structuredContent too.
 	Structured bool
 }
+
+// Encoding is the format of a request's body.
+type Encoding string
+
+// The encodings.
+const (
+	JSONBody Encoding = "json"
+	FormBody Encoding = "form"
+)
+
+// Place is a part of a request.
+type Place string
+
+// The places.
+const (
+	InPath   Place = "path"
+	InQuery  Place = "query"
+	InHeader Place = "header"
+	InBody   Place = "body"
+)
 
 // Param is one parameter of a tool.
 type Param struct {
@@ -112,6 +136,27 @@ type Param struct {
 	Default    string
 	AllowSlash bool
 	Type       Type
+
+	// In is empty if the tool's method and path decide where the parameter is sent.
+	In Place
+	// WireName is the name in the request, or empty if that is Name.
+	WireName string
+	// Explode sends a list as repeated keys.
+	Explode bool
+	// EncodeSlash sends a slash in a path value as %2F.
+	EncodeSlash bool
+
+	// Schema is a JSON Schema that the value must also match, or empty.
+	Schema string
+	// Nullable is true if Schema allows null, which then differs from an absent value.
+	Nullable bool
+	// Patterns holds those patterns in Schema that are written differently in Go.
+	Patterns []Pattern
+}
+
+// Pattern is a regular expression as a schema gives it, and in Go's syntax.
+type Pattern struct {
+	Source, Regexp string
 }
 
 // Kind is a JSON Schema type. It is empty for any value.

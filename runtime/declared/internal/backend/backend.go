@@ -53,6 +53,12 @@ func Open(config *spec.Config, opts declared.Options, set *run.Set) error {
 		}
 	}
 	c.credentials = newCredentials(c, s, opts.AllowTokenPassthrough)
+	for _, tool := range config.Tools {
+		if tool.Headers != nil {
+			c.toolHeaders[tool.Name] = http.Header{}
+			c.addHeaders(s, c.toolHeaders[tool.Name], fmt.Sprintf("tool %q: headers.", tool.Name), tool.Headers)
+		}
+	}
 	set.Backend = c
 	return s.err
 }
@@ -99,6 +105,20 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	}
 	next.Header.Del("Referer") // which would repeat a key in the query
 	return nil
+}
+
+// withQueryKeys returns a client that adds the API keys to the query again after a redirect.
+func withQueryKeys(client http.Client, keys url.Values) *http.Client {
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		if err := checkRedirect(next, via); err != nil {
+			return err
+		}
+		if len(keys) > 0 {
+			next.URL.RawQuery = joinQuery(next.URL.RawQuery, nil, keys)
+		}
+		return nil
+	}
+	return &client
 }
 
 // showsOutcome reports whether a redirect says that a request was carried out,

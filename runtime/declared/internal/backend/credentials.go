@@ -17,25 +17,21 @@ import (
 
 // credentials are what every request carries.
 type credentials struct {
-	header  http.Header
-	query   url.Values
-	tokens  *tokenSource
-	secrets secrets
+	header http.Header
+	// toolHeaders holds each tool's own fixed headers, by the tool's name.
+	toolHeaders map[string]http.Header
+	query       url.Values
+	tokens      *tokenSource
+	secrets     secrets
 }
 
 func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 	auth := c.Auth
-	k := credentials{query: url.Values{}, header: http.Header{
+	k := credentials{query: url.Values{}, toolHeaders: map[string]http.Header{}, header: http.Header{
 		"Accept":     {"application/json, */*;q=0.5"},
 		"User-Agent": {cmp.Or(c.UserAgent, "mcpgen")},
 	}}
-	for _, pair := range c.Headers {
-		key := "backend.http.default_headers." + pair.Name
-		value := s.text(key, pair.Value, false)
-		if k.setHeader(s, key, pair.Name, value); pair.Value.Env != "" || safeurl.IsSecretName(pair.Name) {
-			k.secrets.add(value)
-		}
-	}
+	k.addHeaders(s, k.header, "backend.http.default_headers.", c.Headers)
 	secret := func(key string, setting spec.Setting) string {
 		value := s.text("backend.auth."+key, setting, auth.Optional)
 		k.secrets.add(value)
@@ -44,16 +40,17 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 	switch auth.Type {
 	case spec.APIKey:
 		for _, pair := range auth.Headers {
-			k.setHeader(s, "backend.auth.headers."+pair.Name, pair.Name, secret("headers."+pair.Name, pair.Value))
+			setHeader(s, k.header, "backend.auth.headers."+pair.Name, pair.Name, secret("headers."+pair.Name, pair.Value))
 		}
 		for _, pair := range auth.Query {
 			if value := secret("query_params."+pair.Name, pair.Value); value != "" {
 				k.query.Set(pair.Name, value)
+				k.secrets.addQueryKey(pair.Name, value)
 			}
 		}
 	case spec.Bearer:
 		if token := secret("token", auth.Secret); token != "" {
-			k.setHeader(s, "backend.auth.token", "Authorization", "Bearer "+token)
+			setHeader(s, k.header, "backend.auth.token", "Authorization", "Bearer "+token)
 		}
 	case spec.Basic:
 		user, password := s.text("backend.auth.username", auth.User, auth.Optional), secret("password", auth.Secret)
@@ -62,7 +59,8 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 		}
 	case spec.ClientCredentials:
 		id, password := s.text("backend.auth.client_id", auth.User, auth.Optional), secret("client_secret", auth.Secret)
-		if endpoint := s.endpoint("backend.auth.token_url", auth.TokenURL); endpoint != nil && id != "" && password != "" {
+		endpoint := s.endpoint("backend.auth.token_url", auth.TokenURL)
+		if endpoint != nil && id != "" && password != "" {
 			k.secrets.addBasic(url.QueryEscape(id), url.QueryEscape(password))
 			k.secrets.addFrom(endpoint)
 			k.tokens = newTokenSource(c.http, endpoint, id, password, auth.Scopes)
@@ -73,29 +71,45 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 				"use another auth type, or accept that with --allow-token-passthrough (Options.AllowTokenPassthrough in Go)"))
 		}
 	}
-	// The transport decompresses only a reply to an encoding that it asked for itself.
-	k.header.Del("Accept-Encoding")
+	seen := map[*url.URL]bool{}
 	for _, base := range c.bases {
-		k.secrets.addFrom(base)
+		if !seen[base] {
+			seen[base] = true
+			k.secrets.addFrom(base)
+		}
 	}
 	return k
 }
 
-func (k *credentials) setHeader(s *settings, key, name, value string) {
+// addHeaders resolves fixed headers into header. section is where the config has them, for errors.
+func (k *credentials) addHeaders(s *settings, header http.Header, section string, pairs []spec.Pair) {
+	for _, pair := range pairs {
+		value := s.text(section+pair.Name, pair.Value, false)
+		setHeader(s, header, section+pair.Name, pair.Name, value)
+		scheme, _, _ := strings.Cut(value, " ")
+		if safeurl.IsSecretName(pair.Name) || isScheme(scheme) {
+			k.secrets.add(value)
+		} else if pair.Value.Env != "" {
+			k.secrets.addToErrors(value)
+		}
+	}
+}
+
+func setHeader(s *settings, header http.Header, key, name, value string) {
 	if strings.ContainsFunc(value, unicode.IsControl) {
 		s.fail(fmt.Errorf("%s has a line break or a control character, which no header can hold", key))
 	} else if value != "" {
-		k.header.Set(name, value)
+		header.Set(name, value)
 	}
 }
 
 // authorize adds the credential that differs from one request to the next, and returns it.
-func (c *client) authorize(ctx context.Context, header http.Header) (string, error) {
+func (c *client) authorize(ctx context.Context, header http.Header) (string, *failure) {
 	switch {
 	case c.tokens != nil:
-		token, err := c.tokens.get(ctx)
+		token, failed := c.tokens.get(ctx)
 		header.Set("Authorization", "Bearer "+token)
-		return token, err
+		return token, failed
 	case c.Auth.Type != spec.Passthrough:
 		return "", nil
 	}
@@ -106,9 +120,9 @@ func (c *client) authorize(ctx context.Context, header http.Header) (string, err
 	case (given == "" || verified) && c.Auth.Optional:
 		return "", nil
 	case verified:
-		return "", errors.New("the caller's token was issued for this server, so it is not sent on to the backend")
+		return "", &failure{text: "the caller's token was issued for this server, so it is not sent on to the backend"}
 	case given == "":
-		return "", errors.New("this tool sends the caller's Authorization header on to the backend, and the call has none")
+		return "", &failure{text: "this tool sends the caller's Authorization header on to the backend, and the call has none"}
 	case !strings.EqualFold(scheme, "Bearer") && !strings.EqualFold(scheme, "Basic"):
 		token, given = given, "Bearer "+given
 	}

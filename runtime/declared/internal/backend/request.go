@@ -3,7 +3,7 @@ package backend
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -14,29 +14,35 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
-	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
 // maxWait is the longest pause before a retry. A backend that asks for more gets no retry.
 const maxWait = 30 * time.Second
 
 // failure is an attempt that failed. Its text holds no credential, and it wraps
-// nothing, since a cause may.
+// no other error, since that could hold one.
 type failure struct {
 	text       string
 	transient  bool
 	staleToken bool
-	// unsent marks a request that had no effect, and so may be repeated whatever its method.
+	// unsent is true if the request had no effect, so that it may be repeated whatever its method.
 	unsent     bool
 	retryAfter time.Duration
 }
 
 func (f *failure) Error() string { return f.text }
+
+// waitNote returns the words that tell the caller when to try again, if that is known.
+func (f *failure) waitNote() string {
+	if f.retryAfter <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (retry after %v)", f.retryAfter.Round(time.Second))
+}
 
 // Do makes a request, and repeats it where that is safe and may help.
 func (c *client) Do(ctx context.Context, request run.Request) (run.Result, error) {
@@ -76,60 +82,89 @@ func (c *client) target(request run.Request) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the path %w", err)
 	}
+	target.RawQuery = joinQuery(target.RawQuery, request.Query, c.query)
+	return target.String(), nil
+}
+
+// joinQuery adds arguments and API keys to a query that is already encoded. The
+// keys replace any pairs of the same name. The other fixed pairs stay as they are written.
+func joinQuery(fixed string, arguments, keys url.Values) string {
 	added := url.Values{}
-	maps.Copy(added, request.Query)
-	maps.Copy(added, c.query)
-	// The fixed query keeps its spelling, but cannot stand in for a key.
+	maps.Copy(added, arguments)
+	maps.Copy(added, keys)
 	var pairs []string
-	for pair := range strings.SplitSeq(target.RawQuery, "&") {
-		name, _, _ := strings.Cut(pair, "=")
-		if name, _ = url.QueryUnescape(name); pair != "" && !c.query.Has(name) {
+	for pair := range strings.SplitSeq(fixed, "&") {
+		escaped, _, _ := strings.Cut(pair, "=")
+		name, _ := url.QueryUnescape(escaped)
+		if pair != "" && !keys.Has(name) {
 			pairs = append(pairs, pair)
 		}
 	}
-	target.RawQuery = strings.TrimSuffix(strings.Join(append(pairs, added.Encode()), "&"), "&")
-	return target.String(), nil
+	return strings.TrimSuffix(strings.Join(append(pairs, added.Encode()), "&"), "&")
+}
+
+// headerOf returns a request's headers. The more specific source wins.
+func (c *client) headerOf(request run.Request) http.Header {
+	header := c.header.Clone()
+	switch {
+	case request.Body == nil:
+	case request.Encoding == spec.FormBody:
+		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	case request.Encoding == spec.JSONBody || header.Get("Content-Type") == "":
+		header.Set("Content-Type", "application/json")
+	}
+	maps.Copy(header, c.toolHeaders[request.Tool])
+	maps.Copy(header, request.Header)
+	// The transport decompresses a reply only if it chose the encoding itself.
+	header.Del("Accept-Encoding")
+	return header
 }
 
 func (c *client) attempt(ctx context.Context, request run.Request, target string) (run.Result, *failure) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("no whole reply came within %v", c.Timeout))
 	defer cancel()
-	header := c.header.Clone()
-	token, err := c.authorize(ctx, header)
-	if err != nil {
-		_, transient := errors.AsType[outageError](err)
-		return run.Result{}, &failure{text: c.secrets.quote(err.Error(), token), transient: transient, unsent: true}
+	header := c.headerOf(request)
+	token, failed := c.authorize(ctx, header)
+	hidden := c.secrets.with(token)
+	if failed != nil {
+		failed.text, failed.unsent = hidden.quote(failed.text)+failed.waitNote(), true
+		return run.Result{}, failed
 	}
 	response, body, err := c.send(ctx, request, target, header)
 	if err != nil {
-		_, redirected := errors.AsType[redirectError](err)
-		return run.Result{}, &failure{text: c.secrets.quote("the request to the backend failed: "+cause(ctx, err).Error(), token), transient: !redirected}
+		text := hidden.quote("the request to the backend failed: " + cause(ctx, err).Error())
+		return run.Result{}, &failure{text: text, transient: mayPass(err)}
 	}
 	code := response.StatusCode
 	switch {
 	case code/100 == 2 && len(body) > c.maxBytes:
-		return run.Result{}, &failure{text: fmt.Sprintf("the backend answered %s, but its reply is over the limit of %d bytes; ask for less", status(response), c.maxBytes)}
+		const format = "the backend answered %s, but its reply is over the limit of %d bytes; ask for less"
+		return run.Result{}, &failure{text: fmt.Sprintf(format, status(response), c.maxBytes)}
 	case code/100 == 2:
-		return newResult(response.Header.Get("Content-Type"), body), nil
+		return newResult(response.Header, body, hidden), nil
 	}
-	failed := &failure{
-		text:       "the backend answered " + status(response),
+	failed = &failure{
 		transient:  isTransient(code),
 		staleToken: code == http.StatusUnauthorized && c.tokens != nil,
 		retryAfter: retryAfter(response.Header.Get("Retry-After")),
 	}
 	if failed.staleToken {
 		c.tokens.forget(token)
-		// After a redirect, it is not the request itself that was refused.
+		// After a redirect, the first request may have taken effect.
 		failed.unsent = response.Request.Response == nil
 	}
-	if failed.retryAfter > 0 {
-		failed.text += fmt.Sprintf(" (retry after %v)", failed.retryAfter.Round(time.Second))
-	}
-	if quoted := c.secrets.quote(string(bytes.TrimSpace(body)), token); quoted != "" {
+	failed.text = "the backend answered " + status(response) + failed.waitNote()
+	if quoted := hidden.quote(strings.TrimSpace(textOf(response.Header, body))); quoted != "" {
 		failed.text += ": " + quoted
 	}
 	return run.Result{}, failed
+}
+
+// mayPass reports whether a request that got no reply could succeed if it were repeated.
+func mayPass(err error) bool {
+	_, redirected := errors.AsType[redirectError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return !redirected && !untrusted && !errors.Is(err, http.ErrSchemeMismatch)
 }
 
 func isTransient(code int) bool {
@@ -137,18 +172,18 @@ func isTransient(code int) bool {
 }
 
 // send returns the response, with one byte more than the limit if its body is too long.
-func (c *client) send(ctx context.Context, request run.Request, target string, header http.Header) (*http.Response, []byte, error) {
+func (c *client) send(
+	ctx context.Context, request run.Request, target string, header http.Header,
+) (*http.Response, []byte, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, target, bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, nil, err
 	}
-	if outgoing.Header = header; request.Body != nil && header.Get("Content-Type") == "" {
-		header.Set("Content-Type", "application/json")
-	}
+	outgoing.Header = header
 	if host := header["Host"]; host != nil {
 		outgoing.Host = host[0] // net/http ignores the header
 	}
-	response, err := c.http.Do(outgoing)
+	response, err := withQueryKeys(*c.http, c.query).Do(outgoing)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -157,7 +192,7 @@ func (c *client) send(ctx context.Context, request run.Request, target string, h
 	return response, body, err
 }
 
-// cause leaves out the URL, whose query may hold a key.
+// cause returns why a request failed, without the URL, whose query may hold a key.
 func cause(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -180,20 +215,4 @@ func retryAfter(value string) time.Duration {
 		return time.Until(at)
 	}
 	return 0
-}
-
-func newResult(contentType string, body []byte) run.Result {
-	body = bytes.TrimPrefix(body, []byte("\ufeff"))
-	switch {
-	case len(bytes.TrimSpace(body)) == 0:
-		return run.Result{JSON: []byte("null")}
-	case run.IsJSON(body):
-		return run.Result{JSON: jsonscan.AppendCompact(nil, body)}
-	case utf8.Valid(body):
-		return run.Result{Text: string(body)}
-	}
-	var binary run.Object
-	binary.Add("content_type", run.Value{Kind: spec.String, Text: contentType})
-	binary.Add("base64", run.Value{Kind: spec.String, Text: base64.StdEncoding.EncodeToString(body)})
-	return run.Result{JSON: []byte(binary.JSON())}
 }

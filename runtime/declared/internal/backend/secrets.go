@@ -6,37 +6,63 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 )
 
-// maxQuoted is how much of a text from elsewhere an error holds.
-const maxQuoted = 500
+const (
+	redacted = "[redacted]"
+	// maxQuoted is how many bytes of the backend's text an error repeats.
+	maxQuoted = 500
+	// minDistinctive is the length from which a secret is unlikely to appear in a reply's data by chance.
+	minDistinctive = 8
+)
 
-// secrets are the texts that no error may hold.
-type secrets []string
+// secrets are the texts to hide from the model. An error loses little if too much
+// is hidden, but a successful reply is data, so the two have separate lists.
+type secrets struct{ inErrors, inReplies []secret }
 
-func (s *secrets) add(secret string) {
-	if secret != "" {
-		*s = append(*s, secret)
+// secret is a text to hide where it comes after prefix, which may be empty.
+type secret struct{ prefix, text string }
+
+// add adds a credential.
+func (s *secrets) add(text string) {
+	s.addToErrors(text)
+	if len(text) >= minDistinctive {
+		s.inReplies = append(s.inReplies, secret{text: text})
 	}
 	// A backend may echo a header's credential without its scheme.
-	if scheme, token, ok := strings.Cut(secret, " "); ok && isScheme(scheme) {
+	if scheme, token, ok := strings.Cut(text, " "); ok && isScheme(scheme) {
 		s.add(strings.TrimSpace(token))
 	}
 }
 
-func isScheme(word string) bool {
-	switch strings.ToLower(word) {
-	case "bearer", "basic", "token", "apikey", "bot":
-		return true
+// addToErrors adds a text that may or may not be a credential.
+func (s *secrets) addToErrors(text string) {
+	if text != "" && !slices.Contains(s.inErrors, secret{text: text}) {
+		s.inErrors = append(s.inErrors, secret{text: text})
 	}
-	return false
 }
 
-// addBasic adds the forms of a user and a password, and returns the one that a header carries.
+// addQueryKey adds a credential that is sent in the query. In a link it follows its
+// name, so it can be recognized there however short it is.
+func (s *secrets) addQueryKey(name, value string) {
+	s.add(value)
+	if value != "" && len(value) < minDistinctive {
+		s.inReplies = append(s.inReplies, secret{name + "=", value})
+	}
+}
+
+func isScheme(word string) bool {
+	return slices.Contains([]string{"bearer", "basic", "token", "apikey", "bot"}, strings.ToLower(word))
+}
+
+// addBasic adds a password, and returns the encoded form that a Basic header carries.
 func (s *secrets) addBasic(user, password string) string {
 	encoded := base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
 	s.add(encoded)
@@ -44,75 +70,103 @@ func (s *secrets) addBasic(user, password string) string {
 	return encoded
 }
 
+// addFrom adds the credentials in a URL, which may be nil.
 func (s *secrets) addFrom(base *url.URL) {
 	if base == nil {
 		return
 	}
-	if password, _ := base.User.Password(); base.User != nil {
+	if base.User != nil {
+		password, _ := base.User.Password()
 		s.addBasic(base.User.Username(), password)
 	}
-	for _, secret := range safeurl.QuerySecrets("?" + base.RawQuery) {
-		s.add(secret)
+	for name, values := range base.Query() {
+		if safeurl.IsSecretName(name) {
+			s.addQueryKey(name, values[0])
+		}
+	}
+	// Some APIs take their token as a segment of the path. It cannot be told from an
+	// account's ID, so a reply keeps it except where it is part of a path.
+	for segment := range strings.SplitSeq(base.Path, "/") {
+		isWord := !strings.ContainsFunc(segment, func(r rune) bool { return !unicode.IsLower(r) })
+		if len(segment) >= minDistinctive && !isWord {
+			s.addToErrors(segment)
+		}
+		if looksRandom(segment) {
+			s.inReplies = append(s.inReplies, secret{"/", segment})
+		}
 	}
 }
 
-// quote returns the start of text, less the secrets and one more. They go
-// before the cut, which could leave half of one.
-func (s secrets) quote(text, also string) string {
+func looksRandom(text string) bool {
+	const minLength = 12
+	return len(text) >= minLength && strings.ContainsFunc(text, unicode.IsLetter) &&
+		(strings.ContainsFunc(text, unicode.IsDigit) || text != strings.ToLower(text))
+}
+
+// with returns the secrets and one more credential.
+func (s *secrets) with(token string) *secrets {
+	more := &secrets{slices.Clip(s.inErrors), slices.Clip(s.inReplies)}
+	more.add(token)
+	return more
+}
+
+// reply returns a successful reply's text without the secrets.
+func (s *secrets) reply(text string) string { return redact(text, s.inReplies) }
+
+// quote returns the start of text for an error. It hides the secrets first, since
+// cutting could leave half of one.
+func (s *secrets) quote(text string) string {
+	text = redact(text, s.inErrors)
+	if len(text) > maxQuoted {
+		return strings.ToValidUTF8(text[:maxQuoted], "") + "…"
+	}
+	return text
+}
+
+func redact(text string, list []secret) string {
+	var patterns []string
+	for _, s := range list {
+		// Nearly every text ends here, without the cost of a regular expression.
+		if strings.Contains(text, longestUnescaped(s.text)) {
+			patterns = append(patterns, "("+anyEscaping(s.prefix)+")"+anyEscaping(s.text))
+		}
+	}
+	if patterns == nil {
+		return text
+	}
+	found := regexp.MustCompile(strings.Join(patterns, "|"))
+	found.Longest() // one secret may be the start of another
+	var prefixes string
+	for i := range patterns {
+		prefixes += fmt.Sprintf("${%d}", i+1)
+	}
+	return found.ReplaceAllString(text, prefixes+redacted)
+}
+
+func mayBeEscaped(r rune) bool {
+	return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+// longestUnescaped returns the longest run of ASCII letters and digits, which no encoder changes.
+func longestUnescaped(text string) string {
+	runs := append(strings.FieldsFunc(text, mayBeEscaped), "")
+	return slices.MaxFunc(runs, func(a, b string) int { return len(a) - len(b) })
+}
+
+// anyEscaping returns a pattern that matches text as it is, or as a URL, JSON or HTML
+// escapes it. Encoders differ in what they escape, so each character may take any form.
+func anyEscaping(text string) string {
 	var b strings.Builder
-	for text != "" {
-		size := echoed(text, also)
-		for _, secret := range s {
-			size = max(size, echoed(text, secret)) // one may be the start of another
+	for _, r := range text {
+		itself := string(r)
+		if !mayBeEscaped(r) {
+			b.WriteString(itself)
+			continue
 		}
-		switch {
-		case b.Len() >= maxQuoted:
-			return strings.ToValidUTF8(b.String(), "") + "…"
-		case size > 0:
-			b.WriteString("[redacted]")
-			text = text[size:]
-		default:
-			b.WriteByte(text[0])
-			text = text[1:]
-		}
+		// A URL inside another URL is escaped twice.
+		percent := strings.ReplaceAll(fmt.Sprintf(" % x", itself), " ", "%(?:25)?")
+		fmt.Fprintf(&b, `(?i:\\?%s|%s|%s|\\u%04x|&#%d;|&#x%x;|%s)`, regexp.QuoteMeta(itself), percent,
+			regexp.QuoteMeta(url.QueryEscape(itself)), r, r, r, regexp.QuoteMeta(html.EscapeString(itself)))
 	}
 	return b.String()
-}
-
-// echoed measures secret at the start of text, or is 0. Encoders differ in
-// which characters they escape, so each may be written in any way.
-func echoed(text, secret string) int {
-	if strings.HasPrefix(text, secret) {
-		return len(secret)
-	}
-	at := 0
-	for _, r := range secret {
-		size := spelt(text[at:], r)
-		if size == 0 {
-			return 0
-		}
-		at += size
-	}
-	return at
-}
-
-// spelt measures r at the start of text, as itself or as a URL, JSON or HTML escapes it.
-func spelt(text string, r rune) int {
-	first, size := utf8.DecodeRuneInString(text)
-	if strings.ContainsRune(`%\&+`, first) {
-		itself := string(r)
-		for _, escape := range []string{
-			"%" + strings.ReplaceAll(fmt.Sprintf("% x", itself), " ", "%"), url.QueryEscape(itself),
-			fmt.Sprintf(`\u%04x`, r), `\` + itself,
-			fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#x%x;", r), html.EscapeString(itself),
-		} {
-			if len(text) >= len(escape) && strings.EqualFold(text[:len(escape)], escape) && escape != itself {
-				return len(escape)
-			}
-		}
-	}
-	if first != r {
-		return 0
-	}
-	return size
 }

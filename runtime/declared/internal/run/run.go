@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -30,6 +31,8 @@ type Result struct {
 	Text string
 	// Notice, if not empty, is the JSON that says what was cut.
 	Notice string
+	// Link is the reply's Link header, if that leads to other pages.
+	Link string
 }
 
 // Set collects the tools of a config as each kind opens its own.
@@ -38,7 +41,12 @@ type Set struct {
 	Closers []io.Closer
 	// Backend is shared by HTTP and script tools, so that they hold one token.
 	Backend Backend
+	// NewCheck returns the check of a parameter's schema. It is nil unless package paramschema is linked.
+	NewCheck func(spec.Param) Check
 }
+
+// Check checks an argument against its schema. It may remove null properties from the value.
+type Check func(*Value) error
 
 // Close releases what the tools hold.
 func (s *Set) Close() error {
@@ -61,8 +69,13 @@ type Request struct {
 	// Path follows the tool's base URL, and may end in a query.
 	Path  string
 	Query url.Values
-	// Body is JSON, or nil.
+	// Header is added to the tool's and the backend's headers, and replaces those of the same name.
+	Header http.Header
+	// Body is nil if there is none.
 	Body []byte
+	// Encoding is the format of Body. If it is empty, Body is JSON, but a
+	// Content-Type among the backend's headers is kept.
+	Encoding spec.Encoding
 }
 
 // Env looks environment variables up.

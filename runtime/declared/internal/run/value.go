@@ -1,21 +1,20 @@
 package run
 
 import (
-	"errors"
-	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
-// Value is a checked argument. The zero Value is absent, or null.
+// Value is a checked argument. Its Kind is empty if it is absent or null.
 type Value struct {
 	Kind spec.Kind
 	// Text is a string's content, or the JSON of any other kind but an array.
 	Text  string
 	Items []Value
+	// Null is true for a null that was given to a parameter whose schema allows it.
+	Null bool
 }
 
 // ValueOf returns the Value of valid JSON.
@@ -45,6 +44,9 @@ func ValueOf(raw []byte) Value {
 	}
 }
 
+// IsAbsent reports whether the caller left the argument out.
+func (v Value) IsAbsent() bool { return v.Kind == "" && !v.Null }
+
 // IsScalar reports whether v is a string, a number or a boolean.
 func (v Value) IsScalar() bool { return v.Kind != "" && v.Kind != spec.Array && v.Kind != spec.Object }
 
@@ -69,27 +71,25 @@ func (v Value) AppendJSON(out []byte) []byte {
 	}
 }
 
-// AddToQuery sets a query parameter, unless v is absent. A list is joined by commas.
-func (v Value) AddToQuery(query url.Values, name string) error {
-	if v.Kind == "" {
+// Member is one member of an object.
+type Member struct {
+	Name  string
+	Value Value
+}
+
+// Members returns the members of valid JSON in order, or nil if it is not an object.
+func Members(data []byte) (members []Member) {
+	if jsonscan.KindOf(data) != jsonscan.Object {
 		return nil
 	}
-	items := v.Items
-	if v.Kind != spec.Array {
-		items = []Value{v}
+	var s jsonscan.Scanner
+	s.Reset(data, len(data))
+	s.Object()
+	for key, ok := s.Key(); ok; key, ok = s.Key() {
+		name := string(key)
+		members = append(members, Member{name, ValueOf(s.Raw())})
 	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		switch {
-		case !item.IsScalar():
-			return errors.New("travels in a URL's query, so it can hold only strings, numbers and booleans")
-		case v.Kind == spec.Array && strings.Contains(item.Text, ","):
-			return errors.New("is joined by commas, so no item can contain one")
-		}
-		texts[i] = item.Text
-	}
-	query.Set(name, strings.Join(texts, ","))
-	return nil
+	return members
 }
 
 // Object builds a JSON object.
