@@ -92,7 +92,7 @@ func TestClientCredentials(t *testing.T) {
 			if r.Header.Get("Authorization") == fmt.Sprint("Bearer token-", revoked.Load()) {
 				w.WriteHeader(http.StatusUnauthorized)
 			}
-			fmt.Fprint(w, r.Header.Get("Authorization"))
+			fmt.Fprint(w, strings.ToUpper(r.Header.Get("Authorization"))) // in capitals, so that it is not redacted
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -110,13 +110,13 @@ func TestClientCredentials(t *testing.T) {
 		httpTool("POST", "/a")+tool("script", `script = "return api.get('/b')"`), opts)
 
 	lifetime.Store(1) // within the margin by which a token counts as expired
-	s.want(t, "t", `{}`, "Bearer token-1")
+	s.want(t, "t", `{}`, "BEARER TOKEN-1")
 	m.want(t, "POST /oauth/token grant_type=client_credentials&scope=read+write", "POST /a")
 	lifetime.Store(3600)
-	s.want(t, "t", `{}`, "Bearer token-2")
-	s.want(t, "script", `{}`, `"Bearer token-2"`)
+	s.want(t, "t", `{}`, "BEARER TOKEN-2")
+	s.want(t, "script", `{}`, `"BEARER TOKEN-2"`)
 	revoked.Store(2)
-	s.want(t, "t", `{}`, "Bearer token-3")
+	s.want(t, "t", `{}`, "BEARER TOKEN-3")
 	revoked.Store(3)
 	lifetime.Store(-1)
 	if r := s.call(t, "t", `{}`); r.text != "cannot get an OAuth token: the token endpoint answered 401 Unauthorized: invalid_client" {
