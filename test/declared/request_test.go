@@ -126,3 +126,30 @@ func TestServingKeys(t *testing.T) {
 		t.Errorf("the group cannot be selected: %v", err)
 	}
 }
+
+func TestScriptsSetHeadersAndSendForms(t *testing.T) {
+	m := newMock(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
+		w.Header().Set("Link", `</v1/b>; rel="next"`)
+		fmt.Fprint(w, "[1]")
+	})
+	s := serve(t, m.backend(`auth = { type = "api_key", headers.X-Access = "${KEY}" }`)+
+		tool("t", "headers.X-Tool = 'fixed'\nscript = 'return api.post(\"/{id}\", args.data, args.options)'",
+			`name = "data", type = "object"`, `name = "options", type = "object"`), withSecret())
+	s.want(t, "t", `{"data":{"id":7,"to":["a","b"],"text":"x y"},"options":{"body":"form","headers":{"If-Match":"v2"},"link":true}}`,
+		`{"body":[1],"link":"</v1/b>; rel=\"next\""}`)
+	got := m.take()[0]
+	if got.line != "POST /v1/7 text=x+y&to=a&to=b" || got.header.Get("If-Match") != "v2" || got.header.Get("X-Tool") != "fixed" ||
+		got.header.Get("Content-Type") != "application/x-www-form-urlencoded" {
+		t.Errorf("the backend got %v", got)
+	}
+	for options, want := range map[string]string{
+		`{"headers":{"host":"b"}}`:      `the header "host" is set by the HTTP client`,
+		`{"headers":{"x-access":"b"}}`:  `the header "x-access" holds a credential`,
+		`{"headers":{"X-A":"a\nb: c"}}`: "cannot contain a line break",
+		`{"headers":{"X A":"a"}}`:       `the header "X A" is not a valid name`,
+		`{"header":{}}`:                 `the option "header" is unknown`,
+	} {
+		s.fails(t, "t", `{"data":{"id":7},"options":`+options+`}`, want)
+	}
+	m.want(t)
+}

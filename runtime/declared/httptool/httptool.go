@@ -4,7 +4,6 @@ package httptool
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -38,13 +37,13 @@ func Open(_ context.Context, config *spec.Config, opts declared.Options, set *ru
 
 func newRequest(tool *spec.Tool, args []run.Value) (run.Request, error) {
 	request := run.Request{
-		Tool: tool.Name, Method: tool.Method, Query: url.Values{}, Header: http.Header{}, Encoding: tool.Body,
+		Tool: tool.Name, Method: tool.Method, Query: url.Values{}, Header: map[string]string{}, Encoding: tool.Body,
 	}
 	for i, p := range tool.Params {
 		var err error
 		switch safeurl.PlaceOf(tool, &p) {
 		case spec.InQuery:
-			err = args[i].AddList(request.Query, safeurl.WireName(&p), p.Explode)
+			err = args[i].AddToQuery(request.Query, safeurl.WireName(&p), p.Explode)
 		case spec.InHeader:
 			err = args[i].AddToHeader(request.Header, safeurl.WireName(&p))
 		default:

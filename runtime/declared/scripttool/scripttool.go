@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/backend"
@@ -36,7 +37,7 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 			return fmt.Errorf("tool %q: %w", declaration.Name, err)
 		}
 		setup.Scripts[declaration.Name] = declaration.Script
-		t := &tool{Tool: declaration, opts: opts, backend: set.Backend, workers: workers}
+		t := &tool{Tool: declaration, opts: opts, config: &config.Backend, backend: set.Backend, workers: workers}
 		set.Funcs[t.Name] = t.call
 	}
 	if len(setup.Scripts) == 0 {
@@ -49,6 +50,7 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 type tool struct {
 	spec.Tool
 	opts    declared.Options
+	config *spec.Backend
 	backend run.Backend
 	workers *pool
 }
@@ -60,7 +62,7 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 			err := fmt.Errorf("$.%s: a script cannot hold an integer past 2^53 exactly", p.Name)
 			return run.Result{}, runtime.InvalidArguments(err)
 		}
-		if in.Args[i].Kind != "" {
+		if !in.Args[i].IsAbsent() {
 			args.Add(p.Name, in.Args[i])
 		}
 	}
@@ -108,6 +110,11 @@ func (t *tool) execute(ctx context.Context, process *process, args string) (work
 
 func (t *tool) fetch(ctx context.Context, request run.Request) worker.Response {
 	request.Tool = t.Name
+	for name := range request.Header {
+		if err := safeurl.CheckHeader(t.config, &t.Tool, name); err != nil {
+			return worker.Response{Error: fmt.Sprintf("the header %q %v, so a script cannot set it", name, err)}
+		}
+	}
 	result, err := t.backend.Do(ctx, request)
 	if err != nil {
 		return worker.Response{Error: err.Error()}

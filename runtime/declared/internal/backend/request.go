@@ -114,7 +114,9 @@ func (c *client) headerOf(request run.Request) http.Header {
 		header.Set("Content-Type", "application/json")
 	}
 	maps.Copy(header, c.toolHeaders[request.Tool])
-	maps.Copy(header, request.Header)
+	for name, value := range request.Header {
+		header.Set(name, value)
+	}
 	// The transport decompresses a reply only if it chose the encoding itself.
 	header.Del("Accept-Encoding")
 	return header

@@ -3,7 +3,6 @@ package run
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,11 +14,8 @@ import (
 // The methods in this file write a value into a query, a header or a form. None
 // of those can express null, so they skip a null as they skip an absent value.
 
-// AddToQuery sets a query parameter. A list is joined by commas.
-func (v Value) AddToQuery(query url.Values, name string) error { return v.AddList(query, name, false) }
-
-// AddList sets a query parameter. A list is joined by commas, or with explode it repeats the key.
-func (v Value) AddList(query url.Values, name string, explode bool) error {
+// AddToQuery sets a query parameter. A list is joined by commas, or with explode it repeats the key.
+func (v Value) AddToQuery(query url.Values, name string, explode bool) error {
 	if !v.isFlat() {
 		return errors.New("is sent in a URL's query, so it can hold only strings, numbers and booleans")
 	}
@@ -27,7 +23,7 @@ func (v Value) AddList(query url.Values, name string, explode bool) error {
 }
 
 // AddToHeader sets a header. A list is joined by commas.
-func (v Value) AddToHeader(header http.Header, name string) error {
+func (v Value) AddToHeader(header map[string]string, name string) error {
 	if !v.isFlat() {
 		return errors.New("is sent in a header, so it can hold only strings, numbers and booleans")
 	}
@@ -36,7 +32,7 @@ func (v Value) AddToHeader(header http.Header, name string) error {
 		if strings.ContainsFunc(text, unicode.IsControl) {
 			return errors.New("is sent in a header, so it cannot contain a line break or another control character")
 		}
-		header.Set(name, text)
+		header[name] = text
 	}
 	return err
 }

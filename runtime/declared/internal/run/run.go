@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -70,7 +69,7 @@ type Request struct {
 	Path  string
 	Query url.Values
 	// Header is added to the tool's and the backend's headers, and replaces those of the same name.
-	Header http.Header
+	Header map[string]string
 	// Body is nil if there is none.
 	Body []byte
 	// Encoding is the format of Body. If it is empty, Body is JSON, but a

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 )
 
@@ -45,14 +46,15 @@ func (s *script) request(method string, path, data, extra goja.Value) (goja.Valu
 	if !goja.IsString(path) {
 		return nil, errors.New("the path must be a string")
 	}
-	if !goja.IsUndefined(extra) {
-		return nil, errors.New("it takes only a path and data; set headers in backend.http.default_headers")
+	opts, err := s.readOptions(extra)
+	if err != nil {
+		return nil, err
 	}
 	json, err := s.toSendable(data, "the data")
 	if err != nil {
 		return nil, err
 	}
-	request, err := newRequest(method, path.String(), []byte(json))
+	request, err := newRequest(method, path.String(), []byte(json), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +62,15 @@ func (s *script) request(method string, path, data, extra goja.Value) (goja.Valu
 	if response.Error != "" {
 		return nil, errors.New(response.Error)
 	}
-	result := response.Result
+	body, err := s.bodyOf(response.Result)
+	if err != nil || !opts.link {
+		return body, err
+	}
+	reply := s.vm.NewObject()
+	return reply, errors.Join(reply.Set("body", body), reply.Set("link", response.Result.Link))
+}
+
+func (s *script) bodyOf(result run.Result) (goja.Value, error) {
 	if result.JSON != nil {
 		return s.parse(nil, s.vm.ToValue(string(result.JSON)))
 	}
@@ -89,25 +99,20 @@ func wellFormed(json string) string {
 	})
 }
 
-type member struct {
-	name  string
-	value run.Value
-}
-
 // newRequest puts data's members into the path where it names them, and the
 // rest into the query or the body.
-func newRequest(method, target string, data []byte) (run.Request, error) {
-	request := run.Request{Method: method, Query: url.Values{}}
-	members := membersOf(data)
+func newRequest(method, target string, data []byte, opts options) (run.Request, error) {
+	request := run.Request{Method: method, Query: url.Values{}, Header: opts.header, Encoding: opts.body}
+	members := run.Members(data)
 	path, query, _ := strings.Cut(target, "?")
 	used := map[string]bool{}
 	path, err := safeurl.Expand(path, func(name string) (string, error) {
-		i := slices.IndexFunc(members, func(m member) bool { return m.name == name })
-		if i < 0 || !members[i].value.IsScalar() {
+		i := slices.IndexFunc(members, func(m run.Member) bool { return m.Name == name })
+		if i < 0 || !members[i].Value.IsScalar() {
 			return "", fmt.Errorf("has {%s}, and the data has no string, number or boolean of that name", name)
 		}
 		used[name] = true
-		segment, err := safeurl.Segment(members[i].value.Text, false)
+		segment, err := safeurl.Segment(members[i].Value.Text, false)
 		if err != nil {
 			return "", fmt.Errorf("has {%s}, which %w", name, err)
 		}
@@ -117,7 +122,7 @@ func newRequest(method, target string, data []byte) (run.Request, error) {
 		return request, fmt.Errorf("the path %w", err)
 	}
 	request.Path = path + "?" + query
-	members = slices.DeleteFunc(members, func(m member) bool { return used[m.name] })
+	members = slices.DeleteFunc(members, func(m run.Member) bool { return used[m.Name] })
 
 	switch kind := jsonscan.KindOf(data); {
 	case kind == jsonscan.Null, len(used) > 0 && len(members) == 0:
@@ -126,32 +131,27 @@ func newRequest(method, target string, data []byte) (run.Request, error) {
 			return request, errors.New("the data becomes the query, so it must be an object")
 		}
 		for _, m := range members {
-			if err := m.value.AddToQuery(request.Query, m.name); err != nil {
-				return request, fmt.Errorf("%q %w", m.name, err)
+			if err := m.Value.AddToQuery(request.Query, m.Name, false); err != nil {
+				return request, fmt.Errorf("%q %w", m.Name, err)
 			}
 		}
+	case opts.body == spec.FormBody:
+		if kind != jsonscan.Object {
+			return request, errors.New("the data becomes a form, so it must be an object")
+		}
+		request.Body, err = run.Value{Kind: spec.Object, Text: objectOf(members)}.Form(true)
 	case kind != jsonscan.Object:
 		request.Body = data
 	default:
-		var body run.Object
-		for _, m := range members {
-			body.Add(m.name, m.value)
-		}
-		request.Body = []byte(body.JSON())
+		request.Body = []byte(objectOf(members))
 	}
-	return request, nil
+	return request, err
 }
 
-func membersOf(data []byte) (members []member) {
-	if jsonscan.KindOf(data) != jsonscan.Object {
-		return nil
+func objectOf(members []run.Member) string {
+	var object run.Object
+	for _, m := range members {
+		object.Add(m.Name, m.Value)
 	}
-	var s jsonscan.Scanner
-	s.Reset(data, len(data))
-	s.Object()
-	for key, ok := s.Key(); ok; key, ok = s.Key() {
-		name := string(key)
-		members = append(members, member{name, run.ValueOf(s.Raw())})
-	}
-	return members
+	return object.JSON()
 }
