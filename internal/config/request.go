@@ -46,9 +46,9 @@ func (l *loader) placeKeys(t *table, tool *spec.Tool, p *spec.Param) {
 	case place == spec.InPath && !strings.Contains(tool.Path, "{"+name+"}"):
 		t.Errorf(t.posOf("in"), "the path has no {%s}; add it, or change in", name)
 	case place == spec.InHeader:
-		checkHeader(t, "name", name)
 		if err := safeurl.CheckHeader(&l.Spec.Backend, tool, name); err != nil {
-			t.Errorf(t.posOf("name"), "the header %s %v, so a parameter cannot replace it; remove the parameter", name, err)
+			t.Errorf(t.posOf("name"), "the header %q %v, so a parameter cannot set it; "+
+				"remove the parameter, or give it another wire_name", name, err)
 		}
 	}
 	if p.EncodeSlash && place != spec.InPath {

@@ -23,13 +23,13 @@ func TestRequestMessages(t *testing.T) {
 	script := server + "[[tools]]\nname = 'a'\ndescription = 'A.'\nscript = '1'\n"
 	for _, c := range []struct{ text, want string }{
 		{post("", header("X-Team")), ""},
-		{post("", header("host")), "13:8: the header host is set by the HTTP client"},
+		{post("", header("host")), "13:8: the header \"host\" is set by the HTTP client"},
 		{post("", header("Content-Length")), "is set by the HTTP client"},
 		{post("", header("Authorization")), "holds a credential"},
 		{post("", header("x-access")), "holds a credential"},
 		{post("", header("X-Tenant")), "holds a credential"},
 		{post("headers.Cookie = '${C}'", header("Cookie")), "holds a credential"},
-		{post("", header("a b")), "cannot be the name of a header"},
+		{post("", header("a b")), "is not a valid name"},
 		{post("", header("X-A"), "name = 'x-a'\nin = 'header'"), `is also sent as "x-a" in the header`},
 		{post(`headers.X-A = "a\nb"`), "11:15: the header X-A has a line break"},
 		{post("headers.X-Access = '${B}'"), "[backend.auth] sets the header X-Access"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -51,7 +52,9 @@ func CheckHeader(backend *spec.Backend, tool *spec.Tool, name string) error {
 		return same(header.Name) && (header.Value.Env != "" || IsSecretName(name))
 	}
 	switch {
-	case same("Host"), IsTransportHeader(name):
+	case !mcpheader.IsToken(name):
+		return errors.New("is not a valid name")
+	case same("Host"), isTransportHeader(name):
 		return errors.New("is set by the HTTP client")
 	case same("Authorization"), same("Proxy-Authorization"), IsAuthHeader(&backend.Auth, name),
 		slices.ContainsFunc(backend.Headers, isSecret), slices.ContainsFunc(tool.Headers, isSecret):
@@ -60,8 +63,8 @@ func CheckHeader(backend *spec.Backend, tool *spec.Tool, name string) error {
 	return nil
 }
 
-// IsTransportHeader reports whether net/http manages the named header by itself.
-func IsTransportHeader(name string) bool {
+// isTransportHeader reports whether net/http manages the named header by itself.
+func isTransportHeader(name string) bool {
 	return slices.Contains([]string{
 		"accept-encoding", "connection", "content-length", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade",
 	}, strings.ToLower(name))

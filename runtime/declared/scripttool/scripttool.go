@@ -50,7 +50,7 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 type tool struct {
 	spec.Tool
 	opts    declared.Options
-	config *spec.Backend
+	config  *spec.Backend
 	backend run.Backend
 	workers *pool
 }
