@@ -57,7 +57,7 @@ func servingKeys(t *table, tool *model.Tool) {
 			"keep one", tool.Group)
 	}
 	for _, scope := range t.words("scope") {
-		if !model.ValidScope(scope) {
+		if scope == "" || !model.ValidScope(scope) {
 			t.Errorf(t.posOf("scope"), `%q is not an OAuth scope; use printable ASCII with no spaces, `+
 				`and a list for several, such as ["read", "write"]`, scope)
 		}

@@ -51,5 +51,5 @@ func (c *Config) Packages() (names []string) {
 // ValidScope reports whether scope is an OAuth scope, as RFC 6749 defines it in section 3.3.
 func ValidScope(scope string) bool {
 	isInvalid := func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' }
-	return scope != "" && !strings.ContainsFunc(scope, isInvalid)
+	return !strings.ContainsFunc(scope, isInvalid)
 }

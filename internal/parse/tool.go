@@ -131,8 +131,7 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 		checkName("alias", alias)
 	}
 	for _, scope := range tool.Scopes {
-		// RFC 6749, section 3.3.
-		if strings.ContainsFunc(scope, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' }) {
+		if !model.ValidScope(scope) {
 			p.diags.Errorf(at("scope"), "%q is not an OAuth scope; "+
 				"use printable ASCII with no spaces, and commas between scopes", scope)
 		}

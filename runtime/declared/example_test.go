@@ -37,7 +37,7 @@ func Example() {
 	}
 	result, err := server.CallTool(ctx, runtime.Peer{}, "status", nil)
 	fmt.Println(string(result), err)
-	// Output: {"content":[{"type":"text","text":"/status with Bearer test-token"}]} <nil>
+	// Output: {"content":[{"type":"text","text":"/status with Bearer [redacted]"}]} <nil>
 }
 
 // MCPConfigRouter is, in short, what mcpgen writes for a config of one HTTP tool.
