@@ -19,7 +19,23 @@ func (o *Options) RegisterFlags(fs *flag.FlagSet) {
 	own.Func("allowed-origins", "accept calls from pages of these comma-separated web `origins`", listFlag(&o.AllowedOrigins))
 	own.BoolVar(&o.AllowUnauthenticated, "allow-unauthenticated", o.AllowUnauthenticated,
 		"listen beyond loopback without requiring a token")
-	own.VisitAll(func(f *flag.Flag) {
+	addMissingFlags(fs, &own)
+}
+
+// RegisterAllFlags adds the flags of [Options.RegisterFlags] and the others that
+// [Main] has, such as session-optional. Later releases may add more, and a flag
+// that fs already has is left as it is, so call it after defining your own flags.
+func (o *Options) RegisterAllFlags(fs *flag.FlagSet) {
+	o.RegisterFlags(fs)
+	// A new flag goes here. In RegisterFlags, it would panic a program that defines the same name afterwards.
+	var own flag.FlagSet
+	own.BoolVar(&o.SessionOptional, "session-optional", o.SessionOptional,
+		"serve HTTP clients that never send the session id back")
+	addMissingFlags(fs, &own)
+}
+
+func addMissingFlags(fs, from *flag.FlagSet) {
+	from.VisitAll(func(f *flag.Flag) {
 		if fs.Lookup(f.Name) == nil {
 			fs.Var(f.Value, f.Name, f.Usage)
 		}

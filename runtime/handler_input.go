@@ -17,7 +17,8 @@ import (
 // 2026-07-28 while the client has not answered. The handler returns it, the
 // client gets the questions, and then the handler RUNS AGAIN FROM ITS START, with
 // the answers. So it must ask before it does anything that cannot be repeated.
-// To ask several things in one round, make all the calls before returning.
+// To ask several things in one round, make all the calls before returning. If a
+// question is not the same as in the previous run, it is asked again.
 //
 // In earlier revisions, those functions wait for the answer instead.
 var ErrInputRequired error = constantError("the client has yet to answer")
@@ -134,6 +135,9 @@ type SampleResult struct {
 
 // Sample asks the client's model for a message. name must be unique among
 // the handler's questions. The handler must return any error: see [ErrInputRequired].
+//
+// Revision 2026-07-28 deprecates sampling, although it still works. The protocol
+// suggests calling a model provider's API instead.
 func Sample(ctx context.Context, name string, request SampleRequest) (SampleResult, error) {
 	r, err := requestToAsk(ctx, askSampling)
 	if err != nil {
@@ -215,6 +219,9 @@ type Root struct {
 
 // Roots asks the client for its roots. name must be unique among the
 // handler's questions. The handler must return any error: see [ErrInputRequired].
+//
+// Revision 2026-07-28 deprecates roots, although they still work. The protocol
+// suggests a tool's arguments or the server's configuration instead.
 func Roots(ctx context.Context, name string) ([]Root, error) {
 	r, err := requestToAsk(ctx, askRoots)
 	if err != nil {

@@ -12,6 +12,10 @@ import (
 // Progress tells the client how far a handler has come, if the client asked to
 // be told. total is zero if it is not known, and message may be empty. A report
 // is dropped unless done is greater than in the previous one.
+//
+// It is cheap to call in a loop: after a call's first 32 reports, only the latest
+// is sent, ten times a second, and the last one always is. It never waits for the
+// client longer than ctx lasts.
 func Progress(ctx context.Context, done, total float64, message string) {
 	r := RequestFrom(ctx)
 	if r == nil || !r.progressToken.IsID() || len(r.progressToken) > maxIDBytes || !isFinite(done) {
@@ -26,7 +30,7 @@ func Progress(ctx context.Context, done, total float64, message string) {
 	if r.revision.Has(protocol.ProgressMessages) {
 		w.OptionalString("message", truncate(message, r.server.opts.MaxTextBytes))
 	}
-	r.outbox.sendProgress(done, w.Close())
+	r.outbox.sendProgress(ctx, done, w.Close())
 }
 
 func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
@@ -61,7 +65,10 @@ func parseLevel(name rawjson.Value) (Level, *ProtocolError) {
 
 // Log sends a message to the client's log, if the client wants that level. In
 // revision 2026-07-28 a client wants none unless it says so; before it, it gets
-// [LevelInfo] and above.
+// [LevelInfo] and above. Log never waits for the client longer than ctx lasts.
+//
+// Revision 2026-07-28 deprecates logging to the client, although it still works.
+// The protocol suggests stderr or OpenTelemetry instead.
 func Log(ctx context.Context, level Level, message string) {
 	r := RequestFrom(ctx)
 	if r == nil || min(level, LevelEmergency) < minLogLevel(r) {
@@ -70,7 +77,7 @@ func Log(ctx context.Context, level Level, message string) {
 	w := newNotification("notifications/message")
 	w.Key("level").String(level.String())
 	w.Key("data").String(truncate(message, r.server.opts.MaxTextBytes))
-	_ = r.outbox.send(w.Close()) // The handler learns of a lost client from its context.
+	_ = r.outbox.send(ctx, w.Close()) // The handler learns of a lost client from its context.
 }
 
 // minLogLevel returns the lowest level that the client wants. In a session it can change during a call.

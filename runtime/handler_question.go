@@ -78,30 +78,57 @@ func ask(ctx context.Context, r *Request, name string, kind questionKind, params
 	if limit := r.server.opts.MaxReplyBytes; len(params) > limit {
 		return nil, fmt.Errorf("the question %q is larger than the reply limit of %d bytes", name, limit)
 	}
-	var question rawjson.Writer
-	question.Object().Key("method").String(string(kind))
-	question.Key("params").Raw(params)
 	if r.revision.Has(protocol.RoundTrips) {
 		// Without this check, a handler that asks until it likes the answer would loop forever.
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		return roundOf(r).lookUp(name, question.Close())
+		return roundOf(r).lookUp(name, newQuestion(kind, params).Close())
 	}
-	id := rand.Text() // It is random so that no two replicas wait for the same id.
-	question.Key("id").String(id)
-	question.Key("jsonrpc").String("2.0")
-	return askAndWait(ctx, r, kind, id, question.Close())
+	// The client decides how often to retry a round trip. Here the server must give up by itself.
+	const maxAttempts = 3
+	for attempt := 1; ; attempt++ {
+		answer, err := askAndWait(ctx, r, kind, params)
+		if err != nil || attempt == maxAttempts || !lacksRequiredField(params, answer) {
+			return answer, err
+		}
+	}
+}
+
+// newQuestion returns a writer with the method and the params of a question, in an open object.
+func newQuestion(kind questionKind, params []byte) *rawjson.Writer {
+	w := new(rawjson.Writer)
+	w.Object().Key("method").String(string(kind))
+	w.Key("params").Raw(params)
+	return w
+}
+
+// lacksRequiredField reports whether an answer accepts a form but leaves out a field that it requires.
+func lacksRequiredField(params, answer rawjson.Value) bool {
+	if answer.Get("action").Str() != string(ActionAccept) {
+		return false
+	}
+	content := answer.Get("content")
+	for field := range params.Get("requestedSchema", "required").Items() {
+		if !content.Get(field.Str()).IsSet() {
+			return true
+		}
+	}
+	return false
 }
 
 // askAndWait sends a JSON-RPC request to the client of a session, and waits for its response.
-func askAndWait(ctx context.Context, r *Request, kind questionKind, id string, request []byte) (rawjson.Value, error) {
+func askAndWait(ctx context.Context, r *Request, kind questionKind, params []byte) (rawjson.Value, error) {
+	id := rand.Text() // It is random so that no two replicas wait for the same id.
+	request := newQuestion(kind, params)
+	request.Key("id").String(id)
+	request.Key("jsonrpc").String("2.0")
 	responses, forget := r.session.expect(id)
 	defer forget()
-	if err := r.outbox.send(request); err != nil {
+	err := r.outbox.send(ctx, request.Close())
+	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	var err error
 	select {
 	case response := <-responses:
 		return response.result(kind)

@@ -12,6 +12,10 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
+// The request state is a JSON object with the answers so far, by name. Under
+// digestsKey it also has the digest of each question, as the client last saw it.
+const digestsKey = "\x00questions"
+
 // round holds the questions and answers of one run of a handler, in a revision
 // where the client repeats its request to deliver the answers.
 type round struct {
@@ -45,7 +49,10 @@ func (rd *round) lookUp(name string, question rawjson.Value) (rawjson.Value, err
 	if answer == nil {
 		answer = rd.fresh.Get(name)
 	}
-	if answer == nil {
+	// An answer to a question that has changed since, such as consent to delete fewer files, does not count.
+	previous := rd.earlier.Get(digestsKey, name)
+	changed := previous != nil && !bytes.Equal(previous, digestOf(question))
+	if answer == nil || changed || lacksRequiredField(question.Get("params"), answer) {
 		rd.pending = true
 		return nil, ErrInputRequired
 	}
@@ -109,15 +116,38 @@ func writeInputRequired(r *Request, w *reply) {
 	rd := r.round.Load()
 	rd.mu.Lock()
 	defer rd.mu.Unlock()
+	state := rd.nextState()
 	maps.DeleteFunc(rd.asked, func(name string, _ rawjson.Value) bool { return rd.used[name] != nil })
-	// The next run may need an answer that this run did not reach.
-	for name, answer := range rd.earlier.Members() {
-		rd.used[string(name)] = answer
-	}
 	expiry := time.Now().Add(r.server.opts.StateTTL)
 	w.resultType("input_required")
 	w.Key("inputRequests").Raw(sortedObject(rd.asked))
-	w.Key("requestState").String(r.server.signer.Sign(sortedObject(rd.used), expiry, stateBindings(r)...))
+	w.Key("requestState").String(r.server.signer.Sign(state, expiry, stateBindings(r)...))
+}
+
+func (rd *round) nextState() rawjson.Value {
+	state, digests := maps.Clone(rd.used), map[string]rawjson.Value{}
+	// The next run may reach a question that this run did not.
+	for name, answer := range rd.earlier.Members() {
+		if rd.asked[string(name)] == nil {
+			state[string(name)] = answer
+		}
+	}
+	for name, digest := range rd.earlier.Get(digestsKey).Members() {
+		digests[string(name)] = digest
+	}
+	for name, question := range rd.asked {
+		digests[name] = digestOf(question)
+	}
+	state[digestsKey] = sortedObject(digests)
+	return sortedObject(state)
+}
+
+// digestOf returns a JSON string that identifies a question.
+func digestOf(question rawjson.Value) rawjson.Value {
+	sum := question.Digest()
+	var w rawjson.Writer
+	w.Base64(sum[:])
+	return w.Bytes()
 }
 
 func sortedObject(members map[string]rawjson.Value) rawjson.Value {

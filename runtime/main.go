@@ -23,11 +23,11 @@ const (
 
 // Main parses the command line and calls [Run], and exits with a message if that
 // fails. Flags that the program has added to [flag.CommandLine] are parsed too.
-// A program that needs them earlier calls [Options.RegisterFlags] and
+// A program that needs them earlier calls [Options.RegisterAllFlags] and
 // [flag.Parse] itself, and Main then leaves the command line alone.
 func Main(opts Options, routers ...Router) {
 	if !flag.Parsed() {
-		opts.RegisterFlags(flag.CommandLine)
+		opts.RegisterAllFlags(flag.CommandLine)
 		flag.Parse()
 		if flag.NArg() > 0 {
 			fmt.Fprintf(os.Stderr, "unexpected argument %q\n", flag.Arg(0))

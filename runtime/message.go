@@ -139,6 +139,9 @@ func (e *envelopeReader) readParams(m *message) {
 			e.take(&m.uri, "uri")
 		case "arguments":
 			e.take(&m.arguments, "arguments")
+			if m.arguments.IsEmptyArray() {
+				m.arguments = rawjson.Value("{}")
+			}
 		case "cursor":
 			e.take(&m.cursor, "cursor")
 		case "inputResponses":
@@ -195,7 +198,7 @@ func (e *envelopeReader) enter(seen *bool, key string) bool {
 		return e.Object()
 	}
 	skipped := rawjson.Value(e.Raw())
-	if skipped.IsSet() {
+	if skipped.IsSet() && !skipped.IsEmptyArray() {
 		e.fail(refuse(http.StatusBadRequest, CodeInvalidParams, "%s must be an object", key))
 	}
 	return false

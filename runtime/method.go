@@ -20,6 +20,9 @@ type method struct {
 	nameParam string
 	// runsHandler is true if the method calls a [Handler], which may ask the client for input.
 	runsHandler bool
+	// probed serves the method in a session even without its capability. Several
+	// hosts ask for every list, and take -32601 to mean that the server is broken.
+	probed bool
 	// beforeInitialize allows the method in a session that has not been initialized.
 	beforeInitialize bool
 	// opensSession is true for initialize.
@@ -47,11 +50,11 @@ var methods = []method{
 	{name: "tools/list", needs: protocol.Core, serve: listTools},
 
 	{name: "prompts/get", needs: protocol.Core, capability: hasPrompts, serve: getPrompt, nameParam: "name", runsHandler: true},
-	{name: "prompts/list", needs: protocol.Core, capability: hasPrompts, serve: listPrompts},
+	{name: "prompts/list", needs: protocol.Core, capability: hasPrompts, serve: listPrompts, probed: true},
 
 	{name: "resources/read", needs: protocol.Core, capability: hasResources, serve: readResource, nameParam: "uri", runsHandler: true},
-	{name: "resources/list", needs: protocol.Core, capability: hasResources, serve: listResources},
-	{name: "resources/templates/list", needs: protocol.Core, capability: hasResources, serve: listTemplates},
+	{name: "resources/list", needs: protocol.Core, capability: hasResources, serve: listResources, probed: true},
+	{name: "resources/templates/list", needs: protocol.Core, capability: hasResources, serve: listTemplates, probed: true},
 	{name: "completion/complete", needs: protocol.Core, capability: hasCompletions, serve: complete},
 
 	{name: "server/discover", needs: protocol.Stateless, class: classControl, serve: discover},
@@ -64,6 +67,8 @@ var methods = []method{
 	{name: "resources/unsubscribe", needs: protocol.Sessions, capability: hasResources, serve: unsubscribe},
 
 	{name: cancelledMethod, needs: protocol.Core, notify: cancelRequest},
+	// Some clients send this notification with an id, and fail if the reply is an error.
+	{name: "notifications/initialized", needs: protocol.Sessions, class: classControl, serve: ping},
 }
 
 // unknownMethod stands for every method that is not in the table.
@@ -90,7 +95,8 @@ func hasCompletions(c *catalog) bool { return hasPrompts(c) || hasResources(c) }
 // which is Unknown before initialize.
 func (m *method) servedIn(rev protocol.Revision, c *catalog) bool {
 	inRevision := rev.Has(m.needs) || rev == protocol.Unknown && m.beforeInitialize
-	return m.serve != nil && inRevision && (m.capability == nil || m.capability(c))
+	offered := m.capability == nil || m.capability(c) || m.probed && rev.Has(protocol.Sessions)
+	return m.serve != nil && inRevision && offered
 }
 
 // serveMethod writes the request's result to w, or returns the error to send instead.
@@ -106,9 +112,24 @@ func serveMethod(r *Request, w *reply) (failure *ProtocolError) {
 		err = w.finish(r)
 	}
 	if err != nil {
-		return asProtocolError(err)
+		return withoutRetiredCode(asProtocolError(err), r.revision)
 	}
 	return nil
+}
+
+// withoutRetiredCode replaces a handler's error code that the revision forbids servers to send.
+func withoutRetiredCode(err *ProtocolError, rev protocol.Revision) *ProtocolError {
+	const codeURLElicitationRequired = -32042
+	replaced := *err // The handler may return the same error to other requests.
+	switch {
+	case err.Code == codeResourceNotFound && !rev.Has(protocol.NotFoundCode):
+		replaced.Code = CodeInvalidParams
+	case err.Code == codeURLElicitationRequired && rev.Has(protocol.RoundTrips):
+		replaced.Code = CodeInternalError
+	default:
+		return err
+	}
+	return &replaced
 }
 
 func methodNotFound(r *Request) *ProtocolError {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/changes"
@@ -43,11 +44,11 @@ func listen(r *Request, w *reply) error {
 	ack.OptionalJSON("_meta", w.meta)
 	remove := r.server.changes.Add(subscriber)
 	defer remove()
-	if err := r.outbox.send(ack.Close()); err != nil {
+	send := func(message []byte) error { return r.outbox.send(&r.ctx, message) }
+	if err := send(ack.Close()); err != nil {
 		return err
 	}
-	forwardChanges(&r.ctx, r.origin, subscriber, w.meta, r.outbox.send)
-	return nil
+	return forwardChanges(&r.ctx, r.origin, subscriber, w.meta, send)
 }
 
 // followResources follows the URIs that the request can see, and returns them.
@@ -94,10 +95,10 @@ func unsubscribe(r *Request, _ *reply) error {
 
 func listTopic(kind Kind) changes.Topic { return changes.Topic{List: kind.String() + "s"} }
 
-// forwardChanges sends a notification for each change until ctx ends, the client
-// leaves, its token expires or the server drains. meta goes into each, if it is not nil.
-func forwardChanges(ctx context.Context, to *origin, s *changes.Subscriber, meta rawjson.Value, send func([]byte) error) {
-	keepAlive := time.Tick(to.transport.keepAlive())
+// forwardChanges sends a notification for each change. meta goes into each, if it
+// is not nil. It returns nil when ctx ends, the client leaves or the server
+// drains, and an error when the caller's token expires or sending fails.
+func forwardChanges(ctx context.Context, to *origin, s *changes.Subscriber, meta rawjson.Value, send func([]byte) error) error {
 	var expiry <-chan time.Time
 	if to.caller != nil && !to.caller.Expiry.IsZero() {
 		expiry = time.After(time.Until(to.caller.Expiry))
@@ -107,20 +108,18 @@ func forwardChanges(ctx context.Context, to *origin, s *changes.Subscriber, meta
 		case <-s.Ready():
 			for _, topic := range s.Take() {
 				if err := send(changeNotification(topic, meta)); err != nil {
-					return
+					return err
 				}
 			}
 			continue
-		case <-keepAlive:
-			if err := send(nil); err == nil {
-				continue
-			}
+		case <-expiry:
+			// A result would tell the client that the subscription is over for good.
+			return refuse(http.StatusUnauthorized, CodeDenied, "the bearer token has expired; listen again with a new one")
 		case <-ctx.Done():
 		case <-to.transport.gone():
 		case <-to.transport.draining():
-		case <-expiry:
 		}
-		return
+		return nil
 	}
 }
 

@@ -77,6 +77,14 @@ type Options struct {
 	// HTTP is the address at which [Run] listens instead of using stdio. With
 	// no host, as in ":8080", it is loopback.
 	HTTP string
+	// KeepAlive is how often a running HTTP request gets an event-stream comment,
+	// so that proxies do not close it. A reply that takes this long is therefore
+	// sent as an event stream, if the client's Accept header names that type. The
+	// default is 15 seconds, and a negative value turns it off.
+	KeepAlive time.Duration
+	// SessionOptional serves HTTP clients of the revisions before 2026-07-28 that
+	// never send the session id back. Their handlers cannot ask the client for input.
+	SessionOptional bool
 	// AllowUnauthenticated lets [Run] listen beyond loopback with no Verifier.
 	AllowUnauthenticated bool
 	// AllowedHosts are the names that the Host header may hold, besides
@@ -91,6 +99,9 @@ type Options struct {
 	ResourceURL string
 	// AuthorizationServers are the issuers from which clients get their tokens.
 	AuthorizationServers []string
+	// Scopes are the OAuth scopes that clients ask for when they first sign in.
+	// By default a client asks for every scope that some tool needs.
+	Scopes []string
 	// SigningKey signs session ids and request state. Replicas must share it.
 	// It has at least 32 bytes, and the default is a random key for this server alone.
 	SigningKey []byte
@@ -119,6 +130,11 @@ func (o *Options) check() error {
 		if origin != "*" && origin != "null" && (host == "" || strings.ContainsAny(host, "/*, ")) {
 			return fmt.Errorf(`an allowed origin must be one whole origin, like https://app.example.com, or "*", `+
 				`and %q would match nothing`, origin)
+		}
+	}
+	for _, scope := range o.Scopes {
+		if scope == "" || strings.ContainsFunc(scope, func(c rune) bool { return c <= ' ' || c > '~' || c == '"' || c == '\\' }) {
+			return fmt.Errorf("%q in Options.Scopes is not an OAuth scope; give each scope as its own element, without spaces", scope)
 		}
 	}
 	return checkResourceURL(o.ResourceURL)
@@ -158,5 +174,6 @@ func (o *Options) applyDefaults() {
 	o.SessionIdleTimeout = cmp.Or(o.SessionIdleTimeout, time.Hour)
 	o.SessionTTL = cmp.Or(o.SessionTTL, 24*time.Hour)
 	o.StateTTL = cmp.Or(o.StateTTL, 10*time.Minute)
+	o.KeepAlive = cmp.Or(o.KeepAlive, 15*time.Second)
 	o.CacheTTL = max(cmp.Or(o.CacheTTL, time.Minute), 0)
 }

@@ -47,7 +47,7 @@ func TestToolResultsAndErrors(t *testing.T) {
 		c.call("add", `{"a":"x"}`).want(t, "result.isError", c.since(legacy, "true", ""), "error.code", c.since(legacy, "", "-32602"))
 		c.request("tools/call", `"name":"echo"`).want(t, firstText, "{}")
 		c.call("echo", "null").want(t, firstText, "{}")
-		c.call("echo", "[]").want(t, "error.code", "-32602")
+		c.call("echo", "[1]").want(t, "error.code", "-32602")
 		c.call("absent", "{}").want(t, "error.code", "-32602", "error.message", `unknown tool "absent"`)
 		c.call("nothing", "{}").want(t, firstText, "ok")
 		c.call("fail", "{}").want(t, "result.isError", "true", firstText, "saving: sync failed: disk: permission denied")
@@ -211,7 +211,7 @@ func TestMalformedMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
 			{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "-32600", ""},
 			{`{"jsonrpc":"2.0","id":1.5,"method":"ping"}`, "-32600", ""},
 			{`{"jsonrpc":"2.0","id":700}`, "-32600", "700"},
-			{`{"jsonrpc":"2.0","id":700,"method":"ping","params":[]}`, "-32602", "700"},
+			{`{"jsonrpc":"2.0","id":700,"method":"ping","params":[1]}`, "-32602", "700"},
 			{`{"jsonrpc":"2.0","id":700,"method":"tools/call","params":{"name":"echo","n\u0061me":"admin"}}`, "-32600", "700"},
 			{`{"method":"tools/call","params":{"arguments":` + deep + `},"jsonrpc":"2.0","id":700}`, "-32600", "700"},
 		} {

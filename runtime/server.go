@@ -40,6 +40,8 @@ type Server struct {
 	// uploads counts the bytes of the HTTP request bodies that are still arriving.
 	uploads atomic.Int64
 	date    httpheader.DateCache
+	// keepAlives holds *keepAlive values for reuse.
+	keepAlives sync.Pool
 
 	draining  chan struct{}
 	drainOnce sync.Once

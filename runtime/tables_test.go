@@ -44,6 +44,7 @@ var methodExamples = map[string]methodExample{
 	"resources/subscribe":   {oldest, legacy, `"uri":"test://absent"`, "error.code", "-32002", nil},
 	"resources/unsubscribe": {oldest, legacy, `"uri":7`, "error.message", "~must be a string", nil},
 
+	"notifications/initialized": {oldest, legacy, "", "result", "{}", nil},
 	"notifications/cancelled": {first: oldest, last: modern, check: func(t *testing.T, c *client) {
 		id := c.startWaiting()
 		c.write(cancellation(id))

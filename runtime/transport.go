@@ -30,8 +30,6 @@ type transport interface {
 	gone() <-chan struct{}
 	// draining is closed when an HTTP server starts to stop.
 	draining() <-chan struct{}
-	// keepAlive returns how often a quiet notification stream needs send(nil), or zero.
-	keepAlive() time.Duration
 	// handlerContext returns the context of one handler.
 	handlerContext(base context.Context) (context.Context, context.CancelFunc)
 
@@ -47,7 +45,6 @@ type transport interface {
 type withoutHTTP struct{}
 
 func (withoutHTTP) draining() <-chan struct{}                       { return nil }
-func (withoutHTTP) keepAlive() time.Duration                        { return 0 }
 func (withoutHTTP) header() http.Header                             { return nil }
 func (withoutHTTP) remoteHost() string                              { return "" }
 func (withoutHTTP) checkParamHeaders([]Header, rawjson.Value) error { return nil }

@@ -78,12 +78,16 @@ func (x *exchange) servePost() *ProtocolError {
 		return nil
 	}
 	defer op.release()
+	if !op.isImmediate() {
+		x.response.startKeepAlive()
+	}
 	op.respond(func(reply []byte, failure *ProtocolError) { x.deliver(op, reply, failure) })
 	return nil
 }
 
 // deliver sends the reply to a request that is not part of a batch.
 func (x *exchange) deliver(op *operation, reply []byte, failure *ProtocolError) {
+	x.response.stopKeepAlive()
 	r := &op.request
 	if r.method.opensSession && failure == nil {
 		failure = x.openSession()
@@ -100,8 +104,8 @@ func (x *exchange) deliver(op *operation, reply []byte, failure *ProtocolError) 
 }
 
 func (x *exchange) serveBatch(body rawjson.Value) *ProtocolError {
-	if x.header(headerSession) != "" && !promisesMirroredHeaders(x.req.Header) {
-		joined, refusal := x.joinSession()
+	if (x.header(headerSession) != "" || x.server.opts.SessionOptional) && !promisesMirroredHeaders(x.req.Header) {
+		joined, refusal := x.sessionOfPost()
 		if refusal != nil {
 			return refusal
 		}
@@ -115,7 +119,10 @@ func (x *exchange) serveBatch(body rawjson.Value) *ProtocolError {
 	case len(b) == 0:
 		x.response.w.WriteHeader(http.StatusAccepted)
 	default:
-		x.response.finish(http.StatusOK, b.respond(x.server.opts.MaxReplyBytes))
+		x.response.startKeepAlive()
+		replies := b.respond(x.server.opts.MaxReplyBytes)
+		x.response.stopKeepAlive()
+		x.response.finish(http.StatusOK, replies)
 	}
 	return nil
 }

@@ -2,10 +2,12 @@ package runtime
 
 import (
 	"encoding/base64"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
 	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
@@ -56,6 +58,11 @@ func checkParamHeaders(header http.Header, mirrored []Header, arguments rawjson.
 		if !ok {
 			return headerMismatch(name, true)
 		}
+		if value.IsNumber() && !isSafeInteger(value) {
+			return refuse(http.StatusBadRequest, codeHeaderMismatch,
+				"the argument %s is repeated in the %s header, so it must be between -%d and %[3]d",
+				quote(strings.Join(h.Path, ".")), name, int64(mcpheader.MaxInteger))
+		}
 		values := header.Values(name)
 		present := len(values) > 0
 		if value.IsSet() != present || present && !headerMatches(strings.Join(values, ", "), value) {
@@ -105,11 +112,20 @@ func headerMatches(header string, value rawjson.Value) bool {
 	case header == string(value):
 		return true
 	}
-	// 42.0 equals 42, within the range that the protocol allows in headers.
-	const maxSafeInteger = 1<<53 - 1
-	got, err := strconv.ParseFloat(header, 64)
-	want, invalid := strconv.ParseFloat(string(value), 64)
-	return err == nil && invalid == nil && got == want && max(got, -got) <= maxSafeInteger
+	// The header 42 matches 42.0, and the header 42.0 matches 42. Other ways to
+	// write a number, such as 0x2a or 052, might mean something else to a gateway.
+	whole, fraction, hasPoint := strings.Cut(header, ".")
+	got, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil || strconv.FormatInt(got, 10) != whole || hasPoint && (fraction == "" || strings.Trim(fraction, "0") != "") {
+		return false
+	}
+	want, err := strconv.ParseFloat(string(value), 64)
+	return err == nil && float64(got) == want
+}
+
+func isSafeInteger(number rawjson.Value) bool {
+	n, err := strconv.ParseFloat(string(number), 64)
+	return err == nil && math.Abs(n) <= mcpheader.MaxInteger
 }
 
 func headerMismatch(header string, present bool) *ProtocolError {

@@ -16,9 +16,6 @@ import (
 const (
 	jsonType        = "application/json"
 	eventStreamType = "text/event-stream"
-
-	// keepAliveInterval keeps proxies from closing a quiet stream.
-	keepAliveInterval = 25 * time.Second
 )
 
 // httpTransport writes one HTTP response, as JSON or as an event stream. It is
@@ -29,6 +26,9 @@ type httpTransport struct {
 	endpoint *endpoint
 	// inSession is true if the request belongs to an HTTP session.
 	inSession bool
+
+	// keepAlive is not nil between startKeepAlive and stopKeepAlive.
+	keepAlive *keepAlive
 
 	// mu guards the response, which the requests of a batch share.
 	mu        sync.Mutex
@@ -41,7 +41,6 @@ type httpTransport struct {
 
 func (t *httpTransport) gone() <-chan struct{}     { return t.req.Context().Done() }
 func (t *httpTransport) draining() <-chan struct{} { return t.endpoint.draining }
-func (t *httpTransport) keepAlive() time.Duration  { return keepAliveInterval }
 func (t *httpTransport) header() http.Header       { return t.req.Header }
 func (t *httpTransport) remoteHost() string        { return httpheader.Hostname(t.req.RemoteAddr) }
 
@@ -67,6 +66,10 @@ func (t *httpTransport) handlerContext(base context.Context) (context.Context, c
 func (t *httpTransport) send(message []byte) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.sendLocked(message)
+}
+
+func (t *httpTransport) sendLocked(message []byte) error {
 	if !t.streaming {
 		if !httpheader.Accepts(t.req.Header, eventStreamType) {
 			return errors.New("the client does not accept " + eventStreamType)

@@ -1,10 +1,12 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
@@ -28,8 +30,9 @@ func (x *exchange) chooseSession(r *Request) (*httpSession, *ProtocolError) {
 		return nil, checkMirroredHeaders(x.req.Header, r)
 	case r.method.opensSession:
 		// A header that only repeats the requested version is part of the negotiation.
-		if named := x.header(headerRevision); isUnknownRevision(named) && named != r.param("protocolVersion").Str() {
-			return nil, unsupportedRevision(named)
+		_, refusal := x.headerRevision()
+		if refusal != nil && x.header(headerRevision) != r.param("protocolVersion").Str() {
+			return nil, refusal
 		}
 		x.session = newSession()
 		return nil, nil
@@ -37,11 +40,44 @@ func (x *exchange) chooseSession(r *Request) (*httpSession, *ProtocolError) {
 		// This refuses a _meta that disagrees with the header. admit refuses a missing one.
 		return nil, checkMirroredHeaders(x.req.Header, r)
 	}
-	return x.joinSession()
+	return x.sessionOfPost()
 }
 
-func isUnknownRevision(header string) bool {
-	return header != "" && protocol.ParseRevision(header) == protocol.Unknown
+// headerRevision returns the revision that the version header names, or Unknown
+// if there is no header. Some clients list several revisions there. That is
+// accepted, as the first one, only if all of them have sessions: a gateway that
+// saw a stateless revision in the list would trust the other headers.
+func (x *exchange) headerRevision() (protocol.Revision, *ProtocolError) {
+	named := x.header(headerRevision)
+	first := protocol.ParseRevision(named)
+	if named == "" || first != protocol.Unknown {
+		return first, nil
+	}
+	for item := range strings.SplitSeq(named, ",") {
+		rev := protocol.ParseRevision(strings.TrimSpace(item))
+		if !rev.Has(protocol.Sessions) {
+			return protocol.Unknown, unsupportedRevision(named)
+		}
+		first = cmp.Or(first, rev)
+	}
+	return first, nil
+}
+
+// sessionOfPost is like joinSession. But under SessionOptional, a request without
+// a session id gets a session of its own, which is not stored, and nil is returned.
+func (x *exchange) sessionOfPost() (*httpSession, *ProtocolError) {
+	if !x.server.opts.SessionOptional || x.header(headerSession) != "" {
+		return x.joinSession()
+	}
+	rev, refusal := x.headerRevision()
+	if refusal != nil {
+		return nil, refusal
+	}
+	// The client's capabilities are not known. It could not answer a question or
+	// cancel the call anyway, so the call ends with its connection.
+	x.session = newSession()
+	x.session.start(newHandshake(cmp.Or(rev, protocol.WithoutHeader), nil, nil), x.server.catalog.Load())
+	return nil, nil
 }
 
 // openSession gives an id to the session that initialize has started.
@@ -65,13 +101,13 @@ func (x *exchange) openSession() *ProtocolError {
 
 // joinSession finds the session that the request names. The caller must leave it.
 func (x *exchange) joinSession() (*httpSession, *ProtocolError) {
-	if named := x.header(headerRevision); isUnknownRevision(named) {
-		return nil, unsupportedRevision(named)
+	if _, refusal := x.headerRevision(); refusal != nil {
+		return nil, refusal
 	}
 	id, owner := x.header(headerSession), x.caller.identity()
 	if id == "" {
-		return nil, invalidRequest("the request needs the %s header that initialize gave, or %s in params._meta",
-			headerSession, protocol.MetaRevision)
+		return nil, invalidRequest("the request needs the %s header that initialize gave, or %s in params._meta; "+
+			"for a client that never sends it, start the server with --session-optional", headerSession, protocol.MetaRevision)
 	}
 	joined := x.server.sessions.Join(id, owner)
 	if joined == nil {
@@ -142,7 +178,9 @@ func (x *exchange) serveGet() *ProtocolError {
 	remove := s.changes.Add(x.session.subscriber)
 	defer remove()
 	if err := x.response.send(nil); err == nil {
-		forwardChanges(ctx, &x.origin, x.session.subscriber, nil, x.response.send)
+		x.response.startKeepAlive()
+		defer x.response.stopKeepAlive()
+		_ = forwardChanges(ctx, &x.origin, x.session.subscriber, nil, x.response.send) // A GET has no reply to put it in.
 	}
 	return nil
 }

@@ -202,7 +202,7 @@ func (c *stream) startForwarding() {
 	remove := c.server.changes.Add(c.session.subscriber)
 	c.active.Go(func() {
 		defer remove()
-		forwardChanges(c.base, &c.origin, c.session.subscriber, nil, c.send)
+		_ = forwardChanges(c.base, &c.origin, c.session.subscriber, nil, c.send) // Serve reports a failed write.
 	})
 }
 

@@ -202,7 +202,8 @@ func (c *Client) Request(method string, params map[string]any) (json.RawMessage,
 		}
 		all["inputResponses"], all["requestState"] = c.answer(round.InputRequests), round.RequestState
 	}
-	c.tb.Fatalf("mcptest: %s still asks for input after %d rounds", method, maxRounds)
+	c.tb.Fatalf("mcptest: %s still asks for input after %d rounds; a question is asked again if its answer lacks "+
+		"a required field, or if it changes between runs of the handler", method, maxRounds)
 	return nil, nil
 }
 

@@ -8,6 +8,9 @@ import "strings"
 // Keyword marks a property that HTTP clients repeat in an Mcp-Param header.
 const Keyword = "x-mcp-header"
 
+// MaxInteger is the largest magnitude of an integer in a header: the largest that JavaScript holds exactly.
+const MaxInteger = 1<<53 - 1
+
 // IsToken reports whether name is a token of RFC 9110, as a header's name must be.
 func IsToken(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(c rune) bool {

@@ -17,6 +17,8 @@ const (
 
 	// Latest is the newest revision.
 	Latest = revisionCount - 1
+	// WithoutHeader is what the protocol says to assume of an HTTP request that names no revision.
+	WithoutHeader = v20250326
 )
 
 var revisionNames = [revisionCount]string{

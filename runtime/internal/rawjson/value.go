@@ -39,6 +39,9 @@ func (v Value) IsObject() bool { return len(v) > 0 && v[0] == '{' }
 // IsArray reports whether v is an array.
 func (v Value) IsArray() bool { return len(v) > 0 && v[0] == '[' }
 
+// IsEmptyArray reports whether v is [], which is how PHP and Lua encode an empty object.
+func (v Value) IsEmptyArray() bool { return v.IsArray() && len(bytes.TrimSpace(v[1:])) == 1 }
+
 // IsString reports whether v is a string.
 func (v Value) IsString() bool { return len(v) > 0 && v[0] == '"' }
 
