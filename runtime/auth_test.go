@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
@@ -112,4 +113,48 @@ func TestTheRateLimitIsForEachCaller(t *testing.T) {
 		}
 		c.post(http.StatusOK, c.message("tools/list", ""), "Authorization", user)
 	}
+}
+
+func TestTheFirstChallengeNamesTheScopesToAskFor(t *testing.T) {
+	t.Parallel()
+	url, _ := listen(t, newServer(t, runtime.Options{Verifier: verifyAny, Scopes: []string{"profile", "read"}}))
+	c := httpClient(t, url, modern)
+	for _, test := range []struct {
+		authorization, scopes string
+		status                int
+	}{
+		{"", "profile read", 401},
+		{"Bearer expired", "profile read", 401},
+		{"Bearer user+read", "read write profile", 403},
+	} {
+		_, header := c.do(test.status, http.MethodPost, c.toolCall("admin", "{}"), "Authorization", test.authorization)
+		if got := header.Get("WWW-Authenticate"); !strings.Contains(got, `scope="`+test.scopes+`"`) {
+			t.Errorf("%q got the challenge %s, want the scopes %q", test.authorization, got, test.scopes)
+		}
+	}
+	c.url = strings.Replace(url, "/mcp", "/.well-known/oauth-protected-resource/mcp", 1)
+	metadata, _ := c.do(http.StatusOK, http.MethodGet, "")
+	metadata.want(t, "scopes_supported", `["profile","read"]`)
+
+	if _, err := runtime.NewServer(runtime.Options{Scopes: []string{"read write"}}); !strings.Contains(fmt.Sprint(err), "its own element") {
+		t.Errorf("two scopes in one string gave %v", err)
+	}
+}
+
+func TestASubscriptionFailsWhenItsTokenExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		shortLived := func(context.Context, string) (*runtime.Caller, error) {
+			return &runtime.Caller{Subject: "user", Expiry: time.Now().Add(20 * time.Second)}, nil
+		}
+		handler := newServer(t, runtime.Options{Verifier: shortLived}).Handler()
+		c := httpClient(t, "http://localhost/mcp", modern)
+		c.header.Set("Authorization", "Bearer token")
+		body := c.record(t.Context(), handler, c.message("subscriptions/listen", `"notifications":{}`)).Body
+		if !strings.Contains(body.String(), "\n:\n") {
+			t.Errorf("the stream had no keep-alive: %s", body)
+		}
+		c.receive(body)
+		c.next().want(t, "method", "notifications/subscriptions/acknowledged")
+		c.next().want(t, "id", "1", "error.code", "-31002", "error.message", "~token has expired")
+	})
 }

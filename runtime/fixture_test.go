@@ -130,7 +130,7 @@ func tools(all ...runtime.Tool) runtime.Router { return runtime.Router{Name: "ex
 func fixture() runtime.Router {
 	return runtime.Router{
 		Name:     "fixture",
-		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
+		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable, runtime.ProfileBasic, runtime.ProfileGemini},
 		Tools: []runtime.Tool{
 			{
 				Name: "add", Title: "Add", Description: "Adds.", Aliases: []string{"plus"}, Group: "math", Handler: add,

@@ -1,15 +1,19 @@
 package runtime_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	goruntime "runtime"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
 )
@@ -128,6 +132,82 @@ func TestAnEncoderReplacesTheResultOnlyIfItIsWritten(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			c := connectPipe(t, newServer(t, runtime.Options{Middleware: []runtime.Middleware{wrap}}), modern)
 			c.call(test.tool, `{"a":3}`).want(t, firstText, test.want, "result.isError", "")
+		})
+	}
+}
+
+func TestRetiredErrorCodesAreNotSent(t *testing.T) {
+	t.Parallel()
+	server := newServer(t, runtime.Options{}, tools(
+		tool("missing", failing(&runtime.ProtocolError{Code: -32002, Message: "no such file", Data: `{"uri":"a"}`})),
+		tool("sign_in", failing(&runtime.ProtocolError{Code: -32042, Message: "sign in"})),
+	))
+	for _, revision := range []string{modern, legacy} {
+		c := connectPipe(t, server, revision)
+		c.call("missing", "{}").want(t, "error.code", c.since(modern, "-32602", "-32002"), "error.data.uri", "a")
+		c.call("sign_in", "{}").want(t, "error.code", c.since(modern, "-32603", "-32042"))
+	}
+}
+
+func TestAFloodOfProgressIsCoalesced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		flood := func(ctx context.Context, _ *runtime.Call) error {
+			for i := 1; i <= 20_000; i++ {
+				runtime.Progress(ctx, float64(i), 20_000, "")
+				if i == 10_000 {
+					time.Sleep(time.Second)
+				}
+			}
+			return nil
+		}
+		c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("flood", flood))), modern)
+		var reports []string
+		for d := c.call("flood", "{}", `"progressToken":1`); d.at("result") == ""; d = c.next() {
+			reports = append(reports, d.at("params.progress"))
+		}
+		if len(reports) != 34 || !slices.Equal(reports[31:], []string{"32", "10000", "20000"}) {
+			t.Errorf("got the reports %q", reports)
+		}
+	})
+}
+
+func TestAHandlerOutwaitsAStalledClientOnlyUntilItsTimeout(t *testing.T) {
+	for name, send := range map[string]func(context.Context, int){
+		"Progress": func(ctx context.Context, i int) { runtime.Progress(ctx, float64(i), 0, "") },
+		"Log":      func(ctx context.Context, _ int) { runtime.Log(ctx, runtime.LevelError, "text") },
+		"Roots":    func(ctx context.Context, _ int) { _, _ = runtime.Roots(ctx, "roots") },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			returned := make(chan struct{})
+			chatty := runtime.Tool{Name: "chatty", Timeout: time.Second, Handler: func(ctx context.Context, _ *runtime.Call) error {
+				defer close(returned)
+				for i := range 20_000 {
+					send(ctx, i)
+				}
+				return ctx.Err()
+			}}
+			serverIn, toServer := io.Pipe()
+			fromServer, serverOut := io.Pipe()
+			server := newServer(t, runtime.Options{}, tools(chatty))
+			go func() { serverOut.CloseWithError(server.Serve(t.Context(), serverIn, serverOut)) }()
+			c, output := newClient(t, legacy), bufio.NewReader(fromServer)
+			fmt.Fprintln(toServer, c.message("initialize", `"protocolVersion":"2025-11-25","capabilities":`+everyAbility))
+			_, _ = output.ReadString('\n')
+			synctest.Wait()
+
+			start := time.Now()
+			fmt.Fprintln(toServer, c.toolCall("chatty", "{}", `"progressToken":1`))
+			await(t, returned, name+" to return")
+			if waited := time.Since(start); waited != time.Second {
+				t.Errorf("%s: the handler returned after %s on the test's clock", name, waited)
+			}
+			toServer.Close()
+			rest, _ := io.ReadAll(output)
+			lines := strings.Split(strings.TrimSpace(string(rest)), "\n")
+			doc(lines[len(lines)-1]).want(t, firstText, "~timed out")
+			if len(lines) > 40 {
+				t.Errorf("%s: %d messages were kept for the client", name, len(lines))
+			}
 		})
 	}
 }

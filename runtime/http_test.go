@@ -2,9 +2,11 @@ package runtime_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -66,8 +68,8 @@ func TestHTTPRefusals(t *testing.T) {
 	endpoint := c.url
 	c.url = endpoint + "?profile=exact"
 	c.request("tools/list", "").want(t, "result.tools.0.inputSchema.description", "exact")
-	c.url = endpoint + "?profile=gemini"
-	c.post(http.StatusBadRequest, c.message("tools/list", "")).want(t, "error.message", "~profiles=gemini")
+	c.url = endpoint + "?profile=draft07"
+	c.post(http.StatusBadRequest, c.message("tools/list", "")).want(t, "error.message", "~profiles=draft07")
 }
 
 func TestParamHeaders(t *testing.T) {
@@ -94,6 +96,96 @@ func TestParamHeaders(t *testing.T) {
 		{`"{\"key\":\"east\"}"`, "", 400},
 	} {
 		c.post(test.status, c.toolCall("routed", `{"to":`+test.to+`}`), "Mcp-Param-Key", test.header)
+	}
+}
+
+func TestIntegerHeaders(t *testing.T) {
+	t.Parallel()
+	routed := tool("routed", echo)
+	routed.InputSchema = `{"type":"object","properties":{"n":{"type":"integer","x-mcp-header":"N"}}}`
+	c := connectHTTP(t, newServer(t, runtime.Options{}, tools(routed)), modern)
+	const mismatch, tooLarge = "~does not match", "~between -9007199254740991 and 9007199254740991"
+	for _, test := range []struct{ value, header, refusal string }{
+		{"16", "16.0", ""},
+		{"1.6e1", "16", ""},
+		{"-9007199254740991", "-9007199254740991", ""},
+		{"16", "0x1p4", mismatch},
+		{"16", "1.6e1", mismatch},
+		{"16", "016", mismatch},
+		{"16", "+16", mismatch},
+		{"16", "16.5", mismatch},
+		{"9007199254740992", "9007199254740992", tooLarge},
+		{"-9007199254740993", "-9007199254740993", tooLarge},
+	} {
+		status := http.StatusBadRequest
+		if test.refusal == "" {
+			status = http.StatusOK
+		}
+		c.post(status, c.toolCall("routed", `{"n":`+test.value+`}`), "Mcp-Param-N", test.header).
+			want(t, "error.message", test.refusal)
+	}
+}
+
+func TestHeaderIsRequiredOnlyWhereItIsListed(t *testing.T) {
+	t.Parallel()
+	url, _ := listen(t, newServer(t, runtime.Options{}, tools(runtime.Tool{
+		Name: "routed", Handler: echo,
+		InputSchema: `{"type":"object","properties":{"key":{"type":"string","x-mcp-header":"Key"}}}`,
+		Projections: []runtime.Projection{
+			{Profile: runtime.ProfileGemini, InputSchema: `{"type":"object","properties":{"key":{"type":"string"}}}`},
+			{Profile: runtime.ProfileBasic, InputSchema: `{"type":"object","properties":{"key":{"x-mcp-header":"Key"}}}`},
+		},
+	})))
+	for profile, withoutHeader := range map[string]int{"gemini": 200, "basic": 400, "portable": 400} {
+		c := httpClient(t, url+"?profile="+profile, modern)
+		for header, status := range map[string]int{"": withoutHeader, "west": 200, "east": 400} {
+			c.post(status, c.toolCall("routed", `{"key":"west"}`), "Mcp-Param-Key", header)
+		}
+	}
+}
+
+func TestAQuietCallIsKeptAlive(t *testing.T) {
+	const both, anything = "application/json, text/event-stream", "*/*"
+	nap := tool("nap", func(_ context.Context, call *runtime.Call) error {
+		seconds, _ := strconv.Atoi(doc(call.Arguments()).at("seconds"))
+		time.Sleep(time.Duration(seconds) * time.Second)
+		return nil
+	})
+	for _, revision := range []string{"2025-03-26", legacy, modern} {
+		synctest.Test(t, func(t *testing.T) {
+			handlers := map[time.Duration]http.Handler{}
+			for _, interval := range []time.Duration{0, time.Minute, -1} {
+				opts := runtime.Options{KeepAlive: interval, SessionOptional: true}
+				handlers[interval] = newServer(t, opts, tools(nap)).Handler()
+			}
+			c := httpClient(t, "http://localhost/mcp", revision)
+			for _, test := range []struct {
+				interval          time.Duration
+				accept            string
+				seconds, comments int
+			}{
+				{0, both, 14, 0},
+				{0, both, 65, 4},
+				{0, both, 14, 0},
+				{0, "Text/Event-Stream", 16, 1},
+				{0, anything, 65, 0},
+				{0, "application/json", 65, 0},
+				{time.Minute, both, 65, 1},
+				{-1, both, 65, 0},
+			} {
+				call := c.toolCall("nap", fmt.Sprintf(`{"seconds":%d}`, test.seconds))
+				if revision == "2025-03-26" {
+					call = "[" + call + "]"
+				}
+				recorder := httptest.NewRecorder()
+				handlers[test.interval].ServeHTTP(recorder, c.httpRequest(http.MethodPost, call, "Host", "localhost", "Accept", test.accept))
+				time.Sleep(time.Hour) // Nothing may follow the reply.
+				body, isJSON := recorder.Body.String(), recorder.Header().Get("Content-Type") == "application/json"
+				if strings.Count(body, ":\n\n") != test.comments || isJSON != (test.comments == 0) || !strings.Contains(body, `"ok"`) {
+					t.Errorf("%s, %+v: got %s", revision, test, body)
+				}
+			}
+		})
 	}
 }
 

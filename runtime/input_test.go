@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -80,7 +82,7 @@ func TestRoundTrips(t *testing.T) {
 		round.want(t, "result.inputRequests.model.params.modelPreferences.hints.0.name", "small", "result.inputRequests.roots.method", "roots/list")
 		c.request("tools/call", retry(together, round, `"model":`+sampled+`,"roots":`+rooted)).want(t, firstText, "Hi[{file:///a a}]")
 		c.request("tools/call", retry(together, round, `"model":7`)).want(t, "error.code", "-32602")
-		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept"}}`).
+		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept","content":{"name":{}}}}`).
 			want(t, firstText, "~does not fit the form")
 
 		c.capabilities = `{"elicitation":{"url":{}}}`
@@ -189,4 +191,60 @@ func TestTitledChoicesTakeTheFormOfTheRevision(t *testing.T) {
 		c.call("size", "{}").want(t, "params.requestedSchema",
 			`{"properties":{"name":{"type":"string"},"size":`+want+`},"required":["size"],"type":"object"}`)
 	}
+}
+
+func TestAChangedQuestionIsAskedAgain(t *testing.T) {
+	t.Parallel()
+	var files atomic.Int64
+	purge := func(ctx context.Context, call *runtime.Call) error {
+		count := files.Load()
+		if _, err := runtime.Elicit(ctx, "confirm", fmt.Sprintf("Delete %d files?", count), new(nameForm)); err != nil {
+			return err
+		}
+		_, err := runtime.Roots(ctx, "roots")
+		call.SetText(fmt.Sprint("deleted ", count))
+		return err
+	}
+	c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("purge", purge))), modern)
+	const params, asked = `"name":"purge"`, "result.inputRequests.confirm.params.message"
+	consent, roots := `"confirm":`+accepted("yes"), `"roots":`+rooted
+
+	files.Store(2003)
+	round := c.request("tools/call", params)
+	files.Store(3003)
+	round = c.request("tools/call", retry(params, round, consent))
+	round.want(t, asked, "Delete 3003 files?")
+	round = c.request("tools/call", retry(params, round, consent))
+	round.want(t, asked, "", "result.inputRequests.roots.method", "roots/list")
+	c.request("tools/call", retry(params, round, roots)).want(t, firstText, "deleted 3003")
+
+	// The consent is in the request state by now, and must not survive there either.
+	files.Store(4003)
+	round = c.request("tools/call", retry(params, round, roots+","+consent))
+	round.want(t, asked, "Delete 4003 files?")
+	c.request("tools/call", retry(params, round, roots)).want(t, asked, "Delete 4003 files?")
+	c.request("tools/call", retry(params, round, roots+`,"confirm":`+accepted("yes"))).want(t, firstText, "deleted 4003")
+}
+
+func TestAnIncompleteFormIsAskedAgain(t *testing.T) {
+	incomplete := []string{`{"action":"accept"}`, `{"action":"accept","content":{"name":null}}`}
+	everywhere(t, []string{legacy, modern}, func(t *testing.T, connect connector, revision string) {
+		c := connect(t, newServer(t, runtime.Options{}), revision)
+		round := c.call("ask_twice", "{}")
+		if revision == modern {
+			const params = `"name":"ask_twice"`
+			for _, answer := range incomplete {
+				round = c.request("tools/call", retry(params, round, `"first":`+answer))
+				round.want(t, "result.inputRequests.first.params.message", "Name?")
+			}
+			c.request("tools/call", retry(params, round, `"first":`+accepted("one")+`,"second":{"action":"cancel"}`)).
+				want(t, firstText, "accept:one cancel:")
+			return
+		}
+		for _, answer := range slices.Concat(incomplete, []string{accepted("one")}, incomplete) {
+			round = c.respond(round, `"result":`+answer)
+			round.want(t, "method", "elicitation/create")
+		}
+		c.respond(round, `"result":`+incomplete[0]).want(t, firstText, `~the answer to "second" does not fit the form`)
+	})
 }

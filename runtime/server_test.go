@@ -182,3 +182,19 @@ func TestMainServesHTTPWithTheEnvironmentsSecrets(t *testing.T) {
 	c.url, _ = listen(t, newServer(t, runtime.Options{Verifier: runtime.StaticToken("secret"), SigningKey: []byte(sharedKey)}))
 	c.call("echo", "{}").want(t, firstText, "{}")
 }
+
+// A program may define a flag after RegisterFlags, which would panic if RegisterFlags had gained that name.
+func TestOnlyRegisterAllFlagsGainsFlags(t *testing.T) {
+	var opts runtime.Options
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	opts.RegisterFlags(flags)
+	var names []string
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	if got := strings.Join(names, " "); got != "allow-unauthenticated allowed-hosts allowed-origins groups http profile read-only" {
+		t.Errorf("RegisterFlags adds %s", got)
+	}
+	opts.RegisterAllFlags(flags)
+	if err := flags.Parse([]string{"--session-optional"}); err != nil || !opts.SessionOptional {
+		t.Errorf("--session-optional gave %t, %v", opts.SessionOptional, err)
+	}
+}

@@ -76,8 +76,8 @@ func TestMainKeepsStdioForTheProtocol(t *testing.T) {
 
 func TestMainReportsABadFlag(t *testing.T) {
 	t.Parallel()
-	output, err := inRole(t.Context(), "server", "--profile", "gemini").CombinedOutput()
-	if err == nil || !strings.Contains(string(output), "//mcp:package profiles=gemini") {
+	output, err := inRole(t.Context(), "server", "--profile", "draft07").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "//mcp:package profiles=draft07") {
 		t.Errorf("got %v: %s", err, output)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,6 +50,19 @@ func checkMirroredHeaders(header http.Header, r *Request) *ProtocolError {
 		}
 	}
 	return nil
+}
+
+// headersToCheck returns the mirrored headers that a call must agree with. A
+// profile such as gemini leaves x-mcp-header out of the schema, so its clients
+// cannot know that they should send any. Then only the headers that were sent are checked.
+func (t *Tool) headersToCheck(profile Profile, sent http.Header) []Header {
+	listed, _ := t.schemas(profile)
+	if listed == t.InputSchema || t.InputSchema == "" || strings.Contains(listed, `"`+mcpheader.Keyword+`"`) {
+		return t.Headers
+	}
+	return slices.DeleteFunc(slices.Clone(t.Headers), func(h Header) bool {
+		return len(sent.Values(headerParam+h.Name)) == 0
+	})
 }
 
 func checkParamHeaders(header http.Header, mirrored []Header, arguments rawjson.Value) error {

@@ -1,4 +1,4 @@
-// Package oidc verifies the JWT access tokens of an OpenID Connect issuer.
+// Package oidc verifies the JWT access tokens of an OpenID Connect or OAuth issuer.
 package oidc
 
 import (
@@ -22,10 +22,10 @@ import (
 const (
 	issuerTimeout = 10 * time.Second
 	// Every token with a bad signature makes go-oidc fetch the keys again, in
-	// case they have changed. These keep strangers from flooding the issuer that way.
+	// case they have changed. This limit keeps strangers from flooding the issuer that way.
 	fetchInterval = time.Second
 	fetchBurst    = 5
-	// fetchFailure starts go-oidc's error for keys that it could not get, which has no type.
+	// fetchFailure is the start of go-oidc's error when it cannot fetch the keys. That error has no type.
 	fetchFailure = "failed to verify signature: fetching keys"
 )
 
@@ -36,12 +36,16 @@ type Config struct {
 	// Audience is what a token's aud claim must hold: usually the URL of this
 	// server's MCP endpoint. It keeps out the tokens that were meant for other services.
 	Audience string
+	// RequireAccessTokenType accepts only tokens whose typ header is at+jwt, as
+	// RFC 9068 requires. Set it if the issuer marks its access tokens that way.
+	RequireAccessTokenType bool
 	// HTTPClient reaches the issuer. The default gives up after 10 seconds.
 	HTTPClient *http.Client
 }
 
-// NewVerifier reads the issuer's discovery document, within ctx, and returns a
-// verifier that checks each token's signature, issuer, audience and expiry. It
+// NewVerifier reads the issuer's metadata, within ctx, and returns a verifier that
+// checks each token's signature, issuer, audience and expiry. It refuses other
+// kinds of JWT, such as logout tokens, and tokens that are bound to a key. It
 // follows the issuer's changes of key, by fetching the keys again when a token
 // fits none that it has. Until then, a key that was withdrawn is still trusted.
 //
@@ -55,29 +59,37 @@ func NewVerifier(ctx context.Context, config Config) (runtime.Verifier, error) {
 		return nil, fmt.Errorf("oidc: Config.Issuer must be like https://login.example.com, and is %q", config.Issuer)
 	}
 	client := *cmp.Or(config.HTTPClient, &http.Client{Timeout: issuerTimeout})
-	pace := rate.NewLimiter(rate.Every(fetchInterval), fetchBurst)
-	client.Transport = pacedTransport{cmp.Or(client.Transport, http.DefaultTransport), pace}
-	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &client), config.Issuer)
+	keysURL, err := findKeys(ctx, &client, config.Issuer)
 	if err != nil {
 		return nil, fmt.Errorf("oidc: discovering %s: %w", config.Issuer, err)
 	}
-	var discovery struct {
-		Keys string `json:"jwks_uri"`
-	}
-	if provider.Claims(&discovery) != nil || discovery.Keys == "" {
-		return nil, fmt.Errorf("oidc: the discovery document of %s has no jwks_uri, so no token could be checked", config.Issuer)
-	}
-	verifier := provider.Verifier(&oidc.Config{ClientID: config.Audience})
+	pace := rate.NewLimiter(rate.Every(fetchInterval), fetchBurst)
+	client.Transport = pacedTransport{cmp.Or(client.Transport, http.DefaultTransport), pace}
+	keys := oidc.NewRemoteKeySet(oidc.ClientContext(context.Background(), &client), keysURL)
+	verifier := oidc.NewVerifier(config.Issuer, keys, &oidc.Config{
+		SkipClientIDCheck: true, // checkAudience does it.
+		// The metadata lists only the algorithms of ID tokens, so every public-key algorithm is allowed.
+		SupportedSigningAlgs: []string{
+			oidc.RS256, oidc.RS384, oidc.RS512, oidc.PS256, oidc.PS384, oidc.PS512,
+			oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA,
+		},
+	})
 
 	return func(ctx context.Context, token string) (*runtime.Caller, error) {
+		if err := checkType(token, config.RequireAccessTokenType); err != nil {
+			return nil, err
+		}
 		verified, err := verifier.Verify(ctx, token)
-		switch {
-		case err == nil:
-			return callerOf(verified)
-		case strings.HasPrefix(err.Error(), fetchFailure):
+		if err != nil && strings.HasPrefix(err.Error(), fetchFailure) {
 			return nil, fmt.Errorf("%w: %w", runtime.ErrUnavailable, err)
 		}
-		return nil, err
+		if err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(checkAudience(verified, config.Audience), checkUse(verified)); err != nil {
+			return nil, err
+		}
+		return callerOf(verified)
 	}, nil
 }
 
@@ -106,7 +118,9 @@ func callerOf(token *oidc.IDToken) (*runtime.Caller, error) {
 	if err := errors.Join(token.Claims(&all), token.Claims(&claims)); err != nil {
 		return nil, fmt.Errorf("oidc: reading the claims: %w", err)
 	}
-	caller := &runtime.Caller{Subject: cmp.Or(token.Subject, claims.ClientID), Scopes: claims.Scope, Expiry: token.Expiry, Claims: all}
+	caller := &runtime.Caller{
+		Subject: cmp.Or(token.Subject, claims.ClientID), Scopes: claims.Scope, Expiry: token.Expiry, Claims: all,
+	}
 	if caller.Subject == "" {
 		// All such tokens would be one caller, and could use each other's sessions.
 		return nil, errors.New("oidc: the token has neither sub nor client_id")

@@ -59,13 +59,17 @@ func (i *issuer) changeKey(id string) {
 
 type claims map[string]any
 
-// token returns a valid token, but for the changes.
+// token returns a valid token, with these claims changed. A nil value removes a claim.
 func (i *issuer) token(changes claims) string {
+	return oidctest.SignIDToken(i.key, i.keyID, "EdDSA", i.payload(changes))
+}
+
+func (i *issuer) payload(changes claims) string {
 	all := claims{"iss": i.URL, "aud": audience, "sub": "user-1", "exp": time.Now().Add(time.Hour).Unix()}
 	maps.Copy(all, changes)
 	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
 	encoded, _ := json.Marshal(all)
-	return oidctest.SignIDToken(i.key, i.keyID, "EdDSA", string(encoded))
+	return string(encoded)
 }
 
 func start(t *testing.T) (*issuer, runtime.Verifier) {
@@ -274,7 +278,8 @@ func TestAnIssuerWithNoKeysStopsStartUp(t *testing.T) {
 		fmt.Fprintf(w, `{"issuer":"http://%s"}`, r.Host)
 	}))
 	defer issuer.Close()
-	if _, err := oidc.NewVerifier(t.Context(), oidc.Config{Issuer: issuer.URL, Audience: audience}); err == nil || !strings.Contains(err.Error(), "no jwks_uri") {
+	_, err := oidc.NewVerifier(t.Context(), oidc.Config{Issuer: issuer.URL, Audience: audience})
+	if err == nil || !strings.Contains(err.Error(), "no jwks_uri") {
 		t.Errorf("got %v", err)
 	}
 }
