@@ -178,3 +178,14 @@ func (p *parser) fillSQLNull(node *model.Type, t *types.Named) bool {
 	node.Elem = p.resolve(value.Type())
 	return true
 }
+
+// KnownTypes returns the import path, without a major version, and the name of each type in the table.
+func KnownTypes() []string {
+	var names []string
+	for _, row := range knownTypes {
+		for name := range strings.FieldsSeq(row.names) {
+			names = append(names, row.pkg+"."+name)
+		}
+	}
+	return names
+}
