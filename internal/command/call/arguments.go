@@ -131,9 +131,10 @@ func readOne(s shape, word string) (*jsontree.Value, error) {
 	if err == nil && value.Kind() != jsontree.String && (len(types) == 0 || allows(value.Kind())) {
 		return value, nil
 	}
-	meantAsJSON := strings.HasPrefix(word, "[") && allows(jsontree.Array) || strings.HasPrefix(word, "{") && allows(jsontree.Object)
+	meantAsJSON := strings.HasPrefix(word, "[") && allows(jsontree.Array) ||
+		strings.HasPrefix(word, "{") && allows(jsontree.Object)
 	if err != nil && meantAsJSON && !allows(jsontree.String) {
-		return nil, fmt.Errorf("invalid JSON: %w; put the argument in single quotes, so that the shell keeps the double quotes", err)
+		return nil, fmt.Errorf("invalid JSON: %w; put it in single quotes, so that the shell keeps its double quotes", err)
 	}
 	return jsontree.NewString(word), nil
 }
@@ -154,20 +155,25 @@ func (in input) check(arguments *jsontree.Value) error {
 // Most servers ignore an unknown key, so a misspelled one would otherwise go unnoticed.
 func (in input) unknownKeys(s shape, value *jsontree.Value, prefix string) []string {
 	var problems []string
-	for i, item := range value.Items() {
-		problems = append(problems, in.unknownKeys(in.element(s), item, fmt.Sprintf("%s%d.", prefix, i))...)
+	if value.Kind() != jsontree.Object {
+		element := in.element(s)
+		for i, item := range value.Items() {
+			problems = append(problems, in.unknownKeys(element, item, fmt.Sprintf("%s%d.", prefix, i))...)
+		}
+		return problems
 	}
 	names := s.propertyNames()
 	open := len(s.all("properties")) == 0 || len(s.all("patternProperties")) > 0 ||
 		slices.ContainsFunc(s.all("additionalProperties"), func(v *jsontree.Value) bool { return !schemadoc.IsNever(v) })
 	for _, member := range value.Members() {
+		path := prefix + member.Key
 		switch {
 		case open || slices.Contains(names, member.Key):
-			problems = append(problems, in.unknownKeys(in.property(s, member.Key), member.Value, prefix+member.Key+".")...)
+			problems = append(problems, in.unknownKeys(in.property(s, member.Key), member.Value, path+".")...)
 		case len(names) == 0:
-			problems = append(problems, fmt.Sprintf("unknown argument %q; leave it out", prefix+member.Key))
+			problems = append(problems, fmt.Sprintf("unknown argument %q; leave it out", path))
 		default:
-			problems = append(problems, fmt.Sprintf("unknown argument %q; %s", prefix+member.Key, diag.Suggest(member.Key, names)))
+			problems = append(problems, fmt.Sprintf("unknown argument %q; %s", path, diag.Suggest(member.Key, names)))
 		}
 	}
 	return problems

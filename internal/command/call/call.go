@@ -99,7 +99,7 @@ func run(ctx context.Context, opts Options) (output, error) {
 		err = input.check(arguments)
 	}
 	if err != nil {
-		return output{}, fmt.Errorf("%w\nNothing was sent. Add --help to see the parameters of %s.", err, opts.Tool) //nolint:staticcheck // It ends with a sentence.
+		return output{}, fmt.Errorf("%w\nnothing was sent; add --help to see the parameters of %s", err, opts.Tool)
 	}
 	result, err := callTool(ctx, session, user, opts.Tool, arguments)
 	if err != nil {

@@ -95,7 +95,7 @@ func TestExample(t *testing.T) {
 			run(t, opts, "", "").wantStdout(t, "test_simple_text")
 			run(t, opts, "test_image_content", "").wantStdout(t, "[image, image/png, ")
 			run(t, opts, "test_header_param region=zürich", "").wantStdout(t, "zürich")
-			run(t, opts, "test_header_param regoin=x", "").wantError(t, "did you mean region?", "Nothing was sent")
+			run(t, opts, "test_header_param regoin=x", "").wantError(t, "did you mean region?", "nothing was sent")
 
 			got := run(t, opts, "test_tool_with_progress", "")
 			wantIn(t, got, got.stderr, "[50/100]")
@@ -181,6 +181,12 @@ func TestServerThatExitsOrHangs(t *testing.T) {
 			return
 		}
 	}
+}
+
+// A request for something that call does not offer is refused, and the call goes on.
+func TestUnofferedRequest(t *testing.T) {
+	t.Parallel()
+	run(t, onCommand(testServer()...), "roots", "").wantStdout(t, "code -32601")
 }
 
 func TestControlCodesAreEscaped(t *testing.T) {

@@ -22,7 +22,10 @@ func (u *user) answerAll(ctx context.Context, requests []jsontree.Member) (*json
 	}
 	answers := jsontree.NewObject()
 	for _, request := range requests {
-		answer, err := u.answer(ctx, request.Value.Get("method").Text(), request.Value.Get("params"))
+		if method := request.Value.Get("method").Text(); method != "elicitation/create" {
+			return nil, fmt.Errorf("the server asks for %s, which mcpgen call does not offer", method)
+		}
+		answer, err := u.answer(ctx, request.Value.Get("params"))
 		if err != nil {
 			return nil, err
 		}
@@ -32,12 +35,9 @@ func (u *user) answerAll(ctx context.Context, requests []jsontree.Member) (*json
 }
 
 // answer asks the user the questions of one elicitation. Ctrl-D cancels it.
-func (u *user) answer(ctx context.Context, method string, params *jsontree.Value) (*jsontree.Value, error) {
+func (u *user) answer(ctx context.Context, params *jsontree.Value) (*jsontree.Value, error) {
 	message := params.Get("message").Text()
-	switch {
-	case method != "elicitation/create":
-		return nil, fmt.Errorf("the server asks for %s, which mcpgen call does not offer", method)
-	case !u.opts.Interactive:
+	if !u.opts.Interactive {
 		return nil, fmt.Errorf("the server asks %q; %w", message, errNoTerminal)
 	}
 	u.printf("The server asks: %s\n", message)

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -145,7 +146,7 @@ func explainRefusal(err error, interactive bool) error {
 	if len(refusal.Data) > 0 {
 		err = fmt.Errorf("%w %s", err, refusal.Data)
 	}
-	if refusal.Code == codeMissingCapability && !interactive {
+	if refusal.Code == codeMissingCapability && !interactive && bytes.Contains(refusal.Data, []byte(`"elicitation"`)) {
 		err = fmt.Errorf("%w; %w", err, errNoTerminal)
 	}
 	return err

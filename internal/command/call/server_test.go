@@ -42,7 +42,7 @@ const question = `{"method":"elicitation/create","params":{"mode":"url","message
 
 // serve speaks the stateless revision, with the tasks extension. It logs what it is told to stderr.
 func serve() {
-	tools := `{"name":"hang"},{"name":"exit"},{"name":"codes","description":"\u001b[2J"}`
+	tools := `{"name":"hang"},{"name":"exit"},{"name":"roots"},{"name":"codes","description":"\u001b[2J"}`
 	for name := range taskScripts {
 		tools += `,{"name":"` + name + `"}`
 	}
@@ -64,6 +64,11 @@ func serve() {
 		case name == "exit":
 			fmt.Fprintln(os.Stderr, "fatal error")
 			os.Exit(3)
+		case name == "roots":
+			fmt.Println(`{"jsonrpc":"2.0","id":"r","method":"roots/list"}`)
+			lines.Scan()
+			code := jsontree.MustParse(lines.Text()).Get("error").Get("code")
+			result += `,"content":[{"type":"text","text":"code ` + code.String() + `"}]`
 		case name == "codes":
 			result += `,"content":[{"type":"text","text":"a\u001b[2J\u009b\rb\r\n\tc\ud83d"}]`
 		case method == "tools/call" && extensions.Has("io.modelcontextprotocol/tasks"):

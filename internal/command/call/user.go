@@ -34,7 +34,7 @@ func (u *user) client() source.Client {
 	}
 	if u.opts.Interactive {
 		client.Capabilities.Set("elicitation", jsontree.MustParse(`{"form":{},"url":{}}`))
-		client.Answer = u.answer
+		client.Elicit = u.answer
 	}
 	return client
 }

@@ -39,7 +39,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	defer watcher.close()
-	// An error here is a wrong folder or package name, which no later save could correct.
+	// If this fails, as for a wrong package name, there is nothing to watch.
 	project, err := listProject(ctx, opts.Dir, opts.Package)
 	if err != nil {
 		return err

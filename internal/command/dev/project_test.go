@@ -16,7 +16,8 @@ func TestProject(t *testing.T) {
 	testenv.Write(t, dir, map[string]string{
 		"go.mod": "module example.com/m\n\ngo 1.26\n\nrequire example.com/dep v0.0.0\n\nreplace example.com/dep => ./dep\n",
 		"main.go": "//mcp:config file=conf/tools.toml\npackage main\n\nimport (\n_ \"embed\"\n_ \"example.com/dep\"\n" +
-			"_ \"example.com/m/tools\"\n_ \"example.com/m/plain\"\n_ \"example.com/m/later\"\n)\n\n//go:embed static/a.txt\nvar a string\n",
+			"_ \"example.com/m/tools\"\n_ \"example.com/m/plain\"\n_ \"example.com/m/later\"\n)\n\n" +
+			"//go:embed static/a.txt\nvar a string\n",
 		"static/a.txt":     "",
 		"tools/tools.go":   "package tools\r\n\r\n//mcp:tool doc=\"docs/a b.md\"\r\nfunc A() {}\r\n",
 		"plain/plain.go":   "package plain\n",

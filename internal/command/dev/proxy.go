@@ -176,7 +176,8 @@ func (p *proxy) relay(s *server) {
 	if s == p.current {
 		p.current = nil
 		if !s.stopping {
-			p.log.Printf("the server exited (%v); the host's next request starts it again", cmp.Or(exit, errors.New("exit status 0")))
+			status := cmp.Or(exit, errors.New("exit status 0"))
+			p.log.Printf("the server exited (%v); the host's next request starts it again", status)
 		}
 	}
 	for id := range s.calls {

@@ -102,7 +102,8 @@ func checkFormat(format *jsontree.Value) error {
 	case format == nil, n == contract.Format:
 		return nil
 	case n > contract.Format:
-		return fmt.Errorf("contract format %d is newer than this mcpgen, which reads format %d; upgrade mcpgen", n, contract.Format)
+		return fmt.Errorf("contract format %d is newer than this mcpgen, which reads format %d; upgrade mcpgen",
+			n, contract.Format)
 	}
 	return fmt.Errorf(`"format" is %s, but a contract file has %d; generate it again`, format, contract.Format)
 }

@@ -22,7 +22,8 @@ const (
 	// handshakeRevision is the newest revision that starts with initialize.
 	handshakeRevision = "2025-11-25"
 
-	clientInfo = `{"name":"mcpgen","version":"1"}`
+	methodElicit = "elicitation/create"
+	clientInfo   = `{"name":"mcpgen","version":"1"}`
 )
 
 // Client is what mcpgen offers a server. The zero value offers nothing.
@@ -31,8 +32,8 @@ type Client struct {
 	Capabilities *jsontree.Value
 	// Notify receives the server's notifications.
 	Notify func(method string, params *jsontree.Value)
-	// Answer returns the result for a request from the server.
-	Answer func(ctx context.Context, method string, params *jsontree.Value) (*jsontree.Value, error)
+	// Elicit returns the result for an elicitation/create request. Other requests are refused.
+	Elicit func(ctx context.Context, params *jsontree.Value) (*jsontree.Value, error)
 }
 
 // connection carries JSON-RPC messages. It is the part of the SDK's mcp.Connection that a Session uses.
@@ -196,7 +197,7 @@ func (s *Session) exchange(ctx context.Context, request *jsonrpc.Request) (*json
 				if err := s.handle(ctx, message); err != nil {
 					return nil, err
 				}
-				if message.Method == "notifications/progress" || message.Method == "elicitation/create" {
+				if message.Method == "notifications/progress" || message.Method == methodElicit {
 					timer.Reset(s.timeout)
 				}
 			}
@@ -217,10 +218,10 @@ func (s *Session) handle(ctx context.Context, request *jsonrpc.Request) error {
 	switch {
 	case request.Method == "ping":
 		reply.Result = json.RawMessage("{}")
-	case s.client.Answer == nil:
+	case request.Method != methodElicit || s.client.Elicit == nil:
 		reply.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "mcpgen does not support " + request.Method}
 	default:
-		result, err := s.client.Answer(ctx, request.Method, params)
+		result, err := s.client.Elicit(ctx, params)
 		if err != nil {
 			return err
 		}

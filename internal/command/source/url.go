@@ -48,7 +48,7 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 	err = session.initialize(ctx)
 	switch {
 	case err == nil:
-		if s.Client.Answer != nil && conn.SessionID() != "" {
+		if s.Client.Elicit != nil && conn.SessionID() != "" {
 			conn.listen(ctx, session)
 		}
 		return session, nil
