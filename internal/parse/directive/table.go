@@ -220,9 +220,9 @@ func Names() []string {
 }
 
 func (s *spec) keyNames() []string {
-	names := make([]string, len(s.keys))
-	for i, k := range s.keys {
-		names[i] = k.name
+	var names []string
+	for _, k := range s.keys {
+		names = append(names, k.name)
 	}
 	if s.name == Type {
 		for _, name := range findSpec(Schema).keyNames() {
