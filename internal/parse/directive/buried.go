@@ -7,9 +7,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 )
 
-// A buried directive is one inside another comment, where it has no effect:
-//
-//	// The most rows. //mcp:schema minimum=1
+// A buried directive is one inside another comment, where it has no effect. It
+// usually comes from joining a directive's line to the description above it.
 
 // lastDirective captures a directive, its name and its first key, where it ends a
 // comment: after a full stop, or as the last line of a /* */ comment. Elsewhere
