@@ -1,3 +1,3 @@
 // Package declared tests declared tools from the config to the reply. The tests
-// under the tag external need PostgreSQL, MariaDB and the sqlite3 command.
+// under the tag external need PostgreSQL, PgBouncer, MariaDB and the sqlite3 command.
 package declared

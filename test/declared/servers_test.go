@@ -3,6 +3,7 @@
 package declared
 
 import (
+	"net"
 	"strings"
 	"testing"
 
@@ -77,12 +78,39 @@ func TestPostgreSQL(t *testing.T) {
 			s.want(t, "t", `{}`, `[{"a":1}]`)
 			openDB(t, "pgx", url, "ALTER TABLE notes ADD b int")
 			s.want(t, "t", `{}`, `[{"a":1,"b":null}]`)
+			openDB(t, "pgx", url, "ALTER TABLE notes ADD c text")
+			s.want(t, "t", `{}`, `[{"a":1,"b":null,"c":null}]`)
 		}
 	})
 	t.Run("@ in the password", func(t *testing.T) {
 		e := e
 		e.source = strings.Replace(url, "postgres@", "postgres:any@127.0.0.1@", 1)
 		e.serve(t, "", sqlTool("SELECT 1 AS n"), declared.Options{}).want(t, "t", `{}`, `[{"n":1}]`)
+	})
+	t.Run("arrays of the database's own types", func(t *testing.T) {
+		openDB(t, "pgx", url, "CREATE TYPE mood AS ENUM ('ok', 'sad', 'so so'); CREATE DOMAIN score AS int")
+		const query = "SELECT '{ok,sad}'::mood[] AS a, ARRAY['so so'::mood, NULL] AS b, 'ok'::mood AS c, ARRAY[1::score] AS d"
+		e.serve(t, "pool.max_connections = 1", sqlTool(query)+readOnly, declared.Options{}).
+			want(t, "t", `{}`, `[{"a":["ok","sad"],"b":["so so",null],"c":"ok","d":[1]}]`)
+	})
+	t.Run("check", e.testCheck)
+	t.Run("PgBouncer", func(t *testing.T) { e.testPgBouncer(t, d) })
+	t.Run("unknown user", func(t *testing.T) {
+		opts := declared.Options{Database: "host=127.0.0.1 user=nobody port=" + d.port}
+		_, err := open(t, t.TempDir(), "database.type = 'postgres'\n"+sqlTool("SELECT 1"), opts)
+		if err == nil || !strings.Contains(err.Error(), `role "nobody" does not exist`) {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("down at start-up", func(t *testing.T) {
+		d.stop()
+		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales"), declared.Options{})
+		if list, err := s.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 1 {
+			t.Errorf("got %v, %v", list, err)
+		}
+		s.fails(t, "t", `{}`, "cannot connect to the database")
+		start()
+		s.want(t, "t", `{}`, `[{"n":3}]`)
 	})
 	t.Run("restart", func(t *testing.T) {
 		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales")+readOnly, declared.Options{})
@@ -149,6 +177,41 @@ func TestMariaDB(t *testing.T) {
 	t.Run("broken URL", func(t *testing.T) {
 		refusesURL(t, "mysql", "reader:hidden/x@tcp("+address+")")
 		refusesURL(t, "mysql", "mysql://"+address+"/hidden@"+address+"/shop")
+	})
+	t.Run("check", e.testCheck)
+	t.Run("options in the URL", func(t *testing.T) {
+		config := "database.type = 'mysql'\n" + sqlTool("SELECT @@character_set_client AS c")
+		for options, want := range map[string]string{
+			"charset=latin1,utf8": "latin1", "charset=nothing%2Cutf8mb4": "utf8mb4", "sslmode=disable": "utf8mb4",
+			"sslMode=DISABLED": "utf8mb4", "ssl_mode=prefer": "utf8mb4",
+		} {
+			serve(t, config, declared.Options{Database: e.source + "?" + options}).want(t, "t", `{}`, `[{"c":"`+want+`"}]`)
+		}
+		for options, want := range map[string]string{
+			"ssl-ca=ca.pem": "option ssl-ca is not supported", "useSSL=false": "option useSSL is not supported",
+			"sslmode=off": "has sslmode=off", "connect-timeout=5": "option connect-timeout is neither",
+		} {
+			_, err := open(t, t.TempDir(), config, declared.Options{Database: e.source + "?" + options})
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got %v, want %q", options, err, want)
+			}
+		}
+	})
+	t.Run("down at start-up", func(t *testing.T) {
+		// This stands for a proxy whose server is down: it accepts each connection and closes it.
+		proxy, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer proxy.Close()
+		go func() {
+			for conn, err := proxy.Accept(); err == nil; conn, err = proxy.Accept() {
+				conn.Close()
+			}
+		}()
+		e := e
+		e.source = "mysql://reader@" + proxy.Addr().String() + "/shop"
+		e.serve(t, "", sqlTool("SELECT 1"), declared.Options{}).fails(t, "t", `{}`, "cannot connect to the database")
 	})
 	t.Run("wrong password", func(t *testing.T) {
 		_, err := open(t, t.TempDir(), "database.type = 'mysql'\n"+sqlTool("SELECT 1"), declared.Options{Database: "mysql://reader:mistyped@" + address + "/shop"})

@@ -15,6 +15,8 @@ type Statement struct {
 	// Text is the statement, without a final semicolon or comment.
 	Text         string
 	Placeholders []Placeholder
+	// Verb is the main keyword, in upper case. After WITH, it is the one that follows the named queries.
+	Verb string
 	// Query is true for a SELECT, VALUES or TABLE statement with no write inside it.
 	Query bool
 	// Writes is true for a statement that is known to change data or the schema.
@@ -72,14 +74,14 @@ func Scan(dialect spec.Dialect, sql string) (*Statement, *Error) {
 			return nil, err
 		}
 	}
-	if slices.Contains(transactionVerbs(), s.verb) {
+	if slices.Contains(transactionVerbs(), s.Verb) {
 		return nil, &Error{tokens[0].start, "calls share connections, so a tool cannot begin or end a transaction; " +
 			"each statement is one by itself"}
 	}
-	s.ChangesRows = slices.Contains(dataVerbs(), s.verb)
-	write := slices.Contains(writeVerbs(), s.verb) || dialect == spec.Athena && !slices.Contains(athenaReadVerbs(), s.verb)
+	s.ChangesRows = slices.Contains(dataVerbs(), s.Verb)
+	write := slices.Contains(writeVerbs(), s.Verb) || dialect == spec.Athena && !slices.Contains(athenaReadVerbs(), s.Verb)
 	s.Writes = s.Writes || write
-	s.Query = !s.Writes && slices.Contains(queryVerbs(), s.verb)
+	s.Query = !s.Writes && slices.Contains(queryVerbs(), s.Verb)
 	s.Rows = !write || s.returning
 	return &s.Statement, nil
 }
@@ -104,7 +106,6 @@ type scanner struct {
 	tokens    []token
 	open      []int // the parentheses not yet closed
 	closed    int   // the parenthesis closed last
-	verb      string
 	returning bool
 }
 
@@ -146,11 +147,11 @@ func (s *scanner) word(i int) {
 	// INSERT and REPLACE are also functions.
 	changes := slices.Contains(dataVerbs(), word) && !s.at(i+1).is("(")
 	switch {
-	case s.verb == "", s.verb == "WITH" && top && (changes || slices.Contains(queryVerbs(), word)):
-		s.verb = word
-	case changes && s.verb == "WITH" && s.at(i-1).is("("):
+	case s.Verb == "", s.Verb == "WITH" && top && (changes || slices.Contains(queryVerbs(), word)):
+		s.Verb = word
+	case changes && s.Verb == "WITH" && s.at(i-1).is("("):
 		s.Writes = true
-	case word == "ANALYZE" && s.verb == "EXPLAIN" && s.dialect == spec.Athena:
+	case word == "ANALYZE" && s.Verb == "EXPLAIN" && s.dialect == spec.Athena:
 		s.Writes = true // it runs the statement, whatever that is
 	case word == "INTO" && s.dialect == spec.MySQL && (s.at(i+1).is("OUTFILE") || s.at(i+1).is("DUMPFILE")):
 		s.Writes = true // which a read-only transaction would allow

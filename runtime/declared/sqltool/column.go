@@ -40,7 +40,8 @@ type column struct {
 	dialect spec.Dialect
 }
 
-func describe(rows *sql.Rows, dialect spec.Dialect, isJSON func(name string) bool) ([]column, error) {
+func (db *database) describe(rows *sql.Rows, isJSON func(name string) bool) ([]column, error) {
+	dialect := db.Dialect
 	types, err := rows.ColumnTypes()
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func describe(rows *sql.Rows, dialect spec.Dialect, isJSON func(name string) boo
 			}
 			taken[name], last[t.Name()] = true, n
 		}
-		typeName, array := strings.CutPrefix(strings.ToUpper(t.DatabaseTypeName()), "_")
+		typeName, array := strings.CutPrefix(db.arrayTypes.nameOf(t), "_")
 		c := column{
 			key: append(jsonscan.AppendString(nil, name), ':'), class: classify(dialect, typeName),
 			array: array && dialect == spec.Postgres, dialect: dialect,

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,11 +20,18 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-const inMemory = ":memory:"
+const (
+	inMemory = ":memory:"
+	// maxStartWait is how long start-up waits for a database that does not answer. A host gives up soon after.
+	maxStartWait = 10 * time.Second
+)
 
-// connect opens the pool, and fails now rather than at the first call if the
-// database cannot be used.
+// connect opens the pool, unless the program gave its own, and checks that the database
+// can be used. If only that check fails, db.pool is set.
 func (db *database) connect(ctx context.Context, opts declared.Options, set *run.Set) error {
+	if db.pool != nil {
+		return nil
+	}
 	driver, err := findDriver(db.Dialect)
 	if err != nil {
 		return err
@@ -37,6 +43,9 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 	dsn, err := db.dataSourceName(source)
 	if err != nil {
 		return err
+	}
+	if driver == "pgx" {
+		dsn = withUnnamedStatements(dsn)
 	}
 	ctx, cancel := context.WithTimeout(ctx, db.ConnectTimeout)
 	defer cancel()
@@ -53,7 +62,18 @@ func (db *database) connect(ctx context.Context, opts declared.Options, set *run
 	db.pool.SetMaxIdleConns(db.MaxConnections)
 	// Servers and firewalls drop idle connections without telling the client.
 	db.pool.SetConnMaxIdleTime(3 * time.Minute)
+	if db.Dialect == spec.SQLite && source != inMemory {
+		db.file.maxIdle = db.MaxConnections
+		db.file.path, _ = filepath.Abs(source) // sqliteName has reported any error
+	}
+	return db.ping(ctx, source)
+}
+
+func (db *database) ping(ctx context.Context, source string) error {
+	ctx, cancel := context.WithTimeout(ctx, maxStartWait)
+	defer cancel()
 	if db.Dialect == spec.SQLite {
+		db.file.refresh(db.pool)
 		// Opening reads nothing, and so would accept any file.
 		if _, err := db.pool.ExecContext(ctx, "SELECT count(*) FROM sqlite_master"); err != nil {
 			return fmt.Errorf("cannot read the SQLite database %s: %w", source, err)
@@ -102,6 +122,9 @@ func (db *database) source(opts declared.Options) (string, error) {
 	key := "database.url"
 	if db.Dialect == spec.SQLite {
 		key = "database.file_path"
+	}
+	if opts.LookupEnv == nil {
+		opts.LookupEnv = os.LookupEnv
 	}
 	source, err := run.Env(opts.LookupEnv).Resolve(key, db.Source)
 	switch {
@@ -152,7 +175,8 @@ func errBadURL() error {
 }
 
 func (db *database) sqliteName(path string) (string, error) {
-	settings := fmt.Sprintf("&_foreign_keys=1&_busy_timeout=%d", db.QueryTimeout.Milliseconds())
+	// The wait for a lock ends before the query's time does, so that the error can name the lock.
+	settings := fmt.Sprintf("&_foreign_keys=1&_busy_timeout=%d", db.QueryTimeout.Milliseconds()*2/3)
 	if path == inMemory {
 		// Each connection to ":memory:" would have a database of its own.
 		return "file:/" + rand.Text() + "?vfs=memdb" + settings, nil
@@ -185,34 +209,4 @@ func (db *database) seed(ctx context.Context, driver, dsn string, set *run.Set) 
 		return fmt.Errorf("database.seed_file leaves a transaction open; end it with COMMIT: %w", err)
 	}
 	return nil
-}
-
-// mysqlName turns a mysql:// URL into the form that go-sql-driver reads.
-func mysqlName(source string) (string, error) {
-	u, err := url.Parse(source)
-	if err != nil {
-		return "", errBadURL()
-	}
-	query := u.Query()
-	address := "tcp(" + net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306")) + ")"
-	if socket := query.Get("socket"); socket != "" {
-		address = "unix(" + socket + ")"
-	}
-	tls := "true"
-	switch mode := strings.ToLower(cmp.Or(query.Get("ssl-mode"), query.Get("sslmode"), "preferred")); mode {
-	case "disabled":
-		tls = "false"
-	case "preferred":
-		tls = mode
-	case "required":
-		tls = "skip-verify" // as in MySQL's own clients
-	}
-	for _, key := range []string{"socket", "ssl-mode", "sslmode"} {
-		query.Del(key)
-	}
-	query.Set("tls", cmp.Or(query.Get("tls"), tls))
-	// An UPDATE counts the rows that it matched, as on the other databases.
-	query.Set("clientFoundRows", cmp.Or(query.Get("clientFoundRows"), "true"))
-	password, _ := u.User.Password()
-	return u.User.Username() + ":" + password + "@" + address + cmp.Or(u.EscapedPath(), "/") + "?" + query.Encode(), nil
 }

@@ -1,7 +1,6 @@
 package sqltool
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 
@@ -53,8 +52,7 @@ func (t *tool) postgresPlaceholder(number int, p sqlscan.Placeholder, typ spec.T
 // The statement has not run, so the call can be tried again.
 func (t *tool) learnType(err error) bool {
 	const indeterminateDatatype = "42P18"
-	var fault interface{ SQLState() string }
-	if !errors.As(err, &fault) || fault.SQLState() != indeterminateDatatype {
+	if sqlState(err) != indeterminateDatatype {
 		return false
 	}
 	_, after, _ := strings.Cut(err.Error(), "$")
@@ -67,15 +65,29 @@ func (t *tool) learnType(err error) bool {
 	return true
 }
 
-// isOldPlan reports whether err is PostgreSQL refusing a statement that the driver
-// prepared before its table changed. Nothing has run, and the driver now forgets it.
+// isOldPlan reports whether PostgreSQL refused a statement because its columns have changed
+// since the driver cached them. The statement has not run, and the driver drops what it cached.
 func isOldPlan(err error) bool {
-	const featureNotSupported = "0A000"
-	fault, ok := errors.AsType[interface {
-		error
-		SQLState() string
-	}](err)
-	return ok && fault.SQLState() == featureNotSupported && strings.Contains(fault.Error(), "cached plan")
+	const featureNotSupported, protocolViolation = "0A000", "08P01"
+	state := sqlState(err)
+	return state == featureNotSupported && strings.Contains(err.Error(), "cached plan") ||
+		state == protocolViolation && strings.Contains(err.Error(), "result formats")
+}
+
+// withUnnamedStatements stops pgx from preparing named statements, unless the DSN chooses
+// a mode itself. Behind PgBouncer in transaction mode, the next call may reach a server
+// connection that does not have the statement.
+func withUnnamedStatements(dsn string) string {
+	const key = "default_query_exec_mode"
+	const option = key + "=cache_describe"
+	switch {
+	case strings.Contains(dsn, key):
+		return dsn
+	case !strings.HasPrefix(dsn, "postgres://") && !strings.HasPrefix(dsn, "postgresql://"):
+		return option + " " + dsn
+	}
+	address, query, _ := strings.Cut(dsn, "?")
+	return address + "?" + strings.TrimSuffix(option+"&"+query, "&")
 }
 
 // postgresValue sends every argument as text, which the server converts to the placeholder's type.

@@ -48,7 +48,7 @@ func (t *tool) stream(ctx context.Context, s *session, query string, values []an
 	if err != nil {
 		return nil, nil, err
 	}
-	columns, err := describe(rows, t.db.Dialect, isJSON)
+	columns, err := t.db.describe(rows, isJSON)
 	if err != nil {
 		return nil, nil, errors.Join(err, rows.Close())
 	}

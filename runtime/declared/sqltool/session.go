@@ -32,6 +32,9 @@ type session struct {
 	interrupted bool
 	// discard is true if the connection must not be used again.
 	discard bool
+	// generation is that of the SQLite file when the session began.
+	generation int
+	mayWrite   bool
 }
 
 // thread is a connection as a MySQL server knows it.
@@ -51,14 +54,15 @@ func (t *thread) isMariaDB() bool { return strings.Contains(t.version, "MariaDB"
 func (db *database) session(parent context.Context) (*session, error) {
 	ctx, cancel := context.WithTimeout(parent, db.ConnectTimeout)
 	defer cancel()
+	generation := db.file.refresh(db.pool)
 	conn, err := db.pool.Conn(ctx)
 	switch {
 	case err == nil:
-		return &session{executor: conn, db: db, conn: conn}, nil
+		return &session{executor: conn, db: db, conn: conn, generation: generation}, nil
 	case parent.Err() != nil:
 		return nil, context.Cause(parent)
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("no connection to the database was to be had within %v", db.ConnectTimeout)
+		return nil, fmt.Errorf("no connection to the database became available within %v", db.ConnectTimeout)
 	}
 	return nil, fmt.Errorf("cannot connect to the database: %w", err)
 }
@@ -71,6 +75,10 @@ func (s *session) prepare(ctx context.Context, t *tool) (err error) {
 			return err
 		}
 	}
+	if s.db.Dialect == spec.Postgres && t.Rows {
+		s.db.arrayTypes.refresh(ctx, s.conn)
+	}
+	s.mayWrite = !t.Query && !t.readOnly
 	switch {
 	case !t.readOnly, s.db.Dialect == spec.Athena:
 		return nil
@@ -106,13 +114,18 @@ func (s *session) close() {
 	case s.undo != "":
 		_, err = s.conn.ExecContext(ctx, s.undo)
 	}
-	if err != nil || s.discard || s.interrupted && s.db.Dialect != spec.SQLite {
-		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // the way to drop a connection
-	}
-	s.conn.Close()
+	s.discard = s.discard || err != nil || s.interrupted && s.db.Dialect != spec.SQLite
+	s.db.file.release(s)
 	if s.interrupted && s.thread.id != 0 {
 		s.db.kill(ctx, s.thread)
 	}
+}
+
+func (s *session) release() {
+	if s.discard {
+		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // database/sql closes a connection that returns this
+	}
+	s.conn.Close()
 }
 
 // kill stops a MySQL query, which runs on after its connection has closed. The

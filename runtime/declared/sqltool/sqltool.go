@@ -3,13 +3,16 @@
 package sqltool
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcpgen/mcpgen/internal/shared/sqlscan"
 	"github.com/mcpgen/mcpgen/runtime/declared"
@@ -19,26 +22,20 @@ import (
 
 // Open is the [declared.Kind] of SQL tools. Only generated code uses it.
 func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *run.Set) error {
-	db := &database{Database: config.Database, pool: opts.DB, maxRows: opts.MaxRows}
-	if db.pool == nil {
-		if err := db.connect(ctx, opts, set); err != nil {
+	db := newDatabase(config.Database, opts)
+	if err := db.connect(ctx, opts, set); err != nil {
+		if db.pool == nil || ctx.Err() != nil || !isOutage(err) {
 			return err
 		}
+		slog.WarnContext(ctx, "the database is unavailable, so SQL tools will fail until it is back", "error", err)
 	}
 	for _, declaration := range config.Tools {
 		if declaration.SQL == "" {
 			continue
 		}
-		statement, err := sqlscan.Scan(db.Dialect, declaration.SQL)
+		t, err := db.newTool(declaration)
 		if err != nil {
-			return fmt.Errorf("tool %q: %w", declaration.Name, err)
-		}
-		t := &tool{
-			db: db, Statement: statement, readOnly: declaration.ReadOnly,
-			declared: declaration.Params, params: map[string]int{},
-		}
-		for i, p := range declaration.Params {
-			t.params[p.Name] = i
+			return err
 		}
 		set.Funcs[declaration.Name] = t.call
 	}
@@ -49,7 +46,29 @@ type database struct {
 	spec.Database
 	pool        *sql.DB
 	maxRows     int
+	file        sqliteFile
 	jsonColumns jsonColumns
+	arrayTypes  arrayTypes
+}
+
+func newDatabase(config spec.Database, opts declared.Options) *database {
+	// A config always sets these, but a caller of Connect need not.
+	config.QueryTimeout = cmp.Or(config.QueryTimeout, 30*time.Second)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 30*time.Second)
+	config.MaxConnections = cmp.Or(config.MaxConnections, 10)
+	return &database{Database: config, pool: opts.DB, maxRows: opts.MaxRows}
+}
+
+func (db *database) newTool(declaration spec.Tool) (*tool, error) {
+	statement, err := sqlscan.Scan(db.Dialect, declaration.SQL)
+	if err != nil {
+		return nil, fmt.Errorf("tool %q: %w", declaration.Name, err)
+	}
+	t := &tool{db: db, Statement: statement, readOnly: declaration.ReadOnly, declared: declaration.Params, params: map[string]int{}}
+	for i, p := range declaration.Params {
+		t.params[p.Name] = i
+	}
+	return t, nil
 }
 
 type tool struct {
@@ -69,7 +88,8 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	}
 	for retries := len(t.Placeholders) + t.db.MaxConnections; ; retries-- {
 		result, err := t.attempt(ctx, in)
-		if _, stale := errors.AsType[staleError](err); retries == 0 || !stale && !t.learnType(err) && !isOldPlan(err) {
+		_, stale := errors.AsType[staleError](err)
+		if retries == 0 || !stale && !t.learnType(err) && !isOldPlan(err) {
 			return result, err
 		}
 	}
@@ -94,7 +114,8 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 	defer cancel()
 
 	var result run.Result
-	switch err = s.prepare(ctx, t); {
+	err = s.prepare(ctx, t)
+	switch {
 	case err != nil:
 		err = staleError{err}
 	case t.Rows:
@@ -103,7 +124,11 @@ func (t *tool) attempt(parent context.Context, in run.Input) (run.Result, error)
 		result, err = t.execute(ctx, s, query, values)
 	}
 	s.interrupted = ctx.Err() != nil
-	if err != nil && s.interrupted {
+	switch {
+	case err == nil:
+	case t.db.Dialect == spec.SQLite && isLocked(err):
+		err = errors.New("the database is locked by another connection, which did not finish in time; try again later")
+	case s.interrupted:
 		err = context.Cause(ctx)
 	}
 	return result, err
