@@ -115,7 +115,7 @@ func (b *builder) object(t *model.Type, discriminator jsontree.Member) *jsontree
 	for _, field := range t.Body.Fields {
 		property := b.field(field, field.Type)
 		if b.use == forInput && field.Header != "" {
-			property.Set("x-mcp-header", jsontree.NewString(field.Header))
+			markHeader(property, field)
 		}
 		properties = append(properties, jsontree.Member{Key: field.Name, Value: property})
 		if field.Required && (b.use != forOutput || !field.BehindPointer()) {

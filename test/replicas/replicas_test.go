@@ -1,6 +1,6 @@
 //go:build external && unix
 
-// Package replicas tests two servers behind nginx.
+// Package replicas tests servers behind nginx.
 package replicas
 
 import (
@@ -45,8 +45,6 @@ http {
 	uwsgi_temp_path temp;
 	scgi_temp_path temp;
 	upstream replicas {
-		server %s;
-		server %s;
 		%s
 	}
 	server {
@@ -87,18 +85,24 @@ func (r replica) stop(t *testing.T) {
 // startNginx returns the URL of a proxy that sends requests to a and b in turn.
 func startNginx(t *testing.T, a, b replica, keepAlive bool) string {
 	t.Helper()
+	upstream, location := "server "+a.Address+"; server "+b.Address+";", ""
+	if keepAlive {
+		upstream, location = upstream+" keepalive 16;", `proxy_set_header Connection "";`
+	}
+	return runNginx(t, upstream, location)
+}
+
+// runNginx starts nginx with these directives in its upstream and location blocks, and returns its URL.
+func runNginx(t *testing.T, upstream, location string) string {
+	t.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	address := free.Addr().String()
 	free.Close()
-	upstream, location := "", ""
-	if keepAlive {
-		upstream, location = "keepalive 16;", `proxy_set_header Connection "";`
-	}
 	dir := t.TempDir()
-	config := fmt.Sprintf(nginxConfig, a.Address, b.Address, upstream, address, location)
+	config := fmt.Sprintf(nginxConfig, upstream, address, location)
 	testenv.Write(t, dir, map[string]string{"nginx.conf": config})
 
 	program, err := exec.LookPath("nginx")
