@@ -72,7 +72,7 @@ func (l *loader) checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 
 	inBody := func(p spec.Param) bool { return safeurl.PlaceOf(tool, &p) == spec.InBody }
 	hasBody := slices.ContainsFunc(tool.Params, inBody)
-	if hasBody && tool.Body == "" && isLabelledAsForm(slices.Concat(l.Spec.Backend.Headers, tool.Headers)) {
+	if hasBody && tool.Body == "" && l.isLabelledAsForm(tool) {
 		t.Warnf(t.posOf("method"), "tool %q sends JSON, but its Content-Type header says that it is a form; "+
 			"to send a form, add body = \"form\" to the tool", tool.Name)
 	}
@@ -82,9 +82,9 @@ func (l *loader) checkHTTP(t *table, tool *spec.Tool, args *arguments) {
 	}
 }
 
-// isLabelledAsForm reports whether the last Content-Type among the headers is that of a form.
-func isLabelledAsForm(headers []spec.Pair) (isForm bool) {
-	for _, header := range headers {
+// isLabelledAsForm reports whether the fixed Content-Type of a tool's requests is that of a form.
+func (l *loader) isLabelledAsForm(tool *spec.Tool) (isForm bool) {
+	for _, header := range slices.Concat(l.Spec.Backend.Headers, tool.Headers) {
 		if strings.EqualFold(header.Name, "Content-Type") {
 			isForm = strings.Contains(strings.ToLower(header.Value.Text), "x-www-form-urlencoded")
 		}

@@ -87,7 +87,7 @@ func (l *loader) checkKind(t *table, tool *spec.Tool, args *arguments) {
 	case keys[0] == "sql":
 		l.checkSQL(t, tool, args)
 	case keys[0] == "script":
-		checkScript(t, tool)
+		l.checkScript(t, tool)
 	default:
 		l.checkHTTP(t, tool, args)
 	}
@@ -98,12 +98,17 @@ func (l *loader) checkKind(t *table, tool *spec.Tool, args *arguments) {
 	}
 }
 
-func checkScript(t *table, tool *spec.Tool) {
+func (l *loader) checkScript(t *table, tool *spec.Tool) {
 	if t.required("script") == "" {
 		return
 	}
 	if _, err := jsbody.Parse(tool.Script); err != nil {
 		t.Errorf(t.within(t.node.byKey["script"], err.Offset), "syntax error in the script: %s", err.Message)
+	}
+	// The methods post, put and patch are the ones that send a body.
+	if l.isLabelledAsForm(tool) && strings.Contains(tool.Script, "api.p") && !strings.Contains(tool.Script, "body:") {
+		t.Warnf(t.posOf("script"), "tool %q sends JSON, but its Content-Type header says that it is a form; "+
+			`to send a form, pass {body: "form"} as the request's third argument`, tool.Name)
 	}
 }
 

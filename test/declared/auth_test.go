@@ -29,7 +29,8 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 		{`type = "bearer", token = "${KEY}"`, "/v1/a?key=given", "Authorization", "Bearer " + secret},
 		{`type = "bearer", token = "` + secret + `"`, "/v1/a?key=given", "Authorization", "Bearer " + secret},
 		{`type = "bearer", token = "${UNSET}", required = false`, "/v1/a?key=given", "Authorization", ""},
-		{`type = "basic", username = "reader", password = "${KEY}"`, "/v1/a?key=given", "Authorization", "Basic cmVhZGVyOnMzY3ImdC92YWx1ZQ=="},
+		{`type = "basic", username = "reader", password = "${KEY}"`, "/v1/a?key=given", "Authorization",
+			"Basic cmVhZGVyOnMzY3ImdC92YWx1ZQ=="},
 	} {
 		m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
 			http.Error(w, fmt.Sprint(r.RequestURI, r.Header), http.StatusForbidden)
@@ -38,7 +39,8 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 			httpTool("GET", "/a", `name = "key"`), withSecret())
 		echoed := s.call(t, "t", `{"key":"given"}`)
 		got := m.take()[0]
-		if got.line != "GET "+c.target || got.header.Get(c.header) != c.value || got.header.Get("User-Agent") != "agent/1" || got.header.Get("X-Team") != "store" {
+		if got.line != "GET "+c.target || got.header.Get(c.header) != c.value ||
+			got.header.Get("User-Agent") != "agent/1" || got.header.Get("X-Team") != "store" {
 			t.Errorf("%s: the backend got %v", c.auth, got)
 		}
 		m.Close()
@@ -126,11 +128,13 @@ func TestClientCredentials(t *testing.T) {
 }
 
 func TestEscapedSecretsAreNotShown(t *testing.T) {
-	for _, echo := range []string{`s3cr\u0026t/value`, `s3cr&t\/value`, `s3cr&amp;t&#x2F;value`, `s3cr%26t%2fvalue`, `s3cr%26t/value`} {
+	for _, echo := range []string{`s3cr\u0026t/value`, `s3cr&t\/value`, `s3cr&amp;t&#x2F;value`, `s3cr%26t%2fvalue`,
+		`s3cr%26t/value`} {
 		m := newMock(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
 			http.Error(w, "bad key "+echo+".", http.StatusForbidden)
 		})
-		serve(t, m.backend(`auth = { type = "api_key", headers.Authorization = "Token `+secret+`" }`)+httpTool("GET", "/a"), declared.Options{}).
+		serve(t, m.backend(`auth = { type = "api_key", headers.Authorization = "Token `+secret+`" }`)+httpTool("GET", "/a"),
+			declared.Options{}).
 			fails(t, "t", `{}`, "bad key [redacted].")
 	}
 }

@@ -52,7 +52,8 @@ func compareForms(t *testing.T, served, compiled *server, listed int, calls [][2
 
 func TestExampleInBothForms(t *testing.T) {
 	served := start(t, mcpserve(t, "examples/declared/tools.toml"))
-	served.want(t, "find_parts", `{"name":"bolt"}`, `[{"id":1,"name":"Hex bolt M6","category":"fastener","price":0.12,"stock":340}]`)
+	served.want(t, "find_parts", `{"name":"bolt"}`,
+		`[{"id":1,"name":"Hex bolt M6","category":"fastener","price":0.12,"stock":340}]`)
 	compiled := start(t, testenv.Command(t, t.TempDir(), testenv.Build(t, testenv.Root(), "./examples/declared")))
 	compareForms(t, served, compiled, 7, [][2]string{
 		{"find_parts", `{}`}, {"find_parts", `{"category":"SEAL","limit":"1"}`}, {"find_parts", `{"limit":0,"nme":"a"}`},
@@ -61,11 +62,18 @@ func TestExampleInBothForms(t *testing.T) {
 	served.want(t, "get_stock", `{"ids":6}`, `[{"id":6,"name":"Shaft seal 20 mm","stock":4}]`)
 }
 
+// requestKeys declares a tool with every key that shapes a request.
+var requestKeys = tool("keys",
+	"method = 'PUT'\npath = '/{ID}'\nbody = 'form'\nheaders.X-A = 'b'\ntitle = 'Keys'\ngroup = 'all'\ntimeout = '1m'",
+	`name = "id", wire_name = "ID", encode_slash = true`, `name = "tags", type = "array", in = "query", explode = true`,
+	`name = "trace", in = "header"`, withSchema("tree", treeSchema))
+
 func TestEveryKindInBothForms(t *testing.T) {
 	m := newItems(t)
 	dir := testenv.Module(t, map[string]string{
-		"tools.toml": header + m.backend(`auth = { type = "bearer", token = "${KEY}" }`) + everything,
-		"main.go":    testenv.Read(t, filepath.Join(testenv.Root(), "examples", "declared", "main.go")) + "\nvar spec, options, io int\n",
+		"tools.toml": header + m.backend(`auth = { type = "bearer", token = "${KEY}" }`) + everything + requestKeys,
+		"main.go": testenv.Read(t, filepath.Join(testenv.Root(), "examples", "declared",
+			"main.go")) + "\nvar spec, options, io int\n",
 	})
 	t.Setenv("KEY", secret)
 	testenv.Go(t, dir, "generate")
@@ -73,10 +81,15 @@ func TestEveryKindInBothForms(t *testing.T) {
 	if generated := testenv.Read(t, filepath.Join(dir, "main_mcp.gen.go")); strings.Contains(generated, "s3cr") {
 		t.Error("the secret is in the generated file")
 	}
-	compareForms(t, start(t, mcpserve(t, filepath.Join(dir, "tools.toml"))), start(t, testenv.Command(t, t.TempDir(), testenv.Build(t, dir, "."))), 9, [][2]string{
-		{"rows", `{}`}, {"rows", `{"n":-1}`}, {"object", `{"tags":["é"]}`}, {"object", `{"tags":["1"]}`}, {"request", `{"id":"b"}`}, {"request", `{}`},
-	})
-	m.want(t, "GET /v1/%C3%A9", "GET /v1/b", "GET /v1/%C3%A9", "GET /v1/b")
+	compareForms(t, start(t, mcpserve(t, filepath.Join(dir, "tools.toml"))),
+		start(t, testenv.Command(t, t.TempDir(), testenv.Build(t, dir, "."))), 10, [][2]string{
+			{"rows", `{}`}, {"rows", `{"n":-1}`}, {"object", `{"tags":["é"]}`}, {"object", `{"tags":["1"]}`}, {"request",
+				`{"id":"b"}`}, {"request", `{}`},
+			{"keys", `{"id":"a/b","tags":["x","y"],"trace":"1","tree":{"name":"a"}}`},
+			{"keys", `{"id":"a","tree":{"name":"a","children":[{"name":"b\u00a0"},{"age":1}]}}`},
+		})
+	sent := []string{"GET /v1/%C3%A9", "GET /v1/b", "PUT /v1/a%2Fb?tags=x&tags=y tree=%7B%22name%22%3A%22a%22%7D"}
+	m.want(t, append(sent, sent...)...)
 
 	// A secret that is written out is served, but not compiled.
 	testenv.Write(t, dir, map[string]string{"tools.toml": header + m.backend(`auth = { type = "bearer", token = "literal" }`) + everything})

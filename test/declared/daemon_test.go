@@ -97,10 +97,12 @@ func (d *daemon) start(t *testing.T, cmd *exec.Cmd, quit syscall.Signal, driver,
 func startPostgres(t *testing.T) (d *daemon, url string, start func()) {
 	const bin = "/usr/lib/postgresql/*/bin/"
 	d = newDaemon(t, "postgres")
-	testenv.Output(t, d.command(bin+"initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"))
+	testenv.Output(t, d.command(bin+"initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale",
+		"--no-sync"))
 	url = "postgres://postgres@127.0.0.1:" + d.port + "/postgres"
 	start = func() {
-		d.start(t, d.command(bin+"postgres", "-D", "data", "-h", "127.0.0.1", "-p", d.port, "-k", "", "-F", "-c", "timezone=Asia/Tokyo"),
+		d.start(t, d.command(bin+"postgres", "-D", "data", "-h", "127.0.0.1", "-p", d.port, "-k", "", "-F", "-c",
+			"timezone=Asia/Tokyo"),
 			syscall.SIGINT, "pgx", url)
 	}
 	start()
@@ -110,8 +112,10 @@ func startPostgres(t *testing.T) (d *daemon, url string, start func()) {
 // startMariaDB returns the server's address, and a DSN for its root account.
 func startMariaDB(t *testing.T) (address, dsn string) {
 	d := newDaemon(t, "mysql")
-	common := []string{"--no-defaults", "--datadir=" + filepath.Join(d.dir, "data"), "--innodb-log-file-size=8M", "--innodb-flush-method=nosync"}
-	testenv.Output(t, d.command("/usr/bin/mariadb-install-db", append(common, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve")...))
+	common := []string{"--no-defaults", "--datadir=" + filepath.Join(d.dir, "data"), "--innodb-log-file-size=8M",
+		"--innodb-flush-method=nosync"}
+	testenv.Output(t, d.command("/usr/bin/mariadb-install-db",
+		append(common, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve")...))
 	address = "127.0.0.1:" + d.port
 	dsn = fmt.Sprintf("root@tcp(%s)/", address)
 	d.start(t, d.command("/usr/sbin/mariadbd", append(common, "--bind-address=127.0.0.1", "--port="+d.port,

@@ -35,7 +35,8 @@ func newMock(t *testing.T, handler func(w http.ResponseWriter, r *http.Request, 
 		body, _ := io.ReadAll(r.Body)
 		m.mu.Lock()
 		n := len(m.seen)
-		m.seen = append(m.seen, request{strings.TrimSpace(r.Method + " " + r.RequestURI + " " + string(body)), r.Header, time.Now()})
+		m.seen = append(m.seen, request{strings.TrimSpace(r.Method + " " + r.RequestURI + " " + string(body)), r.Header,
+			time.Now()})
 		m.mu.Unlock()
 		if handler != nil {
 			handler(w, r, n)
@@ -84,7 +85,8 @@ func TestPathValues(t *testing.T) {
 	s.fails(t, "t", `{}`, "$.id: is required")
 	m.want(t)
 
-	s = serve(t, m.backend("")+httpTool("GET", "files/{name}?raw=1", `name = "name", allow_slash = true`, `name = "page", type = "integer", default = 2`,
+	s = serve(t, m.backend("")+httpTool("GET", "files/{name}?raw=1", `name = "name", allow_slash = true`,
+		`name = "page", type = "integer", default = 2`,
 		`name = "tags", type = "array", items = {}`, `name = "absent"`), declared.Options{})
 	s.want(t, "t", `{"name":"a/b.txt","tags":["x&y","z"]}`, `null`)
 	m.want(t, "GET /v1/files/a/b.txt?raw=1&page=2&tags=x%26y%2Cz")
@@ -95,7 +97,8 @@ func TestWhereAValueIsSentAgreesWithItsCap(t *testing.T) {
 	m := newMock(t, nil)
 	long := strings.Repeat("x", 257)
 	for _, method := range []string{"GET", "HEAD", "DELETE", "OPTIONS", "POST", "PUT", "PATCH"} {
-		s := serve(t, m.backend("")+httpTool(method, "/{p}", `name = "p"`, `name = "v"`, `name = "wide", max_length = 1000`), declared.Options{})
+		s := serve(t, m.backend("")+httpTool(method, "/{p}", `name = "p"`, `name = "v"`,
+			`name = "wide", max_length = 1000`), declared.Options{})
 		s.want(t, "t", `{"p":"a","v":"marker"}`, `null`)
 		line := m.take()[0].line
 		inURL, inBody := line == method+" /v1/a?v=marker", line == method+` /v1/a {"v":"marker"}`
@@ -109,20 +112,23 @@ func TestWhereAValueIsSentAgreesWithItsCap(t *testing.T) {
 		s.want(t, "t", `{"p":"a","v":"`+long[1:]+`","wide":"`+long+`"}`, `null`)
 		m.take()
 	}
-	serve(t, m.backend("")+tool("t", `script = "return args.v.length"`, `name = "v"`), declared.Options{}).want(t, "t", `{"v":"`+long+`"}`, "257")
+	serve(t, m.backend("")+tool("t", `script = "return args.v.length"`, `name = "v"`), declared.Options{}).want(t, "t",
+		`{"v":"`+long+`"}`, "257")
 }
 
 func TestBodies(t *testing.T) {
 	m := newMock(t, nil)
 	text := strings.Repeat("é", 10_000)
-	s := serve(t, m.backend("")+httpTool("POST", "/issues/{id}/comments", `name = "id", type = "integer"`, `name = "text"`), declared.Options{})
+	s := serve(t, m.backend("")+httpTool("POST", "/issues/{id}/comments", `name = "id", type = "integer"`, `name = "text"`),
+		declared.Options{})
 	s.want(t, "t", `{"id":7,"text":"`+text+`"}`, `null`)
 	s.want(t, "t", `{"id":7}`, `null`)
 	m.want(t, `POST /v1/issues/7/comments {"text":"`+text+`"}`, "POST /v1/issues/7/comments")
 
 	serve(t, m.backend("")+httpTool("PUT", "/a", `name = "body", type = "object"`), declared.Options{}).
 		want(t, "t", `{"body":{"z":[1.50, null],"a":9007199254740995}}`, `null`)
-	serve(t, m.backend("")+httpTool("PUT", "/a", `name = "body"`, `name = "draft", type = "boolean", default = true`), declared.Options{}).
+	serve(t, m.backend("")+httpTool("PUT", "/a", `name = "body"`, `name = "draft", type = "boolean", default = true`),
+		declared.Options{}).
 		want(t, "t", `{"body":"text"}`, `null`)
 	m.want(t, `PUT /v1/a {"z":[1.50,null],"a":9007199254740995}`, `PUT /v1/a {"body":"text","draft":true}`)
 }
@@ -200,7 +206,8 @@ func TestStalledAndEndlessBackends(t *testing.T) {
 
 func TestBaseURLs(t *testing.T) {
 	shared, own, override := newMock(t, nil), newMock(t, nil), newMock(t, nil)
-	config := shared.backend("") + httpTool("GET", "/a") + tool("own", fmt.Sprintf("method = 'GET'\npath = '/b'\nbase_url = '%s/v2'", own.URL))
+	config := shared.backend("") + httpTool("GET", "/a") + tool("own",
+		fmt.Sprintf("method = 'GET'\npath = '/b'\nbase_url = '%s/v2'", own.URL))
 	s := serve(t, config, declared.Options{})
 	s.want(t, "t", `{}`, `null`)
 	s.want(t, "own", `{}`, `null`)
@@ -219,7 +226,8 @@ func TestTheLargestLimitsAreNoLimits(t *testing.T) {
 	const most = math.MaxInt
 	s := serve(t, "database = { type = 'sqlite', file_path = ':memory:' }\n"+newItems(t).backend("")+httpTool("GET", "/a")+
 		tool("script", `script = "return await api.get('/a')"`)+tool("sql", "sql = 'SELECT 1 AS n'"),
-		declared.Options{MaxRows: most, MaxResponseBytes: most, MaxScriptCalls: most, MaxScriptBytes: most, ScriptTimeout: math.MaxInt64})
+		declared.Options{MaxRows: most, MaxResponseBytes: most, MaxScriptCalls: most, MaxScriptBytes: most,
+			ScriptTimeout: math.MaxInt64})
 	s.want(t, "t", `{}`, `{"items":[1,2]}`)
 	s.want(t, "script", `{}`, `{"items":[1,2]}`)
 	s.want(t, "sql", `{}`, `[{"n":1}]`)
@@ -232,6 +240,7 @@ func TestHeadersThatTheTransportOwns(t *testing.T) {
 		fmt.Fprintf(compressed, "[%q]", r.Host)
 		compressed.Close()
 	})
-	serve(t, m.backend(`http.default_headers = { host = "api.example", accept-encoding = "gzip, br" }`)+httpTool("GET", "/a"), declared.Options{}).
+	serve(t, m.backend(`http.default_headers = { host = "api.example", accept-encoding = "gzip, br" }`)+httpTool("GET",
+		"/a"), declared.Options{}).
 		want(t, "t", `{}`, `["api.example"]`)
 }

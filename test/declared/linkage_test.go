@@ -11,9 +11,10 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 	const sqlite, pgx, mysql, goja, oauth, toml = "modernc.org/sqlite", "jackc/pgx", "go-sql-driver", "dop251/goja", "x/oauth2", "go-toml"
 	const validator = "santhosh-tekuri"
 	for pkg, c := range map[string]struct{ has, lacks []string }{
-		"./cmd/mcpserve":              {has: []string{sqlite, pgx, mysql, goja, oauth, toml}},
-		"./cmd/mcpgen":                {lacks: []string{sqlite, pgx, mysql, goja + "\n"}}, // only its parser
-		"./examples/declared":         {has: []string{"declared/sqltool"}, lacks: []string{pgx, mysql, goja, oauth, toml, validator}},
+		"./cmd/mcpserve": {has: []string{sqlite, pgx, mysql, goja, oauth, toml}},
+		"./cmd/mcpgen":   {lacks: []string{sqlite, pgx, mysql, goja + "\n"}}, // only its parser
+		"./examples/declared": {has: []string{"declared/sqltool"},
+			lacks: []string{pgx, mysql, goja, oauth, toml, validator}},
 		"./runtime/declared/httptool": {has: []string{oauth}, lacks: []string{sqlite, goja, toml, validator}},
 		"./runtime":                   {lacks: []string{"runtime/declared", "database/sql", goja, oauth, toml}},
 	} {

@@ -37,7 +37,8 @@ func TestToolkitConfigsAnswerAsSQLite3Does(t *testing.T) {
 			dir := t.TempDir()
 			database := filepath.Join(dir, "data.db")
 			if setup == "" {
-				testenv.Write(t, dir, map[string]string{"data.db": testenv.Read(t, testenv.Data(t, "pmcp", "chinook", "chinook.db"))})
+				testenv.Write(t, dir, map[string]string{"data.db": testenv.Read(t,
+					testenv.Data(t, "pmcp", "chinook", "chinook.db"))})
 			}
 			sqlite3(t, database, setup)
 			s := openToolkit(t, path, declared.Options{Database: database})

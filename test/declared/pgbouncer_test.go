@@ -27,7 +27,8 @@ default_pool_size = 3
 `, postgres.port, d.port)
 	// Since 1.21, PgBouncer can track prepared statements, which would hide the failure that is tested for.
 	var major, minor int
-	if _, err := fmt.Sscanf(testenv.Output(t, d.command("/usr/sbin/pgbouncer", "--version")), "PgBouncer %d.%d", &major, &minor); err != nil {
+	if _, err := fmt.Sscanf(testenv.Output(t, d.command("/usr/sbin/pgbouncer", "--version")), "PgBouncer %d.%d", &major,
+		&minor); err != nil {
 		t.Fatal(err)
 	}
 	if major > 1 || minor >= 21 {

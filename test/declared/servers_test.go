@@ -46,7 +46,8 @@ func TestPostgreSQL(t *testing.T) {
 	e.settles(t, "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'SELECT pg_sleep%'")
 	const uuid = `"123e4567-e89b-12d3-a456-426614174000"`
 	e.run(t, []sqlCase{
-		{"types", sqlTool("SELECT * FROM kinds"), `{}`, `[{"u":` + uuid + `,"d":2.25,"i":7,"b":"aGk=","j":{"a":[1]},"f":0.1,"day":"2030-01-02","tags":["a","b"]}]`},
+		{"types", sqlTool("SELECT * FROM kinds"), `{}`,
+			`[{"u":` + uuid + `,"d":2.25,"i":7,"b":"aGk=","j":{"a":[1]},"f":0.1,"day":"2030-01-02","tags":["a","b"]}]`},
 		{"no placeholder", sqlTool("SELECT i::int::text AS a, $$ :a $$ AS b FROM kinds"), `{}`, `[{"a":"7","b":" :a "}]`},
 		{"exact decimals", sqlTool("SELECT :x AS x, 'NaN'::numeric AS n, '-infinity'::float8 AS f", `name = "x", type = "number"`),
 			`{"x":12345678901234567890.000000001}`, `[{"x":12345678901234567890.000000001,"n":"NaN","f":"-Infinity"}]`},
@@ -59,7 +60,8 @@ func TestPostgreSQL(t *testing.T) {
 			`name = "u"`, `name = "day"`, `name = "us", type = "array", items = {}`), `{"u":` + uuid + `,"day":"2030-01-02","us":[` + uuid + `]}`, `[{"i":7}]`},
 		{"arguments of functions", sqlTool("SELECT concat('%', :s, :s) AS a, day + :n AS b, substr('abc', :n) AS c FROM kinds",
 			`name = "s"`, `name = "n", type = "integer"`), `{"s":"x","n":2}`, `[{"a":"%xx","b":"2030-01-04","c":"bc"}]`},
-		{"JSON casts", sqlTool("SELECT CAST(:v AS jsonb) AS a, :v::jsonb[] AS b", `name = "v", type = "array"`), `{"v":[1]}`, `[{"a":[1],"b":[1]}]`},
+		{"JSON casts", sqlTool("SELECT CAST(:v AS jsonb) AS a, :v::jsonb[] AS b", `name = "v", type = "array"`),
+			`{"v":[1]}`, `[{"a":[1],"b":[1]}]`},
 		{"array and JSON arguments", sqlTool("SELECT :v::jsonb AS v FROM kinds WHERE tags && :v AND j @> :o",
 			`name = "v", type = "array"`, `name = "o", type = "object"`), `{"v":["b"],"o":{"a":[1]}}`, `[{"v":["b"]}]`},
 	})
@@ -147,10 +149,12 @@ func TestMariaDB(t *testing.T) {
 		`"flags":257,"big":18446744073709551615,"padded":0.5,"at":"2030-01-02T03:04:05","day":"2030-01-02"}]`
 	e.run(t, []sqlCase{
 		{"types in the text protocol", sqlTool("SELECT * FROM kinds"), `{}`, row},
-		{"types in the binary protocol", sqlTool("SELECT * FROM kinds WHERE i = :i", `name = "i", type = "integer"`), `{"i":7}`, row},
+		{"types in the binary protocol", sqlTool("SELECT * FROM kinds WHERE i = :i", `name = "i", type = "integer"`),
+			`{"i":7}`, row},
 		{"JSON", sqlTool("SELECT JSON_UNQUOTE(JSON_EXTRACT(j, '$.b')) AS t, JSON_VALUE(j, '$.a[0]') AS v, k.j AS doc, JSON_OBJECT('i', i) AS o FROM kinds k"), `{}`,
 			`[{"t":"text","v":"1","doc":{"a":[1],"b":"text"},"o":{"i":7}}]`},
-		{"exact decimals", sqlTool("SELECT CAST(:x AS decimal(30,2)) AS x", `name = "x", type = "number"`), `{"x":12345678901234567890.01}`, `[{"x":12345678901234567890.01}]`},
+		{"exact decimals", sqlTool("SELECT CAST(:x AS decimal(30,2)) AS x", `name = "x", type = "number"`),
+			`{"x":12345678901234567890.01}`, `[{"x":12345678901234567890.01}]`},
 		{"decimal arithmetic", sqlTool("SELECT 0.2 + :x AS a, 1234567890123456.01 + :x AS b, 1234567890123456.01 + :n AS c, :long + 1 AS d, :tiny AS e LIMIT :n",
 			`name = "x", type = "number"`, `name = "n", type = "number"`, `name = "long", type = "number"`, `name = "tiny", type = "number"`),
 			`{"x":0.1,"n":2,"long":-12345678901234567890.01,"tiny":1e-300}`,
@@ -158,7 +162,8 @@ func TestMariaDB(t *testing.T) {
 	})
 	t.Run("zone of the process", func(t *testing.T) {
 		for _, source := range []string{e.source, e.source + "?parseTime=true&loc=Local"} {
-			serveElsewhere(t, "database.type = 'mysql'\n"+sqlTool("SELECT at FROM kinds"), source).want(t, "t", `{}`, `[{"at":"2030-01-02T03:04:05"}]`)
+			serveElsewhere(t, "database.type = 'mysql'\n"+sqlTool("SELECT at FROM kinds"), source).want(t, "t", `{}`,
+				`[{"at":"2030-01-02T03:04:05"}]`)
 		}
 	})
 	t.Run("read-only procedure that commits", func(t *testing.T) {
@@ -214,7 +219,8 @@ func TestMariaDB(t *testing.T) {
 		e.serve(t, "", sqlTool("SELECT 1"), declared.Options{}).fails(t, "t", `{}`, "cannot connect to the database")
 	})
 	t.Run("wrong password", func(t *testing.T) {
-		_, err := open(t, t.TempDir(), "database.type = 'mysql'\n"+sqlTool("SELECT 1"), declared.Options{Database: "mysql://reader:mistyped@" + address + "/shop"})
+		_, err := open(t, t.TempDir(), "database.type = 'mysql'\n"+sqlTool("SELECT 1"),
+			declared.Options{Database: "mysql://reader:mistyped@" + address + "/shop"})
 		if err == nil || !strings.Contains(err.Error(), "Access denied") || strings.Contains(err.Error(), "mistyped") {
 			t.Errorf("got %v", err)
 		}
@@ -224,5 +230,6 @@ func TestMariaDB(t *testing.T) {
 func TestSQLiteInAnotherZone(t *testing.T) {
 	path := t.TempDir() + "/times.db"
 	openDB(t, "sqlite", path, "CREATE TABLE t (at TIMESTAMP); INSERT INTO t VALUES ('2030-01-02 03:04:05')")
-	serveElsewhere(t, "database.type = 'sqlite'\n"+sqlTool("SELECT at FROM t"), path).want(t, "t", `{}`, `[{"at":"2030-01-02 03:04:05"}]`)
+	serveElsewhere(t, "database.type = 'sqlite'\n"+sqlTool("SELECT at FROM t"), path).want(t, "t", `{}`,
+		`[{"at":"2030-01-02 03:04:05"}]`)
 }

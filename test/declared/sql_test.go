@@ -70,26 +70,33 @@ func testSQL(t *testing.T, e engine) {
 		{"absent binds null", month, `{}`, all},
 		{"absent binds null when read-only", month + readOnly, `{}`, all},
 		{"present filters", month, `{"m":"2030-01"}`, `[{"id":1}]`},
-		{"absent integer", sqlTool("SELECT id FROM sales WHERE :n IS NULL OR id = :n ORDER BY id", `name = "n", type = "integer"`), `{}`, all},
+		{"absent integer", sqlTool("SELECT id FROM sales WHERE :n IS NULL OR id = :n ORDER BY id",
+			`name = "n", type = "integer"`), `{}`, all},
 		{"list", in, `{"ids":[1,3]}`, `[{"id":1},{"id":3}]`},
 		{"empty list", in, `{"ids":[]}`, `[]`},
 		{"absent list", in, `{}`, `[]`},
 		{"negated list", notIn, `{"ids":[1,3]}`, `[{"id":2}]`},
 		{"negated empty list", notIn, `{"ids":[]}`, all},
-		{"optional list", sqlTool("SELECT id FROM sales WHERE :ids IS NULL OR id IN (:ids) ORDER BY id", ids), `{"ids":[2]}`, `[{"id":2}]`},
-		{"list of strings", sqlTool("SELECT id FROM sales WHERE name IN(:names)", names), `{"names":["nut","a\",\"seal","\\"]}`, `[{"id":2}]`},
-		{"list of anything", sqlTool("SELECT id FROM sales WHERE id IN (:v)", `name = "v", type = "array"`), `{"v":[2,null]}`, `[{"id":2}]`},
+		{"optional list", sqlTool("SELECT id FROM sales WHERE :ids IS NULL OR id IN (:ids) ORDER BY id", ids),
+			`{"ids":[2]}`, `[{"id":2}]`},
+		{"list of strings", sqlTool("SELECT id FROM sales WHERE name IN(:names)", names),
+			`{"names":["nut","a\",\"seal","\\"]}`, `[{"id":2}]`},
+		{"list of anything", sqlTool("SELECT id FROM sales WHERE id IN (:v)", `name = "v", type = "array"`),
+			`{"v":[2,null]}`, `[{"id":2}]`},
 		{"no placeholder", sqlTool("SELECT ':a' AS a -- :a"), `{}`, `[{"a":":a"}]`},
 		{"injection", sqlTool("SELECT id FROM sales WHERE name = :n", `name = "n"`), `{"n":"x' OR '1'='1"}`, `[]`},
-		{"default", sqlTool("SELECT id FROM sales ORDER BY id LIMIT :n;", `name = "n", type = "integer", default = 1`), `{}`, `[{"id":1}]`},
+		{"default", sqlTool("SELECT id FROM sales ORDER BY id LIMIT :n;", `name = "n", type = "integer", default = 1`),
+			`{}`, `[{"id":1}]`},
 		{"boolean", sqlTool("SELECT id FROM sales WHERE paid = :p", `name = "p", type = "boolean"`), `{"p":false}`, `[{"id":2}]`},
 		{"fraction", sqlTool("SELECT id FROM sales WHERE id > :x", `name = "x", type = "number"`), `{"x":2.5}`, `[{"id":3}]`},
-		{"big integer", sqlTool("SELECT :n AS n", `name = "n", type = "integer"`), `{"n":9007199254740995}`, `[{"n":9007199254740995}]`},
+		{"big integer", sqlTool("SELECT :n AS n", `name = "n", type = "integer"`), `{"n":9007199254740995}`,
+			`[{"n":9007199254740995}]`},
 		{"text", sqlTool("SELECT :s AS s", `name = "s"`), `{"s":"é \"😀\"\n"}`, `[{"s":"é \"😀\"\n"}]`},
 		{"column order and repeats", sqlTool("SELECT name, id, 7 AS id, 8 AS id_2, NULL AS id FROM sales WHERE id = 1"), `{}`,
 			`[{"name":"bolt","id":1,"id_3":7,"id_2":8,"id_4":null}]`},
 		{"order", sqlTool("SELECT id FROM sales ORDER BY month DESC, name"), `{}`, `[{"id":2},{"id":3},{"id":1}]`},
-		{"update", sqlTool("UPDATE sales SET name = name WHERE month = :m", `name = "m"`), `{"m":"2030-02"}`, `{"rows_affected":2}`},
+		{"update", sqlTool("UPDATE sales SET name = name WHERE month = :m", `name = "m"`), `{"m":"2030-02"}`,
+			`{"rows_affected":2}`},
 		{"update of nothing", sqlTool("UPDATE sales SET name = 'x' WHERE id = 9"), `{}`, `{"rows_affected":0}`},
 	})
 	t.Run("read-only", e.testReadOnly)
@@ -140,7 +147,8 @@ func (e engine) testTruncatedWrite(t *testing.T) {
 	if _, err := e.db.Exec("CREATE TABLE copies (n integer)"); err != nil {
 		t.Fatal(err)
 	}
-	s := e.serve(t, "", sqlTool("INSERT INTO copies SELECT n FROM ("+e.million+" LIMIT 20000) m RETURNING n"), declared.Options{MaxRows: 2})
+	s := e.serve(t, "", sqlTool("INSERT INTO copies SELECT n FROM ("+e.million+" LIMIT 20000) m RETURNING n"),
+		declared.Options{MaxRows: 2})
 	if r := s.call(t, "t", `{}`); r.failed || r.notice == "" {
 		t.Errorf("got %+v, want two rows and a notice", r)
 	}

@@ -45,12 +45,16 @@ func TestSQLite(t *testing.T) {
 		{"types", sqlTool("SELECT * FROM kinds ORDER BY i DESC"), `{}`,
 			`[{"u":null,"d":"Infinity","i":8,"b":"","j":"not JSON","s":"","at":"2030-01-02T03:04:05.000Z","day":"soon"},` +
 				`{"u":"123e4567-e89b-12d3-a456-426614174000","d":2.25,"i":7,"b":"aGk=","j":{"a":[1]},"s":"[1]","at":"2030-01-02 03:04:05","day":"2030-01-02"}]`},
-		{"returned times", sqlTool("UPDATE kinds SET i = i WHERE i = 7 RETURNING at, day"), `{}`, `[{"at":"2030-01-02 03:04:05","day":"2030-01-02"}]`},
-		{"object", sqlTool("SELECT :o ->> 'a' AS a, :o AS o", `name = "o", type = "object"`), `{"o":{"z":1, "a":2}}`, `[{"a":2,"o":"{\"z\":1,\"a\":2}"}]`},
+		{"returned times", sqlTool("UPDATE kinds SET i = i WHERE i = 7 RETURNING at, day"), `{}`,
+			`[{"at":"2030-01-02 03:04:05","day":"2030-01-02"}]`},
+		{"object", sqlTool("SELECT :o ->> 'a' AS a, :o AS o", `name = "o", type = "object"`), `{"o":{"z":1, "a":2}}`,
+			`[{"a":2,"o":"{\"z\":1,\"a\":2}"}]`},
 	})
 	t.Run("change of schema", func(t *testing.T) {
-		s := e.serve(t, "pool.max_connections = 1", sqlTool("SELECT * FROM notes")+tool("create", `sql = "CREATE TABLE notes (j JSON)"`)+
-			tool("add", `sql = "INSERT INTO notes VALUES (jsonb('[1]'))"`)+tool("alter", `sql = "ALTER TABLE notes ADD n"`), declared.Options{})
+		s := e.serve(t, "pool.max_connections = 1",
+			sqlTool("SELECT * FROM notes")+tool("create", `sql = "CREATE TABLE notes (j JSON)"`)+
+				tool("add", `sql = "INSERT INTO notes VALUES (jsonb('[1]'))"`)+tool("alter",
+				`sql = "ALTER TABLE notes ADD n"`), declared.Options{})
 		s.want(t, "create", `{}`, `{"rows_affected":0}`)
 		s.want(t, "add", `{}`, `{"rows_affected":1}`)
 		s.want(t, "t", `{}`, `[{"j":"KxMx"}]`)
@@ -88,7 +92,8 @@ func TestStartUpErrors(t *testing.T) {
 func TestOwnDB(t *testing.T) {
 	db := openDB(t, "sqlite", filepath.Join(t.TempDir(), "own.db"), salesTable)
 	t.Run("serve", func(t *testing.T) {
-		s := serve(t, `database.type = "athena"`+"\n"+sqlTool("SELECT name FROM sales WHERE id = :id", `name = "id", type = "integer"`)+readOnly, declared.Options{DB: db})
+		s := serve(t, `database.type = "athena"`+"\n"+sqlTool("SELECT name FROM sales WHERE id = :id",
+			`name = "id", type = "integer"`)+readOnly, declared.Options{DB: db})
 		s.want(t, "t", `{"id":2}`, `[{"name":"nut"}]`)
 	})
 	if err := db.Ping(); err != nil {
@@ -100,7 +105,8 @@ func TestSeededMemoryOutlivesAnInterruptedQuery(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, map[string]string{"seed.sql": "\ufeff" + salesTable})
 	s, err := open(t, dir, `database = { type = "sqlite", file_path = ":memory:", seed_file = "seed.sql" }`+"\n"+
-		tool("all", `sql = "`+counting+`) SELECT n FROM c, sales"`)+tool("count", `sql = "SELECT count(*) AS n FROM sales"`), declared.Options{})
+		tool("all", `sql = "`+counting+`) SELECT n FROM c, sales"`)+tool("count",
+		`sql = "SELECT count(*) AS n FROM sales"`), declared.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

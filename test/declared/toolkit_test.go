@@ -124,11 +124,13 @@ func TestLondonTubeScenario(t *testing.T) {
 
 func TestContosoScenario(t *testing.T) {
 	var workbook struct{ Customers, Orders []map[string]any }
-	if err := json.Unmarshal([]byte(testenv.Read(t, testenv.Data(t, "pmcp", "http-fixtures", "contoso-m365-workbook.json"))), &workbook); err != nil {
+	if err := json.Unmarshal([]byte(testenv.Read(t,
+		testenv.Data(t, "pmcp", "http-fixtures", "contoso-m365-workbook.json"))), &workbook); err != nil {
 		t.Fatal(err)
 	}
 	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
-		if r.Header.Get("Authorization") != "Bearer user-1" || !strings.HasSuffix(r.RequestURI, "/range(address='A2:D7')?$select=values") {
+		if r.Header.Get("Authorization") != "Bearer user-1" ||
+			!strings.HasSuffix(r.RequestURI, "/range(address='A2:D7')?$select=values") {
 			http.Error(w, r.RequestURI, http.StatusBadRequest)
 			return
 		}
@@ -144,6 +146,7 @@ func TestContosoScenario(t *testing.T) {
 		}
 		fmt.Fprintf(w, `{"values":%s}`, toJSON(values))
 	})
-	router := openToolkit(t, "http-fixtures/contoso-m365.toml", declared.Options{BaseURL: m.URL, AllowTokenPassthrough: true}).router
+	router := openToolkit(t, "http-fixtures/contoso-m365.toml",
+		declared.Options{BaseURL: m.URL, AllowTokenPassthrough: true}).router
 	serveHTTP(t, runtime.Options{}, router, "Bearer user-1").replay(t, "http-fixtures/contoso-m365-scenarios.yaml", 5)
 }

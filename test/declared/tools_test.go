@@ -102,7 +102,8 @@ func TestViewsResourcesAndPrompts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`"_meta":{"ui":{"resourceUri":"ui://view"}}`, `"readOnlyHint":true`, `"destructiveHint":false`, `"required":["id"]`, `"additionalProperties":false`} {
+	for _, want := range []string{`"_meta":{"ui":{"resourceUri":"ui://view"}}`, `"readOnlyHint":true`,
+		`"destructiveHint":false`, `"required":["id"]`, `"additionalProperties":false`} {
 		if !strings.Contains(toJSON(tools), want) {
 			t.Errorf("the list lacks %s: %s", want, toJSON(tools))
 		}
@@ -146,7 +147,8 @@ func TestTokenPassthrough(t *testing.T) {
 	})
 	config := m.backend(`auth = { type = "oauth_passthrough", target_header = "X-Forwarded-Token" }`) +
 		httpTool("GET", "/{p}", `name = "p", default = "a"`) + tool("script", `script = "return api.get('/a')"`)
-	if _, err := open(t, t.TempDir(), config, declared.Options{}); err == nil || !strings.Contains(err.Error(), "--allow-token-passthrough") {
+	if _, err := open(t, t.TempDir(), config, declared.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "--allow-token-passthrough") {
 		t.Errorf("without the option, got %v", err)
 	}
 	overStdio := serve(t, config, declared.Options{AllowTokenPassthrough: true})

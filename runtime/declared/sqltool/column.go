@@ -171,7 +171,8 @@ func (c column) appendBytes(out, data []byte) []byte {
 	switch {
 	case c.class == classBits:
 		return new(big.Int).SetBytes(data).Append(out, 10)
-	case c.class == classBlob && !c.array, c.dialect == spec.SQLite && (c.class != classJSON || !run.IsJSON(data)), !utf8.Valid(data):
+	case c.class == classBlob && !c.array, c.dialect == spec.SQLite &&
+		(c.class != classJSON || !run.IsJSON(data)), !utf8.Valid(data):
 		return appendBase64(out, data)
 	}
 	return c.appendText(out, string(data))

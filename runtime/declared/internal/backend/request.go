@@ -170,7 +170,8 @@ func mayPass(err error) bool {
 }
 
 func isTransient(code int) bool {
-	return code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout
+	return code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests ||
+		code == http.StatusRequestTimeout
 }
 
 // send returns the response, with one byte more than the limit if its body is too long.
