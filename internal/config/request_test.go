@@ -37,7 +37,8 @@ func TestRequestMessages(t *testing.T) {
 		{formLabel.Replace(post("", "name = 'v'")), `warning: tool "a" sends JSON, but`},
 		{formLabel.Replace(post("", "name = 'v'")), `add body = "form"`},
 		{formLabel.Replace(post("body = 'form'", "name = 'v'")), ""},
-		{strings.Replace(script, "'1'", `'api.post("/a", {})'`, 1) + "headers.Content-Type = 'application/x-www-form-urlencoded'",
+		{strings.Replace(script, "t = '1'", `t = 'api.post("/a", {})'`, 1) +
+			"headers.Content-Type = 'application/x-www-form-urlencoded'",
 			`pass {body: "form"}`},
 		{post("body = 'xml'"), "use one of json, form"},
 		{post("body = 'form'", "name = 'body'\ntype = 'array'"), "must be an object"},
