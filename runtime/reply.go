@@ -88,7 +88,7 @@ func (w *reply) writeTrailer(r *Request) {
 	if !w.hasType {
 		w.Key("resultType").Raw([]byte(`"complete"`))
 	}
-	w.Key("_meta").Object().Key(protocol.MetaServerInfo).Raw(r.server.info)
+	w.Key("_meta").ObjectWith(`"` + protocol.MetaServerInfo + `":`).Raw(r.server.info)
 	if w.meta != nil {
 		w.MembersExcept(w.meta, protocol.MetaServerInfo)
 	}
@@ -98,10 +98,7 @@ func (w *reply) writeTrailer(r *Request) {
 func (w *reply) result() []byte { return w.Bytes()[w.resultStart : len(w.Bytes())-1] }
 
 // openMessage opens the object of a JSON-RPC message.
-func openMessage(w *rawjson.Writer) *rawjson.Writer {
-	w.Object().Key("jsonrpc").Raw([]byte(`"2.0"`))
-	return w
-}
+func openMessage(w *rawjson.Writer) *rawjson.Writer { return w.ObjectWith(`"jsonrpc":"2.0"`) }
 
 // maxErrorBytes limits the message and the data of a JSON-RPC error.
 const maxErrorBytes = 100 << 10

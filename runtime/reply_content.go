@@ -68,10 +68,7 @@ func (l ResourceLink) writeBlock(w *rawjson.Writer, rev protocol.Revision) {
 }
 
 // openTextBlock opens a text block, and returns w for the text.
-func openTextBlock(w *rawjson.Writer) *rawjson.Writer {
-	w.Object().Key("type").Raw([]byte(`"text"`))
-	return w.Key("text")
-}
+func openTextBlock(w *rawjson.Writer) *rawjson.Writer { return w.ObjectWith(`"type":"text","text":`) }
 
 func writeTextBlock(w *rawjson.Writer, text string) {
 	openTextBlock(w).String(text)

@@ -265,7 +265,8 @@ func TestACancellationFindsOnlyItsOwnID(t *testing.T) {
 		for reply := range c.incoming {
 			answered = append(answered, reply.at("id"))
 		}
-		if slices.Sort(answered); !slices.Equal(answered, []string{"7", prefix[1:] + "2"}) {
+		slices.Sort(answered)
+		if !slices.Equal(answered, []string{"7", prefix[1:] + "2"}) {
 			t.Errorf("got replies to %q", answered)
 		}
 	})

@@ -33,7 +33,8 @@ func TestCall(t *testing.T) {
 	for _, arguments := range []any{"{\n\"N\": 1}", struct{ N int }{1}} {
 		var got struct{ N int }
 		result := client.Call("echo", arguments)
-		if result.Decode(&got); got.N != 1 || result.Text != `{"N":1}` {
+		result.Decode(&got)
+		if got.N != 1 || result.Text != `{"N":1}` {
 			t.Errorf("got %+v from %+v", got, result)
 		}
 		if notes := client.Notifications(); len(notes) != 1 || notes[0].Method != "notifications/progress" {

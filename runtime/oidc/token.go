@@ -45,7 +45,8 @@ func checkUse(token *oidc.IDToken) error {
 		return fmt.Errorf("oidc: reading the claims: %w", err)
 	}
 	if confirmation := claims["cnf"]; confirmation != nil && string(confirmation) != "null" {
-		return errors.New("oidc: the token is bound to a key by its cnf claim, and this server cannot check that the client has the key")
+		return errors.New("oidc: the token is bound to a key by its cnf claim, " +
+			"and this server cannot check that the client has the key")
 	}
 	// A logout token does not have to declare its type.
 	var events map[string]json.RawMessage

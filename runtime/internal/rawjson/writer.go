@@ -42,8 +42,12 @@ func (w *Writer) next() []byte {
 }
 
 // Object opens an object.
-func (w *Writer) Object() *Writer {
-	w.out, w.arrays, w.depth = append(w.next(), '{'), w.arrays<<1, w.depth+1
+func (w *Writer) Object() *Writer { return w.ObjectWith("") }
+
+// ObjectWith opens an object that starts with constant members, such as `"type":"text"`.
+// It is faster than writing them one by one.
+func (w *Writer) ObjectWith(members string) *Writer {
+	w.out, w.arrays, w.depth = append(append(w.next(), '{'), members...), w.arrays<<1, w.depth+1
 	return w
 }
 
