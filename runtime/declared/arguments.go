@@ -2,6 +2,7 @@ package declared
 
 import (
 	"errors"
+	"math"
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime"
@@ -24,7 +25,7 @@ type decoder func(*wire.Decoder, *run.Value) wire.Value
 func newSignature(params []spec.Param, closed bool, newCheck func(spec.Param) run.Check) *signature {
 	s := &signature{index: map[string]int{}, closed: closed, checks: make([]run.Check, len(params))}
 	for i, p := range params {
-		s.fields = append(s.fields, wire.Field{Name: p.Name, Required: p.Required, Null: p.Nullable, Default: p.Default})
+		s.fields = append(s.fields, newField(p))
 		s.decoders = append(s.decoders, newDecoder(p.Type))
 		s.index[p.Name] = i
 		if p.Schema != "" {
@@ -32,6 +33,24 @@ func newSignature(params []spec.Param, closed bool, newCheck func(spec.Param) ru
 		}
 	}
 	return s
+}
+
+func newField(p spec.Param) wire.Field {
+	field := wire.Field{Name: p.Name, Required: p.Required, Null: p.Nullable, Default: p.Default}
+	isString := func(t *spec.Type) bool { return t.Kind == spec.String || t.Kind == "" } // or may be one
+	switch {
+	case p.Required || p.Nullable:
+	case p.Type.Kind == spec.Array && isString(p.Type.Items):
+		field.NotEmpty = true
+	case isString(&p.Type):
+		var d wire.Decoder
+		d.Reset([]byte(`""`), 0)
+		newDecoder(p.Type)(&d, new(run.Value))
+		field.NotEmpty = d.Err() != nil
+	default:
+		field.NotString = true
+	}
+	return field
 }
 
 func (s *signature) decode(d *wire.Decoder) ([]run.Value, error) {
@@ -51,12 +70,32 @@ func (s *signature) decode(d *wire.Decoder) ([]run.Value, error) {
 	object.Value()
 	err := d.Err()
 	if err == nil {
+		err = s.checkRoomForSchemas(d, args)
+	}
+	if err == nil {
 		err = s.checkSchemas(args)
 	}
 	if err != nil {
 		return nil, runtime.InvalidArguments(err)
 	}
 	return args, nil
+}
+
+// checkRoomForSchemas applies d's memory limit to the maps and slices that the
+// validator would build, by building the same ones first.
+func (s *signature) checkRoomForSchemas(d *wire.Decoder, args []run.Value) error {
+	var checked run.Object
+	for i, check := range s.checks {
+		if check != nil {
+			checked.Add(s.fields[i].Name, args[i])
+		}
+	}
+	if checked.IsEmpty() {
+		return nil
+	}
+	d.Reset([]byte(checked.JSON()), math.MaxInt) // its depth has been checked
+	wire.DecodeAny(d, new(any))
+	return d.Err()
 }
 
 func (s *signature) checkSchemas(args []run.Value) (err error) {
@@ -86,9 +125,6 @@ func newDecoder(t spec.Type) decoder {
 		if t.MaxLength != nil {
 			value = value.MaxLength(*t.MaxLength)
 		}
-		if t.MaxItems != nil {
-			value = value.MaxItems(*t.MaxItems)
-		}
 		if t.Pattern != "" {
 			value = value.Pattern(pattern)
 		}
@@ -116,8 +152,13 @@ func newReader(t spec.Type) decoder {
 	case spec.Boolean:
 		return readBoolean
 	case spec.Array:
-		item := newDecoder(*t.Items)
-		return func(d *wire.Decoder, v *run.Value) wire.Value { return wire.DecodeSlice(d, &v.Items, item) }
+		item, maxItems := newDecoder(*t.Items), math.MaxInt
+		if t.MaxItems != nil {
+			maxItems = *t.MaxItems
+		}
+		return func(d *wire.Decoder, v *run.Value) wire.Value {
+			return wire.DecodeSliceUpTo(d, &v.Items, maxItems, item)
+		}
 	case spec.Object:
 		return readObject
 	default:
@@ -158,6 +199,14 @@ func readObject(d *wire.Decoder, v *run.Value) wire.Value {
 }
 
 func readAny(d *wire.Decoder, v *run.Value) wire.Value {
+	switch d.Kind("array", "object", "string", "number", "boolean", "null") {
+	case "":
+		return wire.Value{}
+	case "array":
+		// run.ValueOf would build the elements without counting their memory.
+		v.Kind = spec.Array
+		return wire.DecodeSlice(d, &v.Items, readAny)
+	}
 	var raw []byte
 	value := wire.DecodeRaw(d, &raw)
 	if len(raw) > 0 {

@@ -21,8 +21,8 @@ const (
 )
 
 // MaxBytes limits the memory that the input and the values decoded from it may
-// take together, and returns d. Call it right after Reset, which removes the
-// limit. It does not cover what a type's own unmarshal method allocates.
+// take together, and returns d. The limit stays after a Reset, which starts the
+// count again. It does not cover what a type's own unmarshal method allocates.
 func (d *Decoder) MaxBytes(limit int) *Decoder {
 	d.maxBytes, d.bytesLeft = limit, limit-d.inputSize
 	return d

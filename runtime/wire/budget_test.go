@@ -91,7 +91,7 @@ func TestTheMemoryLimitIsCloseToTheRealMemory(t *testing.T) {
 			parts[i] = strings.ReplaceAll(c.item, "#", fmt.Sprint(i))
 		}
 		input := []byte(fmt.Sprintf(c.around, strings.Join(parts, ",")))
-		var d wire.Decoder
+		var d wire.Decoder // with no limit yet
 		d.Reset(input, 8)
 		before := liveBytes()
 		decoded := c.decode(&d)

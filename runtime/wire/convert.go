@@ -52,8 +52,8 @@ func EncodeSQLNull[T any](e *Encoder, v *T, valid *bool, encode func(*Encoder, *
 // method this package cannot call, such as Go 1.27's UnmarshalJSONFrom.
 func DecodeStandard[T any](d *Decoder, v *T) Value {
 	value := d.raw()
-	if value.t == nil {
-		return value
+	if value.t == nil || !d.spend(len(value.raw)) {
+		return Value{}
 	}
 	if err := UnmarshalAny(value.raw, v); err != nil {
 		return d.fail(withoutGoNames(err))

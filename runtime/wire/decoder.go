@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math"
 	"strings"
@@ -51,7 +52,7 @@ func (d *Decoder) Reset(data []byte, maxDepth int) {
 	d.strict, d.inputSize, d.discriminator, d.sizes = false, len(data), "", nil
 	d.presence, d.nearMisses, d.defaults = d.presence[:0], nil, d.defaults[:0]
 	d.inInjectedKey, d.counted = false, false
-	d.MaxBytes(math.MaxInt)
+	d.MaxBytes(cmp.Or(d.maxBytes, math.MaxInt))
 	// One caller's strings must not keep another's alive.
 	d.strings.Reset()
 }

@@ -42,7 +42,7 @@ func TestSchemasAreEnforced(t *testing.T) {
 		`{"tree":{"name":null}}`:                                 "$.tree.name: got null, want string",
 		`{"tree":7}`:                                             "$.tree: expected an object",
 		`{"shape":{"kind":"box","side":0}}`:                      "$.shape: missing property 'unit'\n$.shape.side: minimum",
-		`{"shape":{"kind":"box","side":1e99999999}}`:             "$.shape: has a number with over 400 digits",
+		`{"shape":{"kind":"box","side":1e9999}}`:                 "$.shape: has a number with over 400 digits",
 		`{"pair":{"a":1}}`:                                       "$.pair: properties 'b' required",
 	} {
 		s.fails(t, "t", args, want)
