@@ -25,6 +25,8 @@ type message struct {
 	inputResponses, requestState rawjson.Value
 
 	version, capabilities, logLevel, progressToken rawjson.Value
+	// claimed is the revision that version names, or Unknown.
+	claimed protocol.Revision
 }
 
 func (m *message) param(path ...string) rawjson.Value { return m.raw.Get("params").Get(path...) }
@@ -44,7 +46,7 @@ func (m *message) target() rawjson.Value {
 
 // claimsStateless reports whether _meta names a revision without sessions, or an unknown one.
 func (m *message) claimsStateless() bool {
-	return m.version != nil && !protocol.ParseRevision(m.version.Text()).Has(protocol.Sessions)
+	return m.version != nil && !m.claimed.Has(protocol.Sessions)
 }
 
 // envelopeReader holds the state that is needed only while a message is parsed.
@@ -77,7 +79,7 @@ func parseMessage(m *message, raw []byte, maxDepth int) *ProtocolError {
 		e.fail(invalidRequest("the id must be a string or an integer, of at most %d bytes", maxIDBytes))
 	}
 	m.isResponse = e.method == nil && (e.result != nil || e.failure != nil)
-	m.method = findMethod(e.method.Text())
+	m.method, m.claimed = findMethod(e.method.Text()), protocol.ParseRevision(m.version.Text())
 	switch {
 	case e.problem != nil:
 		return e.problem

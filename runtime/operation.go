@@ -87,7 +87,7 @@ func readStatelessMeta(r *Request) (err *ProtocolError) {
 	if !r.version.IsString() {
 		return badMeta("%s must be a string", protocol.MetaRevision)
 	}
-	r.revision = protocol.ParseRevision(r.version.Text())
+	r.revision = r.claimed
 	if r.revision == protocol.Unknown {
 		return unsupportedRevision(r.version.Str())
 	}

@@ -129,10 +129,11 @@ func (x *exchange) serveBatch(body rawjson.Value) *ProtocolError {
 
 // negotiate checks the media types, and reads the profile from the URL.
 func (x *exchange) negotiate() *ProtocolError {
-	if httpheader.MediaType(x.header("Content-Type")) != jsonType {
+	if sent := x.header("Content-Type"); sent != jsonType && httpheader.MediaType(sent) != jsonType {
 		return refuse(http.StatusUnsupportedMediaType, CodeInvalidRequest, "the Content-Type must be %s", jsonType)
 	}
-	if !httpheader.Accepts(x.req.Header, jsonType) && !httpheader.Accepts(x.req.Header, eventStreamType) {
+	x.response.acceptsJSON = httpheader.Accepts(x.req.Header, jsonType)
+	if !x.response.acceptsJSON && !httpheader.Accepts(x.req.Header, eventStreamType) {
 		return refuse(http.StatusNotAcceptable, CodeInvalidRequest,
 			"the Accept header must list %s and %s", jsonType, eventStreamType)
 	}

@@ -38,7 +38,7 @@ func checkMirroredHeaders(header http.Header, r *Request) *ProtocolError {
 	if got := httpheader.Get(header, headerRevision); got != string(r.version.Text()) {
 		return headerMismatch("MCP-Protocol-Version", got != "")
 	}
-	if protocol.ParseRevision(r.version.Text()) == protocol.Unknown {
+	if r.claimed == protocol.Unknown {
 		return nil // An unknown revision may have other rules for its headers.
 	}
 	if got := httpheader.Get(header, headerMethod); got != r.Method() {

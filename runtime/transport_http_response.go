@@ -26,6 +26,8 @@ type httpTransport struct {
 	endpoint *endpoint
 	// inSession is true if the request belongs to an HTTP session.
 	inSession bool
+	// acceptsJSON is false if a successful reply must be sent as an event.
+	acceptsJSON bool
 
 	// keepAlive is not nil between startKeepAlive and stopKeepAlive.
 	keepAlive *keepAlive
@@ -106,7 +108,7 @@ func (t *httpTransport) writeEvent(message []byte) error {
 // finish sends the reply, which is nil for a cancelled request. Once the
 // response is an event stream, its status can no longer change.
 func (t *httpTransport) finish(status int, reply []byte) {
-	asEvent := t.streaming || status == http.StatusOK && (reply == nil || !httpheader.Accepts(t.req.Header, jsonType))
+	asEvent := t.streaming || status == http.StatusOK && (reply == nil || !t.acceptsJSON)
 	if !asEvent {
 		t.writeJSON(status, reply)
 		return
