@@ -1,8 +1,12 @@
 // Mcpserve serves the tools of a TOML config over MCP, with no Go code.
 //
 //	mcpserve CONFIG [--database PATH-OR-URL] [--base-url URL] [flags]
+//	mcpserve check CONFIG [--database PATH-OR-URL]
+//	mcpserve import openapi FILE --out CONFIG [--only ID,…] [--tag TAG,…]
+//	mcpserve import database PATH-OR-URL --out CONFIG
 //
-// It exits with 2 if the server could not be started or has failed.
+// It exits with 1 if check finds a statement that the database refuses, and with 2
+// on any other failure.
 package main
 
 import (
@@ -22,29 +26,64 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared"
 )
 
+const usage = `Usage: mcpserve CONFIG [flags]
+       mcpserve check CONFIG [flags]
+       ` + importOpenAPIUsage + `
+       ` + importDatabaseUsage + `
+
+Serves the tools of one TOML config over stdio, or over HTTP with --http.
+check prepares the config's SQL without running it, and import writes a new config.
+
+`
+
 func main() {
+	err := run(context.Background(), os.Args[1:])
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "mcpserve:", err)
+	if errors.Is(err, errCheckFailed) {
+		os.Exit(1)
+	}
+	os.Exit(2)
+}
+
+// run chooses the command. A config may itself be named import or check, so those
+// words are commands only when another argument that is not a flag follows them.
+func run(ctx context.Context, args []string) error {
+	if len(args) > 1 && args[0] == "import" && !strings.HasPrefix(args[1], "-") {
+		return runImport(ctx, args[1], args[2:])
+	}
 	var server runtime.Options
 	var tools declared.Options
 	flags := newFlags(&server, &tools)
-	paths := parse(flags, os.Args[1:])
-	if len(paths) != 1 {
+	words := parse(flags, args)
+	if len(words) == 2 && words[0] == "check" {
+		return check(ctx, words[1], tools)
+	}
+	if len(words) != 1 || isBareCommand(words[0]) {
 		flags.Usage()
 		os.Exit(2)
 	}
-	if err := serve(context.Background(), paths[0], server, tools); err != nil {
-		fmt.Fprintln(os.Stderr, "mcpserve:", err)
-		os.Exit(2)
+	return serve(ctx, words[0], server, tools)
+}
+
+// isBareCommand reports whether word is a command that lacks its arguments, and not a config.
+func isBareCommand(word string) bool {
+	_, err := os.Stat(word)
+	return (word == "import" || word == "check") && err != nil
+}
+
+func usageOf(flags *flag.FlagSet, text string) func() {
+	return func() {
+		fmt.Fprint(flags.Output(), text)
+		flags.PrintDefaults()
 	}
 }
 
 func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 	flags := flag.NewFlagSet("mcpserve", flag.ExitOnError)
-	flags.Usage = func() {
-		fmt.Fprint(flags.Output(), "Usage: mcpserve CONFIG [flags]\n\n"+
-			"Serves the tools of one TOML config over stdio, or over HTTP with --http.\n\n")
-		flags.PrintDefaults()
-	}
-	server.RegisterFlags(flags)
+	flags.Usage = usageOf(flags, usage)
 	flags.Func("database", "use this SQLite file or server `URL` in place of the config's", override(&tools.Database))
 	flags.Func("base-url", "replace the backend's base `URL`, and send every other request to its origin too",
 		override(&tools.BaseURL))
@@ -59,6 +98,7 @@ func newFlags(server *runtime.Options, tools *declared.Options) *flag.FlagSet {
 	flags.IntVar(&tools.MaxScriptBytes, "max-script-bytes", 0,
 		"how much memory one run of a script may hold (default 256 MiB)")
 	flags.IntVar(&tools.MaxScriptWorkers, "max-script-workers", 0, "how many scripts may run at once (default 16)")
+	server.RegisterAllFlags(flags)
 	return flags
 }
 
@@ -86,11 +126,20 @@ func parse(flags *flag.FlagSet, args []string) (rest []string) {
 	}
 }
 
-func serve(ctx context.Context, path string, server runtime.Options, tools declared.Options) error {
+// load reads a config, and prints its errors and warnings.
+func load(path string) (*serveconfig.Config, error) {
 	config, problems := serveconfig.Load(path)
 	fmt.Fprint(os.Stderr, problems.Sorted(""))
 	if problems.HasErrors() {
-		return errors.New("the config has errors")
+		return nil, errors.New("the config has errors")
+	}
+	return config, nil
+}
+
+func serve(ctx context.Context, path string, server runtime.Options, tools declared.Options) error {
+	config, err := load(path)
+	if err != nil {
+		return err
 	}
 	router, closer, err := config.Open(ctx, tools)
 	if err != nil {

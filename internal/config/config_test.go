@@ -127,7 +127,7 @@ func TestUnreadableFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n# caf\xe9":                           "line 2 is in another encoding",
 		"```toml\n":                             "Markdown fence",
-		strings.Repeat("#", maxFileBytes+1):     "over the limit",
+		strings.Repeat("#", MaxFileBytes+1):     "over the limit",
 		"a = " + strings.Repeat("[", 1_000_000): "not valid TOML",
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/text"
 )
 
-const maxFileBytes = 8 << 20
+// MaxFileBytes is the size limit of a config, and of a seed file.
+const MaxFileBytes = 8 << 20
 
 // readText reads a file however an editor saved it.
 func readText(path string) (string, error) {
@@ -21,12 +22,12 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("cannot read the file: %w", withoutPath(err))
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("cannot read the file: %w", withoutPath(err))
 	}
-	if len(data) > maxFileBytes {
-		return "", fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
+	if len(data) > MaxFileBytes {
+		return "", fmt.Errorf("the file is over the limit of %d MiB", MaxFileBytes>>20)
 	}
 	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.ToUTF8(data)))
 	for i, line := range strings.Split(content, "\n") {
