@@ -61,6 +61,9 @@ type catalog struct {
 	// lacking maps a profile to the name of a router that was not generated for it.
 	lacking map[Profile]string
 
+	// tasks is nil unless the server has Options.Tasks, or has ever had a task tool.
+	tasks *taskTable
+
 	lists listCache
 }
 
@@ -76,7 +79,7 @@ func allProfiles() []Profile {
 
 // without returns a copy of c that lacks some items.
 func (c *catalog) without(kind Kind, names []string) *catalog {
-	next := &catalog{declares: c.declares, lacking: maps.Clone(c.lacking)}
+	next := &catalog{declares: c.declares, lacking: maps.Clone(c.lacking), tasks: c.tasks}
 	for k := KindTool; k < kindCount; k++ {
 		gone := func(e *entry) bool { return k == kind && slices.Contains(names, e.Name) }
 		next.entries[k] = slices.DeleteFunc(slices.Clone(c.entries[k]), gone)
@@ -160,6 +163,9 @@ func newEntries(router *Router) []*entry {
 		entries = append(entries, &entry{Item: item, handler: handler, router: cmp.Or(router.Name, "a router with no name")})
 	}
 	for _, tool := range router.Tools {
+		if tool.Task == TaskPollStatus {
+			tool.Handler = pollStatus
+		}
 		add(Item{Kind: KindTool, Name: tool.Name, Group: tool.Group, Tool: &tool}, tool.Handler)
 	}
 	for _, prompt := range router.Prompts {

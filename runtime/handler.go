@@ -77,7 +77,7 @@ func logPanic(r *Request, value any) error {
 // checkRate counts a call against its caller: the token's subject, or else the client's IP address.
 func checkRate(r *Request) error {
 	limiter := r.server.limiter
-	if limiter == nil {
+	if limiter == nil || taskRunOf(r) != nil { // A task was counted when it was created.
 		return nil
 	}
 	who := r.caller.identity()

@@ -16,8 +16,14 @@ import (
 // It is cheap to call in a loop: after a call's first 32 reports, only the latest
 // is sent, ten times a second, and the last one always is. It never waits for the
 // client longer than ctx lasts.
+//
+// In a task, the latest report becomes the task's status message instead.
 func Progress(ctx context.Context, done, total float64, message string) {
 	r := RequestFrom(ctx)
+	if run := taskRunOf(r); run != nil {
+		run.report(done, total, message)
+		return
+	}
 	if r == nil || !r.progressToken.IsID() || len(r.progressToken) > maxIDBytes || !isFinite(done) {
 		return
 	}

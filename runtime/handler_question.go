@@ -83,12 +83,21 @@ func ask(ctx context.Context, r *Request, name string, kind questionKind, params
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		return roundOf(r).lookUp(name, newQuestion(kind, params).Close())
+		question := newQuestion(kind, params).Close()
+		if run := taskRunOf(r); run != nil {
+			return run.ask(ctx, r, name, question)
+		}
+		return roundOf(r).lookUp(name, question)
 	}
+	return askUntilComplete(params, func() (rawjson.Value, error) { return askAndWait(ctx, r, kind, params) })
+}
+
+// askUntilComplete asks again while the answer to a form lacks a required field.
+func askUntilComplete(params rawjson.Value, askOnce func() (rawjson.Value, error)) (rawjson.Value, error) {
 	// The client decides how often to retry a round trip. Here the server must give up by itself.
 	const maxAttempts = 3
 	for attempt := 1; ; attempt++ {
-		answer, err := askAndWait(ctx, r, kind, params)
+		answer, err := askOnce()
 		if err != nil || attempt == maxAttempts || !lacksRequiredField(params, answer) {
 			return answer, err
 		}

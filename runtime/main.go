@@ -58,6 +58,7 @@ func Run(ctx context.Context, opts Options, routers ...Router) error {
 	if err != nil {
 		return err
 	}
+	defer server.stopTasks()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.

@@ -57,6 +57,10 @@ var methods = []method{
 	{name: "resources/templates/list", needs: protocol.Core, capability: hasResources, serve: listTemplates, probed: true},
 	{name: "completion/complete", needs: protocol.Core, capability: hasCompletions, serve: complete},
 
+	{name: "tasks/get", needs: protocol.Stateless, capability: hasTasks, serve: getTask, nameParam: "taskId"},
+	{name: "tasks/update", needs: protocol.Stateless, capability: hasTasks, serve: updateTask, nameParam: "taskId"},
+	{name: "tasks/cancel", needs: protocol.Stateless, capability: hasTasks, serve: cancelTask, nameParam: "taskId"},
+
 	{name: "server/discover", needs: protocol.Stateless, class: classControl, serve: discover},
 	{name: "subscriptions/listen", needs: protocol.Stateless, class: classStream, serve: listen},
 

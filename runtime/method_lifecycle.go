@@ -52,8 +52,30 @@ func writeCapabilities(r *Request, w *reply) {
 	if hasCompletions(c) && r.revision.Has(protocol.CompletionsCapability) {
 		declare("completions", `{}`)
 	}
+	writeExtensions(r, w, c)
 	w.End()
 	w.OptionalString("instructions", r.server.opts.Instructions)
+}
+
+// extensions lists the extensions of the protocol that a server may declare.
+var extensions = []struct {
+	id    string
+	needs protocol.Feature
+	used  capability
+}{
+	{tasksExtension, protocol.Stateless, hasTasks},
+}
+
+func writeExtensions(r *Request, w *reply, c *catalog) {
+	declared := map[string]rawjson.Value{}
+	for _, extension := range extensions {
+		if r.revision.Has(extension.needs) && extension.used(c) {
+			declared[extension.id] = rawjson.Value("{}")
+		}
+	}
+	if len(declared) > 0 {
+		w.Key("extensions").Raw(sortedObject(declared))
+	}
 }
 
 func ping(*Request, *reply) error { return nil }

@@ -22,6 +22,9 @@ func listen(r *Request, w *reply) error {
 	if !wanted.IsObject() {
 		return invalidParams("notifications must be an object")
 	}
+	if wanted.Get("taskIds").IsSet() && hasTasks(r.server.catalog.Load()) && !declaresTasks(r) {
+		return missingTasksExtension("the request listens for tasks")
+	}
 	c, subscriber := r.server.catalog.Load(), changes.NewSubscriber()
 	ack := newNotification("notifications/subscriptions/acknowledged")
 	ack.Key("notifications").Object()

@@ -25,9 +25,17 @@ func callTool(r *Request, w *reply) (err error) {
 			return err
 		}
 	}
+	if r.entry.Tool.Task != "" {
+		return callTaskTool(r, w, arguments)
+	}
+	return runTool(r, w, arguments)
+}
+
+// runTool runs the handler of r.entry, and writes its result.
+func runTool(r *Request, w *reply, arguments rawjson.Value) error {
 	call := newCall(r, arguments)
 	defer call.recycle()
-	err = runHandler(call)
+	err := runHandler(call)
 	if err == nil {
 		err = writeToolResult(r, w, &call.outcome)
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Middleware []Middleware
 	// Complete suggests values for the arguments that are not enums.
 	Complete Completer
+	// Tasks stores the calls that run as tasks. The default is [NewMemoryTaskStore] with its default limits.
+	Tasks TaskStore
 	// Logger gets the server's own log. The default is [slog.Default].
 	Logger *slog.Logger
 
@@ -70,6 +72,8 @@ type Options struct {
 	SessionTTL time.Duration
 	// StateTTL is how long a client has to answer an input request. The default is 10 minutes.
 	StateTTL time.Duration
+	// TaskTTL is how long a task is kept after it ends. The default is one hour.
+	TaskTTL time.Duration
 	// CacheTTL is how long clients may cache lists and static resources. The
 	// default is one minute, and a negative value forbids caching.
 	CacheTTL time.Duration
@@ -111,7 +115,7 @@ const minSigningKeyBytes = 32
 
 func (o *Options) check() error {
 	if min(o.MaxRequestBytes, o.MaxReplyBytes, o.MaxTextBytes, o.MaxDepth, o.MaxInFlight, o.MaxSessions, o.RateBurst) < 0 ||
-		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL) < 0 ||
+		min(o.GracePeriod, o.StallTimeout, o.SessionIdleTimeout, o.SessionTTL, o.StateTTL, o.TaskTTL) < 0 ||
 		o.MaxDecodedBytes < 0 || o.RateLimit < 0 {
 		return errors.New("a limit or a timeout in the options is negative; leave it zero for the default")
 	}
@@ -175,5 +179,6 @@ func (o *Options) applyDefaults() {
 	o.SessionTTL = cmp.Or(o.SessionTTL, 24*time.Hour)
 	o.StateTTL = cmp.Or(o.StateTTL, 10*time.Minute)
 	o.KeepAlive = cmp.Or(o.KeepAlive, 15*time.Second)
+	o.TaskTTL = cmp.Or(o.TaskTTL, time.Hour)
 	o.CacheTTL = max(cmp.Or(o.CacheTTL, time.Minute), 0)
 }

@@ -49,6 +49,8 @@ type Tool struct {
 	Scopes []string
 	// Timeout, if not zero, ends the handler's context.
 	Timeout time.Duration
+	// Task, if not empty, lets a call outlive its request.
+	Task TaskMode
 	// Headers are the arguments marked x-mcp-header. If it is nil, they are read from InputSchema.
 	Headers []Header
 	Handler Handler

@@ -74,6 +74,8 @@ func (c *client) validate(d doc) {
 		c.check("ServerNotification", string(d))
 	case d.at("result.resultType") == "input_required":
 		c.check("InputRequiredResult", result)
+	case d.at("result.resultType") == "task":
+		c.check("Result", result) // The rest is defined by the extension, which the conformance suite checks.
 	case result != "" && resultDefinitions[c.methods[id]] != "":
 		c.check(resultDefinitions[c.methods[id]], result)
 	}

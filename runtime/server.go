@@ -71,9 +71,19 @@ func NewServer(opts Options, routers ...Router) (*Server, error) {
 	for _, wrap := range slices.Backward(opts.Middleware) {
 		s.chain = wrap(s.chain)
 	}
-	s.catalog.Store(emptyCatalog())
+	first := emptyCatalog()
+	if opts.Tasks != nil {
+		first.tasks = newTaskTable(s, opts.Tasks)
+	}
+	s.catalog.Store(first)
 	if err := s.Add(routers...); err != nil {
 		return nil, err
+	}
+	// The store starts last, because a stored task fails if its tool is not there.
+	if first.tasks != nil {
+		if err := first.tasks.start(); err != nil {
+			return nil, err
+		}
 	}
 	return s, nil
 }
@@ -89,6 +99,9 @@ func (s *Server) Add(routers ...Router) error {
 		return err
 	}
 	if err := next.checkProfile(s.opts.Profile); err != nil {
+		return err
+	}
+	if err := next.prepareTasks(s); err != nil {
 		return err
 	}
 	s.replace(old, next)

@@ -35,6 +35,10 @@ var methodExamples = map[string]methodExample{
 		oldest, modern, `"ref":{"type":"ref/prompt","name":"greet"},"argument":{"name":"tone","value":"c"}`,
 		"result.completion.values", `["curt"]`, nil,
 	},
+	"tasks/get":    {modern, modern, `"taskId":"A"`, "error.code", "-32021", nil},
+	"tasks/update": {modern, modern, `"taskId":"A"`, "error.code", "-32021", nil},
+	"tasks/cancel": {modern, modern, `"taskId":"A"`, "error.code", "-32021", nil},
+
 	"server/discover":      {modern, modern, "", "result.supportedVersions.0", modern, nil},
 	"subscriptions/listen": {modern, modern, `"notifications":{}`, "method", "notifications/subscriptions/acknowledged", nil},
 
@@ -66,7 +70,7 @@ func TestEveryMethodIsServedInItsRevisions(t *testing.T) {
 				t.Fatal("add the method to methodExamples")
 			}
 			for _, revision := range protocol.Supported() {
-				c := connectPipe(t, newServer(t, runtime.Options{}), revision)
+				c := connectPipe(t, newServer(t, runtime.Options{Tasks: runtime.NewMemoryTaskStore(0, 0)}), revision)
 				switch {
 				case revision < example.first || revision > example.last:
 					c.request(name, example.params).want(t, "error.code", "-32601")

@@ -1,0 +1,227 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcpgen/mcpgen/internal/shared/polltool"
+	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
+	"github.com/mcpgen/mcpgen/runtime/internal/taskstate"
+)
+
+func (c *catalog) checkStatusTool(e *entry) error {
+	name := e.Name + polltool.StatusSuffix
+	if status := c.byName[KindTool][name]; status == nil || status.Tool.Task != TaskPollStatus {
+		return fmt.Errorf("it has TaskPoll, so it needs a tool %q with TaskPollStatus; keep both tools that mcpgen writes", name)
+	}
+	return nil
+}
+
+// withoutOutputSchema returns a TaskPoll tool as its handler sees it. The listed
+// schema describes the task around the handler's result, and not that result.
+func withoutOutputSchema(e *entry) *entry {
+	inner, tool := *e, *e.Tool
+	inner.Tool, tool.OutputSchema = &tool, ""
+	return &inner
+}
+
+// pollStatus is the handler of every TaskPollStatus tool.
+func pollStatus(ctx context.Context, call *Call) error {
+	r := call.request
+	args, err := readStatusArguments(call.Arguments())
+	if err != nil {
+		return InvalidArguments(err)
+	}
+	tasks := r.server.catalog.Load().tasks
+	state, err := tasks.getFor(ctx, r, args.id)
+	if err == nil && r.server.catalog.Load().byName[KindTool][state.Tool+polltool.StatusSuffix] != r.entry {
+		err = unknownTask(args.id)
+	}
+	switch {
+	case err != nil:
+	case args.cancel:
+		state, err = tasks.cancel(ctx, args.id)
+	default:
+		state, err = tasks.awaitForClient(ctx, r, args, state)
+	}
+	err = orUnknownTask(err, args.id)
+	if refusal, ok := errors.AsType[*ProtocolError](err); ok && refusal.Code == CodeInvalidParams {
+		return errors.New(refusal.Message) // The model chose the id, so it must be able to read the error.
+	}
+	if err == nil {
+		call.SetResult(pollResult(r, args.id, state))
+	}
+	return err
+}
+
+type statusArguments struct {
+	id     string
+	wait   time.Duration
+	cancel bool
+}
+
+// readStatusArguments accepts numbers and booleans written as strings, as generated decoders do.
+func readStatusArguments(object rawjson.Value) (args statusArguments, err error) {
+	args.wait = polltool.DefaultWaitSeconds * time.Second
+	for key, value := range object.Members() {
+		text := strings.Trim(string(value), `"`)
+		if !value.IsSet() || text == "" {
+			continue
+		}
+		switch name := string(key); name {
+		case polltool.TaskID:
+			args.id = value.Str()
+		case polltool.WaitSeconds:
+			seconds, err := strconv.ParseFloat(text, 64)
+			if err != nil || !(seconds >= 0 && seconds <= polltool.MaxWaitSeconds) {
+				return args, fmt.Errorf("%s must be a number from 0 to %d", name, polltool.MaxWaitSeconds)
+			}
+			args.wait = time.Duration(seconds * float64(time.Second))
+		case polltool.Cancel:
+			if args.cancel = text == "true"; !args.cancel && text != "false" {
+				return args, fmt.Errorf("%s must be true or false", name)
+			}
+		default:
+			return args, fmt.Errorf("there is no argument %s; the arguments are %s, %s and %s",
+				quote(name), polltool.TaskID, polltool.WaitSeconds, polltool.Cancel)
+		}
+	}
+	if args.id == "" {
+		return args, fmt.Errorf("%s is required, and must be a string", polltool.TaskID)
+	}
+	return args, nil
+}
+
+// awaitForClient waits for a task to end, and passes its questions on to the client meanwhile.
+func (t *taskTable) awaitForClient(
+	ctx context.Context, r *Request, args statusArguments, state *taskstate.State,
+) (_ *taskstate.State, err error) {
+	for deadline := time.Now().Add(args.wait); !state.Done(); {
+		if len(state.Questions) > 0 {
+			if state, err = t.relayQuestions(ctx, r, args.id, state); err != nil {
+				return nil, err
+			}
+		}
+		// The wait is cut into steps so that it does not hold up a server that is stopping.
+		left := time.Until(deadline)
+		if left <= 0 || isClosed(r.transport.draining()) || isClosed(r.transport.gone()) {
+			break
+		}
+		if state, err = t.await(ctx, args.id, min(left, taskPollInterval), needsClient); err != nil {
+			return nil, err
+		}
+	}
+	return state, nil
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// relayQuestions asks the client of r a task's open questions, and stores the answers.
+func (t *taskTable) relayQuestions(
+	ctx context.Context, r *Request, id string, state *taskstate.State,
+) (*taskstate.State, error) {
+	answers := map[string]rawjson.Value{}
+	var unanswered error
+	for key, question := range sortedObject(state.Questions).Members() {
+		answer, err := relayQuestion(ctx, r, string(key), question)
+		if err != nil {
+			unanswered = err
+			continue
+		}
+		answers[string(key)] = answer
+	}
+	state, err := t.update(ctx, id, func(state *taskstate.State, _ *time.Time) {
+		for key, answer := range answers {
+			state.Answer(key, answer)
+		}
+	})
+	return state, errors.Join(err, unanswered)
+}
+
+func relayQuestion(ctx context.Context, r *Request, key string, question rawjson.Value) (rawjson.Value, error) {
+	kind, params := questionKind(question.Get("method").Str()), question.Get("params")
+	if _, err := requestToAsk(ctx, kind); err != nil {
+		return nil, err
+	}
+	if form := params.Get("requestedSchema"); form != nil && !r.revision.Has(protocol.FormChoices) {
+		older, err := olderForm(form, r.revision)
+		if err != nil {
+			return nil, err
+		}
+		var w rawjson.Writer
+		w.Object().MembersExcept(params, "requestedSchema")
+		w.Key("requestedSchema").Raw(older)
+		params = w.Close()
+	}
+	return ask(ctx, r, key, kind, params)
+}
+
+// pollResult returns a task as the result of a TaskPoll tool, or of its status tool.
+func pollResult(r *Request, id string, state *taskstate.State) *Result {
+	status, message := state.Status(), state.Message
+	text, blocks := splitContent(state.Result.Get("content"), r.revision)
+	value := state.Result.Get("structuredContent")
+	if rawjson.Value(r.entry.Tool.OutputSchema).Get("properties", polltool.Result, "type").Str() != "object" {
+		value = rawjson.Quote(text)
+	}
+	switch {
+	case state.Result.Get("isError").IsTrue():
+		status, message = taskstate.Failed, text
+	case status == taskstate.Completed && value == nil:
+		status, message = taskstate.Failed, "the tool has an output schema, but gave no structured result"
+	}
+	var w rawjson.Writer
+	w.Object().Key(polltool.TaskID).String(id)
+	w.Key(polltool.Status).String(string(status))
+	if status == taskstate.Failed {
+		w.Key(polltool.Error).String(message)
+	} else {
+		w.OptionalString(polltool.Message, message)
+	}
+	if status == taskstate.Completed {
+		w.Key(polltool.Result).Raw(value)
+	}
+	result := &Result{Structured: string(w.Close()), IsError: status == taskstate.Failed}
+	// The text copy is cut only if the handler's was, since a result with a budget must stay whole.
+	var copyAsText Content = WholeText(result.Structured)
+	if value.IsObject() && len(text) < len(value) {
+		copyAsText = Text(result.Structured)
+	}
+	result.Content = append([]Content{copyAsText}, blocks...)
+	var meta rawjson.Writer
+	meta.Object().MembersExcept(state.Result.Get("_meta"), protocol.MetaServerInfo)
+	if members := string(meta.Close()); members != "{}" {
+		result.Meta = members
+	}
+	return result
+}
+
+// splitContent returns the text blocks of a stored result joined by line breaks, and its other blocks.
+func splitContent(content rawjson.Value, rev protocol.Revision) (text string, others []Content) {
+	var texts []string
+	for block := range content.Items() {
+		switch kind := block.Get("type").Str(); {
+		case kind == "text":
+			texts = append(texts, block.Get("text").Str())
+		case kind == "resource_link" && !rev.Has(protocol.ResourceLinks):
+			others = append(others, ResourceLink{URI: block.Get("uri").Str(), Name: block.Get("name").Str()})
+		case kind == "audio" && !rev.Has(protocol.Audio):
+			others = append(others, Text("[audio, which protocol version "+rev.String()+" cannot carry]"))
+		default:
+			others = append(others, rawBlock(block))
+		}
+	}
+	return strings.Join(texts, "\n"), others
+}
