@@ -56,16 +56,21 @@ func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
 	if t.Keywords.Closed {
 		start = "ClosedObject"
 	}
-	loop := g.local("o").Dot("Next").Call()
 	var table jen.Code
 	if len(t.Body.Fields) == 0 {
 		table = g.predeclared("nil")
 	} else {
 		table = g.fieldTable(t)
-		cases := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
-			decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path))
-			return jen.Case(stringLiteral(field.Name)).Block(decode)
-		})
+	}
+	cases := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
+		decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path))
+		return jen.Case(stringLiteral(field.Name)).Block(decode)
+	})
+	if extra := t.Body.Extra; extra != nil {
+		start, cases = "ExtensibleObject", append(cases, jen.Default().Block(g.decodeExtra(extra, v)))
+	}
+	loop := g.local("o").Dot("Next").Call()
+	if len(cases) > 0 {
 		loop = jen.For(loop).Block(jen.Switch(g.local("o").Dot("Key")).Block(cases...))
 	}
 	return []jen.Code{g.local("o").Op(":=").Add(g.local("d")).Dot(start).Call(table), loop}

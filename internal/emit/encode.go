@@ -21,6 +21,9 @@ func (g *generator) encodeBody(t *model.Type, v place) []jen.Code {
 	}
 	body := []jen.Code{jen.If(jen.Op("!").Add(g.local("e")).Dot(container).Call()).Block(jen.Return(g.wire("Value").Values()))}
 	body = append(body, members(t.Body, v)...)
+	if t.Body.Extra != nil {
+		body = append(body, g.encodeExtra(t.Body, v))
+	}
 	return append(body, jen.Return(g.checked(g.local("e").Dot("End"+container).Call(), schema.Constraints(t))))
 }
 

@@ -74,7 +74,7 @@ func (t *Type) Children() []*Type {
 		}
 	}
 	if t.Body != nil {
-		for _, field := range t.Body.Fields {
+		for _, field := range t.Body.AllFields() {
 			children = append(children, field.Type)
 		}
 		for _, variant := range t.Body.Variants {
@@ -166,6 +166,14 @@ func (f *Field) Written() *Type {
 		return f.Type.NonNil()
 	}
 	return f.Type
+}
+
+// AllFields returns the fields, followed by Extra if there is one.
+func (b *Body) AllFields() []*Field {
+	if b.Extra == nil {
+		return b.Fields
+	}
+	return append(slices.Clip(b.Fields), b.Extra)
 }
 
 // Positions splits a tuple's fields into its fixed positions and its rest field, which may be nil.

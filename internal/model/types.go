@@ -59,6 +59,9 @@ type Body struct {
 	Fields   []*Field // in the order that encoding/json writes them
 	Embedded [][]Step // embedded values that declare Validate() error, innermost first
 	Rest     bool     // a tuple's last field is a Slice that takes the remaining elements
+	// Extra holds the keys of a struct that no other field has, or is nil. It is
+	// a Map or a Raw, in a field with Go 1.27's embed option.
+	Extra *Field
 
 	Discriminator string // "" if variants are told apart by JSON kind
 	Variants      []Variant

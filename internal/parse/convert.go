@@ -63,7 +63,7 @@ func (p *parser) readConverter(m *mapping, arg *directive.Arg, t *types.Named) (
 	other := converterType(f, signature, arg.Key, t)
 	if other == nil {
 		p.diags.Errorf(arg.Pos, "%s is a %s, which %s= cannot use; write %s", arg.Text(),
-			p.typeName(obj.Signature()), arg.Key, p.converterExample(arg.Key, obj.Name(), t))
+			p.typeName(obj.Signature()), arg.Key, p.converterExample(arg.Key, obj.Name(), t)+anyOtherType)
 		return nil, nil
 	}
 	return f, other
@@ -113,6 +113,9 @@ func converterType(f *model.Func, signature *types.Signature, key string, t type
 	return other
 }
 
+// anyOtherType follows a converterExample in a message.
+const anyOtherType = " (any supported type can replace string)"
+
 // converterExample shows the signature that encode= or decode= takes. For a generic
 // type the function is generic too, since a mapping covers every instance.
 func (p *parser) converterExample(key, name string, t *types.Named) string {
@@ -130,7 +133,7 @@ func (p *parser) converterExample(key, name string, t *types.Named) string {
 	if key == "encode" {
 		signature = fmt.Sprintf("(v %s) string", typeName)
 	}
-	return "func " + name + signature + " (any supported type can replace string)"
+	return "func " + name + signature
 }
 
 // findConverter returns the function or method that arg names. It returns nil if arg
@@ -165,7 +168,7 @@ func (p *parser) findConverter(m *mapping, arg *directive.Arg, t *types.Named) *
 	case pkg != p.pkg && slices.Contains(namesOf[*types.Func](pkg.Source().Types.Scope()), name):
 		p.diags.Errorf(arg.Pos, "package %s uses this line, but cannot call %s; export the function", p.pkg.Name, name)
 	default:
-		fix := diag.SuggestOr(name, namesOf[*types.Func](p.scopeOf(pkg)), "write "+p.converterExample(arg.Key, name, t))
+		fix := diag.SuggestOr(name, namesOf[*types.Func](p.scopeOf(pkg)), "write "+p.converterExample(arg.Key, name, t)+anyOtherType)
 		p.diags.Errorf(arg.Pos, "package %s has no function %s; %s", pkg.Name, name, fix)
 	}
 	return nil

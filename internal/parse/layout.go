@@ -40,6 +40,7 @@ func (s *slot) goName() string {
 type layout struct {
 	slots    []*slot // in the order that they are written
 	embedded []*slot // the structs whose fields were promoted, outermost first
+	extra    []*slot // the maps with the embed option, outermost first
 }
 
 // level is a struct whose fields are at one depth of embedding.
@@ -66,7 +67,10 @@ func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layou
 			for _, s := range p.slotsOf(current) {
 				inner := indirect(s.field().Type())
 				innerBody, isStruct := inner.Underlying().(*types.Struct)
-				if s.tagged || !s.field().Embedded() || !isStruct {
+				embed := !s.tagged && s.has("embed") && p.program.HasJSONv2()
+				if embed && takesExtraKeys(inner) {
+					l.extra = append(l.extra, s)
+				} else if s.tagged || !s.field().Embedded() && !embed || !isStruct {
 					found = append(found, s)
 					if current.twice {
 						found = append(found, s)

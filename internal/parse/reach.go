@@ -168,9 +168,9 @@ func (p *parser) accepts(t *model.Type, dir direction, s site) bool {
 	case need.cause == "":
 		return true
 	case named != nil && (need.remedy == needsSchema || p.mappable(named) != nil):
-		p.refuseUnmapped(s, dir, named, subject+need.cause, need.remedy)
+		p.askForMapping(dir, refusal{site: s, culprit: named, cause: subject + need.cause, remedy: need.remedy})
 	case need.remedy == needsSchema:
-		p.refuseAt(s, dir, nil, subject+need.cause+"; give the field its schema with //mcp:schema json=")
+		p.refuseAt(s, dir, nil, subject+need.cause+"; "+giveSchema)
 	default:
 		p.refuseAt(s, dir, nil, subject+need.cause+"; "+leaveOut)
 	}
@@ -187,13 +187,12 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 			"add discriminator=KEY to its //mcp:union")
 	}
 	named := p.mappable(typ)
-	if t.Kind == model.Struct && len(t.Body.Fields) == 0 && hidesData(typ) && !s.quiet {
-		fix := "use a type with exported fields or marshal methods"
+	if t.Kind == model.Struct && len(t.Children()) == 0 && hidesData(typ) && !s.quiet {
+		cause := ": " + p.nameOf(t) + " has no exported fields, so it is encoded as {}"
 		if named != nil && !p.editable(p.facts[t].declaration) {
-			fix = p.adviseMapping(named, dir, needsFunction)
-		}
-		if p.isNew(s, p.nameOf(t)) {
-			p.diags.Warnf(s.pos, "%s: %s has no exported fields, so it is encoded as {}; %s", s.path, p.nameOf(t), fix)
+			p.askForMapping(dir, refusal{site: s, culprit: named, cause: cause, warning: true})
+		} else if p.isNew(s, cause) {
+			p.diags.Warnf(s.pos, "%s%s; use a type with exported fields or marshal methods", s.path, cause)
 		}
 	}
 	if named != nil {
@@ -204,7 +203,7 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 		return
 	}
 	p.reached[key] = true
-	for _, field := range t.Body.Fields {
+	for _, field := range t.Body.AllFields() {
 		if p.fields[field].absent[dir] {
 			continue
 		}

@@ -24,19 +24,24 @@ const (
 	needsSchema                 // json=
 )
 
-// refusal is an error about a type, which waits until the tools that reach the type are known.
+// refusal is an error or a warning about a type. It is held back until all
+// handlers have been read, because its text depends on which of them reach the type.
 type refusal struct {
-	site       site // the first one
-	dir        direction
-	culprit    types.Type // may be nil
-	cause, fix string
+	site    site // the first one
+	dirs    [output + 1]bool
+	culprit *types.Named // may be nil
+	cause   string
+	warning bool
+	// fix is "" if the fix is to map the culprit, by the remedy.
+	fix    string
+	remedy remedy
 }
 
 // refuseAt records an error. Its text is "cause; fix", and follows the path of s.
 // If the user cannot edit the place that the fix is for, the fix becomes a
 // mapping: of t, which may be nil, or else of the struct that has the field.
 func (p *parser) refuseAt(s site, dir direction, t types.Type, text string) {
-	cause, fix := text, ""
+	cause, fix := text, leaveOut
 	if end := strings.LastIndex(text, "; "); end >= 0 {
 		cause, fix = text[:end], text[end+len("; "):]
 	}
@@ -47,14 +52,12 @@ func (p *parser) refuseAt(s site, dir direction, t types.Type, text string) {
 	ownType := named != nil && p.editable(p.program.Declaration(named.Obj()))
 	switch {
 	case named != nil && (s.foreign || !ownType):
-		p.refuseUnmapped(s, dir, named, cause, needsFunction)
+		p.askForMapping(dir, refusal{site: s, culprit: named, cause: cause})
 	case s.foreign && s.holder != nil:
-		p.refuseUnmapped(s, dir, s.holder, cause, needsFunction)
+		p.askForMapping(dir, refusal{site: s, culprit: s.holder, cause: cause})
 	case p.isNew(s, text):
-		r := &refusal{site: s, dir: dir, cause: cause, fix: fix}
-		if s.holder != nil {
-			r.culprit = s.holder
-		}
+		r := &refusal{site: s, culprit: s.holder, cause: cause, fix: fix}
+		r.dirs[dir] = true
 		p.refusals = append(p.refusals, r)
 	}
 }
@@ -68,82 +71,138 @@ func (p *parser) mappable(t types.Type) *types.Named {
 	return named
 }
 
-// refuseUnmapped records an error that a mapping of t would mend. There is one for each type and direction.
-func (p *parser) refuseUnmapped(s site, dir direction, t *types.Named, cause string, remedy remedy) {
-	fix := p.adviseMapping(t, dir, remedy)
-	if !slices.ContainsFunc(p.refusals, func(r *refusal) bool { return r.fix == fix }) {
-		p.refusals = append(p.refusals, &refusal{s, dir, t, cause, fix})
+// askForMapping records a problem that a mapping of its culprit would mend. A
+// type can have only one mapping, so all its problems become one message.
+func (p *parser) askForMapping(dir direction, r refusal) {
+	i := slices.IndexFunc(p.refusals, func(earlier *refusal) bool {
+		return earlier.fix == "" && earlier.culprit.Obj() == r.culprit.Obj()
+	})
+	r.dirs[dir] = true
+	if i < 0 {
+		p.refusals = append(p.refusals, &r)
+		return
+	}
+	merged := p.refusals[i]
+	if merged.remedy == needsFunction || r.remedy == needsFunction {
+		merged.remedy, r.remedy = needsFunction, needsFunction
+	}
+	switch {
+	case merged.warning == r.warning:
+		merged.dirs[dir] = true
+	case merged.warning:
+		*merged = r
 	}
 }
 
-// adviseMapping returns a fix that ends with the text to paste.
-func (p *parser) adviseMapping(t *types.Named, dir direction, remedy remedy) string {
-	line := directive.Prefix + directive.Type + " " + p.mappingName(t.Obj())
-	where := "add this line above the package clause"
-	if m := p.userMapping(t.Obj()); m != nil {
-		line, where = "", "add this key to the line at "+m.Pos.Brief()
-		if m.Get("json") != nil {
-			where = "replace json= with this key at " + m.Pos.Brief()
-		}
-	}
-	if remedy == needsSchema {
-		return where + ", with the type's schema in place of {}: " + strings.TrimSpace(line+" json={}")
-	}
-	key := [...]string{input: "decode", output: "encode"}[dir]
-	name := key + directive.Capitalize(t.Obj().Name())
-	return fmt.Sprintf("write %s and %s: %s", p.converterExample(key, name, t), where, strings.TrimSpace(line+" "+key+"="+name))
-}
-
-// reportRefusals turns the refusals into errors. One that several tools run into names them all.
+// reportRefusals turns the refusals into diagnostics. An error that several handlers run into names them all.
 func (p *parser) reportRefusals() {
 	if len(p.refusals) == 0 {
 		return
 	}
-	users := p.toolsByType()
+	usages := p.usages()
 	for _, r := range p.refusals {
-		text := r.site.path.String() + r.cause
-		if tools := users[usage{r.culprit, r.dir}]; len(tools) > 1 {
-			text += " (the tools " + strings.Join(tools, ", ") + " reach it)"
+		use := &usage{}
+		if r.culprit != nil && usages[r.culprit.Obj()] != nil {
+			use = usages[r.culprit.Obj()]
 		}
-		if r.fix != "" {
-			text += "; " + r.fix
+		text, fix := r.site.path.String()+r.cause, r.fix
+		if fix == "" {
+			fix = p.adviseMapping(r, use)
 		}
-		p.diags.Errorf(r.site.pos, "%s", text)
+		if r.warning {
+			p.diags.Warnf(r.site.pos, "%s; %s", text, fix)
+			continue
+		}
+		var blocked []string
+		for dir, names := range use.names {
+			if r.dirs[dir] {
+				blocked = append(blocked, names...)
+			}
+		}
+		slices.Sort(blocked)
+		blocked = slices.Compact(blocked)
+		if len(blocked) > 1 {
+			text += " (reached by " + strings.Join(blocked, ", ") + ")"
+		}
+		p.diags.Errorf(r.site.pos, "%s; %s", text, fix)
 	}
 }
 
-// usage is a type in arguments, or in results.
-type usage struct {
-	typ types.Type
-	dir direction
+// adviseMapping returns a fix that ends with the text to paste. It covers every direction in use.
+func (p *parser) adviseMapping(r *refusal, use *usage) string {
+	obj := r.culprit.Obj()
+	where := "add this line above the package clause"
+	paste := []string{directive.Prefix + directive.Type, p.mappingName(obj)}
+	var existing *directive.Directive
+	if m := p.userMapping(obj); m != nil {
+		existing, paste, where = m.Directive, nil, "add this to the line at "+m.Pos.Brief()
+		if m.Get("json") != nil {
+			where = "put this in place of json= at " + m.Pos.Brief()
+		}
+	}
+	if r.remedy == needsSchema {
+		schema := "{}"
+		if use.asArguments {
+			schema = `{"type":"object"}`
+		}
+		return fmt.Sprintf("%s, with the type's schema in place of %s: %s", where, schema, strings.Join(append(paste, "json="+schema), " "))
+	}
+	var functions []string
+	for dir, key := range [...]string{input: "decode", output: "encode"} {
+		if (r.dirs[dir] || use.names[dir] != nil) && existing.Get(key) == nil {
+			name := key + directive.Capitalize(obj.Name())
+			functions, paste = append(functions, p.converterExample(key, name, r.culprit)), append(paste, key+"="+name)
+		}
+	}
+	return fmt.Sprintf("write %s%s, and %s: %s", strings.Join(functions, " and "), anyOtherType, where, strings.Join(paste, " "))
 }
 
-// toolsByType returns the names of the tools that reach each type.
-func (p *parser) toolsByType() map[usage][]string {
-	users := map[usage][]string{}
-	var visit func(tool string, t *model.Type, dir direction, seen map[*model.Type]bool)
-	visit = func(tool string, t *model.Type, dir direction, seen map[*model.Type]bool) {
-		if t == nil || seen[t] {
-			return
-		}
-		seen[t] = true
-		if known := p.facts[t]; known != nil {
-			key := usage{known.typ, dir}
-			if tools := users[key]; len(tools) == 0 || tools[len(tools)-1] != tool {
-				users[key] = append(tools, tool)
+// usage says how the package's handlers use a named type.
+type usage struct {
+	names       [output + 1][]string // of the tools, prompts and resources that reach it
+	asArguments bool                 // it is all of some handler's arguments
+}
+
+func (p *parser) usages() map[*types.TypeName]*usage {
+	usages := map[*types.TypeName]*usage{}
+	add := func(name string, h *model.Handler) {
+		for dir, root := range [...]*model.Type{input: h.Args, output: h.Value} {
+			for t := range reachable(root) {
+				named, ok := p.facts[t].typ.(*types.Named)
+				if !ok {
+					continue
+				}
+				if usages[named.Obj()] == nil {
+					usages[named.Obj()] = &usage{}
+				}
+				use := usages[named.Obj()]
+				use.names[dir], use.asArguments = append(use.names[dir], name), use.asArguments || t == h.Args
 			}
-		}
-		for _, child := range t.Children() {
-			visit(tool, child, dir, seen)
 		}
 	}
 	for _, router := range p.out.Routers {
 		for _, tool := range router.Tools {
-			visit(tool.Name, tool.Handler.Args, input, map[*model.Type]bool{})
-			visit(tool.Name, tool.Handler.Value, output, map[*model.Type]bool{})
+			add(tool.Name, &tool.Handler)
+		}
+		for _, prompt := range router.Prompts {
+			add(prompt.Name, &prompt.Handler)
+		}
+		for _, resource := range router.Resources {
+			add(resource.Name, &resource.Handler)
 		}
 	}
-	return users
+	return usages
+}
+
+// reachable returns root, unless it is nil, and every type inside it.
+func reachable(root *model.Type) map[*model.Type]bool {
+	seen := map[*model.Type]bool{}
+	for queue := []*model.Type{root}; len(queue) > 0; queue = queue[1:] {
+		if t := queue[0]; t != nil && !seen[t] {
+			seen[t], queue = true, append(queue, t.Children()...)
+		}
+	}
+	return seen
 }
 
 // warnOfUnknownShape warns, once for each type, of a result whose schema is {} because nothing better is known.
@@ -160,15 +219,15 @@ func (p *parser) warnOfUnknownShape(t *model.Type, s site) {
 	case t.Kind != model.Custom:
 		return
 	}
-	fix := "give the field its schema with //mcp:schema json="
+	cause = ": " + p.nameOf(t) + " " + cause + ", so its schema allows any value"
 	if named, ok := known.typ.(*types.Named); ok {
-		fix = p.adviseMapping(named, output, remedy)
-		if !p.isNew(site{}, fix) {
-			return
-		}
+		p.askForMapping(output, refusal{site: s, culprit: named, cause: cause, warning: true, remedy: remedy})
+	} else if !s.foreign {
+		p.diags.Warnf(s.pos, "%s%s; %s", s.path, cause, giveSchema)
 	}
-	p.diags.Warnf(s.pos, "%s: %s %s, so its schema allows any value; %s", s.path, p.nameOf(t), cause, fix)
 }
+
+const giveSchema = "give the field its schema with //mcp:schema json="
 
 // warnOfUnnaturalType warns, once for the package, of a type that types=natural would
 // encode in a better way. It reports whether t is such a type.

@@ -178,6 +178,10 @@ func (s *side) copyBody(t *model.Type) *model.Body {
 	for i, variant := range copied.Variants {
 		copied.Variants[i].Type = s.copyType(variant.Type)
 	}
+	if extra := t.Body.Extra; extra != nil {
+		copied.Extra = new(*extra)
+		copied.Extra.Type = s.copyType(extra.Type)
+	}
 	for _, original := range t.Body.Fields {
 		known := s.fields[original]
 		if known.absent[s.dir] {

@@ -60,6 +60,7 @@ func (p *parser) fillStruct(node *model.Type, t types.Type, body *types.Struct, 
 			node.Body.Fields = append(node.Body.Fields, p.readField(t, s))
 		}
 		p.readEmbedded(node, t, g, l.embedded)
+		p.readExtra(node, t, l.extra)
 		if tuple != nil {
 			p.arrangeTuple(node, tuple)
 		}

@@ -57,7 +57,7 @@ func (c *Checker) visit(at site) {
 		c.variants(t)
 	}
 	if t.Kind == model.Struct || t.Kind == model.Tuple {
-		for _, field := range t.Body.Fields {
+		for _, field := range t.Body.AllFields() {
 			c.visit(site{field, field.Type})
 		}
 		return

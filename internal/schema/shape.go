@@ -126,7 +126,10 @@ func (b *builder) object(t *model.Type, discriminator jsontree.Member) *jsontree
 	if len(required) > 0 {
 		schema.Set("required", jsontree.NewStrings(required...))
 	}
-	if t.Keywords.Closed {
+	switch extra := t.Body.Extra; {
+	case extra != nil && extra.Type.Kind == model.Map:
+		schema.Set("additionalProperties", b.schema(extra.Type.Elem))
+	case extra == nil && t.Keywords.Closed:
 		schema.Set("additionalProperties", jsontree.NewBool(false))
 	}
 	return schema

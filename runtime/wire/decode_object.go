@@ -62,7 +62,9 @@ type Object struct {
 	// next is the field most likely to come next. While defaults are filled, it is the next field to check.
 	next   int
 	closed bool
-	phase  phase
+	// extensible is set if the caller decodes unknown keys too.
+	extensible bool
+	phase      phase
 	// end is the place after the closing brace, while defaults are read.
 	end jsonscan.Mark
 }
@@ -134,7 +136,9 @@ func (o *Object) nextKey() bool {
 		}
 		i := o.find(key)
 		if i < 0 {
-			o.skipUnknown(key)
+			if o.readUnknown(key) {
+				return true
+			}
 			continue
 		}
 		field, state := &o.fields[i], &d.presence[o.presenceBase+i]
@@ -165,12 +169,18 @@ func (o *Object) find(key []byte) int {
 	return -1
 }
 
-func (o *Object) skipUnknown(rawKey []byte) {
+// readUnknown reports whether the caller must decode the value of an unknown key. If not, it skips the value.
+func (o *Object) readUnknown(rawKey []byte) bool {
 	d, key := o.d, o.d.newString(rawKey)
 	d.top().key = key
 	switch {
 	case !d.in.AddKey(&o.unknown, rawKey):
 		d.fail(duplicate)
+	case o.extensible && o.isExtra(key):
+		if !o.refuseNearMiss(key) {
+			o.Key = key
+			return true
+		}
 	case isInjected(key) || key == o.discriminator && key != "":
 	case !d.strict && d.in.Kind() == jsonscan.Null && !o.missesNullable(key):
 		// A host in a strict mode sends null for the keys of a union's other variants.
@@ -179,6 +189,7 @@ func (o *Object) skipUnknown(rawKey []byte) {
 		d.fail("is not a known key; " + o.knownKeys())
 	}
 	d.in.Unique()
+	return false
 }
 
 // knownKeys lists the keys for an error message. It includes a variant's

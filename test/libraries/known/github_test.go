@@ -100,7 +100,7 @@ func resultTypes() (names []string, methods int) {
 		for method := range field.Type.Methods() {
 			returnsValue := false
 			for out := range method.Type.Outs() {
-				// A method that returns an iterator has a twin that returns a list.
+				// An iterator is a function, which has no JSON form. Each has a twin method that returns a list.
 				if out != reflect.TypeFor[*github.Response]() && out != reflect.TypeFor[error]() && out.Kind() != reflect.Func {
 					found[strings.ReplaceAll(out.String(), githubPath, "github")], returnsValue = true, true
 				}
