@@ -25,7 +25,7 @@ func (t *Type) NonNil() *Type {
 
 // Encoded returns the type that a Mapped type is encoded as, or t if t is not Mapped.
 func (t *Type) Encoded() *Type {
-	for t.Kind == Mapped {
+	for t.Kind == Mapped && t.Elem != nil { // as in Held
 		t = t.Elem
 	}
 	return t

@@ -18,7 +18,7 @@ import (
 // inferEnum turns a string type of the user's module into an enum if it has two
 // or more constants. It skips a type with MarshalText, whose text may differ from the constants.
 func (p *parser) inferEnum(node *model.Type, t *types.Named) {
-	encodedAsIs := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && !hasMethod(t, marshalText)
+	encodedAsIs := node.Kind == model.String || node.Kind == model.Text && isStringBased(t) && p.textWriter(t) == ""
 	if encodedAsIs && p.inModule(p.program.Package(t.Obj())) {
 		if values := p.enumValues(t, false); len(values) >= 2 {
 			open := p.setting(t.Obj(), "enums").Text() == "marked"

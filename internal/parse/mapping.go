@@ -174,20 +174,12 @@ func (p *parser) userMapping(obj *types.TypeName) *mapping {
 	}
 	for _, other := range all[1:] {
 		if !sameMapping(all[0], other) {
-			p.diags.Errorf(p.nearestTo(all[0]), "%s is mapped in two ways, in package %s at %s and in package %s at %s; "+
+			p.diags.Errorf(all[0].Pos, "%s is mapped in two ways, in package %s at %s and in package %s at %s; "+
 				"remove one line, or make them the same",
 				obj.Name(), all[0].home.Name, all[0].Pos.Brief(), other.home.Name, other.Pos.Brief())
 		}
 	}
 	return all[0]
-}
-
-// nearestTo returns the place of a mapping if the user can edit it, and otherwise this package's clause.
-func (p *parser) nearestTo(m *mapping) diag.Position {
-	if p.inModule(m.home) {
-		return m.Pos
-	}
-	return p.out.Pos
 }
 
 func sameMapping(a, b *mapping) bool {
@@ -245,6 +237,11 @@ func (p *parser) fillForm(node *model.Type, t *types.Named, m *mapping) bool {
 
 // applyMapping adds the keywords of m to node.
 func (p *parser) applyMapping(node *model.Type, t *types.Named, m *mapping) {
+	if schema := m.Get("json"); schema != nil && node.Kind != model.Invalid && !node.Is(model.TakesSchema) {
+		p.diags.Errorf(schema.Pos, "json= describes what a type's own marshal methods write, and %s has none; "+
+			"use encode= and decode= to change its JSON, or keywords such as pattern= to limit it", t.Obj().Name())
+		return
+	}
 	e := p.editShared(node, t.Obj().Name())
 	e.pos = m.Pos
 	e.addKeywords(m.Args)

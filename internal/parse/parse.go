@@ -129,6 +129,7 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 func (p *parser) parse() *model.Package {
 	p.source = p.pkg.Source()
 	p.out = &model.Package{Name: p.pkg.Name, Path: p.pkg.Path, Dir: p.pkg.Dir}
+	defer p.moveOutOfDependencies()
 	p.readPackageClause()
 	p.readMappings()
 

@@ -3,6 +3,7 @@ package parse
 import (
 	"fmt"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -245,4 +246,20 @@ func (p *parser) warnOfUnnaturalType(t *model.Type, s site) bool {
 			s.path, p.nameOf(t), kindName(t), fix)
 	}
 	return true
+}
+
+// moveOutOfDependencies moves each diagnostic that is in another module, such as one
+// about a struct tag there, to this package's clause. The message keeps the place.
+func (p *parser) moveOutOfDependencies() {
+	paths := map[string]string{}
+	for _, pkg := range p.program.Packages() {
+		if !p.inModule(pkg) {
+			paths[pkg.Dir] = pkg.Path
+		}
+	}
+	for i, d := range p.diags {
+		if path := paths[filepath.Dir(d.File)]; path != "" {
+			p.diags[i].Position, p.diags[i].Message = p.out.Pos, "in "+path+"/"+d.Brief()+": "+d.Message
+		}
+	}
 }

@@ -154,3 +154,17 @@ func Get() (o domain.Order) { return o }
 		regenerate()
 	}
 }
+
+func TestMistakeInAnotherModuleIsReportedAtHome(t *testing.T) {
+	t.Parallel()
+	module := testenv.Module(t, map[string]string{
+		"lib/go.mod":     "module example.com/lib\n",
+		"lib/lib.go":     "package lib\n\ntype Args struct {\n\tN int `jsonschema:\"minimum=1\"`\n}\n",
+		"tools/tools.go": "package tools\n\nimport \"example.com/lib\"\n\n// Runs.\n//\n//mcp:tool\nfunc Run(lib.Args) {}\n",
+	})
+	testenv.Go(t, module, "mod", "edit", "-require=example.com/lib@v1.0.0", "-replace=example.com/lib=./lib")
+	got := rig.Generate(t, module, "./tools").Sorted(module + "/tools").String()
+	if want := "tools.go:1:1: in example.com/lib/lib.go:4:2: the tag of N is written for invopop"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
