@@ -14,7 +14,8 @@ import (
 const (
 	ours            = "mcpgen"
 	mounted         = "mcpgen in go-sdk"
-	floor           = "floor"
+	sonic           = "sonic, by hand"
+	ioLimit         = "I/O limit"
 	goSDK           = "go-sdk"
 	mcpGo           = "mcp-go"
 	mcpGoValidating = "mcp-go, validating"
@@ -31,8 +32,6 @@ type server struct {
 type row struct {
 	name string
 	load drive.Load
-	// gain is the target for go-sdk's CPU time divided by mcpgen's.
-	gain float64
 }
 
 // plan says what to measure, and for how long.
@@ -49,19 +48,20 @@ func fullPlan() plan {
 	return plan{
 		servers: []server{
 			{name: ours, program: "mcpgen", colour: "#0969da", validates: true},
-			{name: floor, program: "floor", colour: "#afb8c1", validates: true},
+			{name: sonic, program: "onsonic", colour: "#6e7781"},
+			{name: ioLimit, program: "iolimit", colour: "#afb8c1"},
 			{name: mounted, program: "mounted", colour: "#80b6f2", validates: true},
 			{name: goSDK, program: "onsdk", colour: "#d4762c", validates: true},
 			{name: mcpGo, program: "onmcpgo", colour: "#b79ae0"},
 			{name: mcpGoValidating, program: "onmcpgo", colour: "#8250df", validates: true, env: []string{"BENCH_VALIDATE=1"}},
 		},
 		rows: []row{
-			{"stdio small", drive.Load{Workload: small, InFlight: 32}, 10},
-			{"stdio small, one at a time", drive.Load{Workload: small, InFlight: 1}, 5},
-			{"stdio nested", drive.Load{Workload: nested, InFlight: 32}, 20},
-			{"stdio list", drive.Load{Workload: drive.List(), InFlight: 32}, 150},
-			{"HTTP small", drive.Load{Workload: small, HTTP: true, InFlight: 8}, 8},
-			{"HTTP nested", drive.Load{Workload: nested, HTTP: true, InFlight: 8}, 15},
+			{"stdio small", drive.Load{Workload: small, InFlight: 32}},
+			{"stdio small, one at a time", drive.Load{Workload: small, InFlight: 1}},
+			{"stdio nested", drive.Load{Workload: nested, InFlight: 32}},
+			{"stdio list", drive.Load{Workload: drive.List(), InFlight: 32}},
+			{"HTTP small", drive.Load{Workload: small, HTTP: true, InFlight: 8}},
+			{"HTTP nested", drive.Load{Workload: nested, HTTP: true, InFlight: 8}},
 		},
 	}
 }

@@ -35,23 +35,25 @@ func (r *results) binarySize(server string) report.Series {
 	return report.Series{float64(r.binaryBytes[server]) / megabyte}
 }
 
-// ratios compares mcpgen's medians with those of the other servers, and with the targets.
+// ratios compares mcpgen's medians with those of the other servers.
 func (r *results) ratios() string {
 	table := report.Table{{
-		"Ratio of CPU per call (target)", "go-sdk ÷ mcpgen", "mcp-go ÷ mcpgen", "mcpgen ÷ floor", "go-sdk ÷ mcpgen in go-sdk",
+		"Ratio of CPU per call", "go-sdk ÷ mcpgen", "mcp-go ÷ mcpgen", "mcpgen ÷ sonic", "mcpgen ÷ I/O limit",
+		"go-sdk ÷ mcpgen in go-sdk",
 	}}
-	add := func(name string, gain float64, of line) {
+	add := func(name string, of line) {
 		own, sdk := of(ours).Median(), of(goSDK).Median()
 		table.Add(name,
-			report.Target{Limit: gain, AtLeast: true}.Judge(sdk/own),
-			report.Target{Limit: 4, AtLeast: true}.Judge(min(of(mcpGo).Median(), of(mcpGoValidating).Median())/own),
-			report.Target{Limit: 1.5}.Judge(own/of(floor).Median()),
-			report.Number(sdk/of(mounted).Median()))
+			report.Ratio(sdk, own),
+			report.Ratio(min(of(mcpGo).Median(), of(mcpGoValidating).Median()), own),
+			report.Ratio(own, of(sonic).Median()),
+			report.Ratio(own, of(ioLimit).Median()),
+			report.Ratio(sdk, of(mounted).Median()))
 	}
 	for _, row := range r.rows {
-		add(row.name, row.gain, r.line(row.name, cpuMicros))
+		add(row.name, r.line(row.name, cpuMicros))
 	}
-	add("cold start, elapsed time", 15, r.coldStart)
+	add("cold start, elapsed time", r.coldStart)
 	return table.String()
 }
 

@@ -84,6 +84,16 @@ func request(method, tool, params string) Workload {
 	return Workload{method: method, tool: tool, tail: tail}
 }
 
+// Tool returns the name of the tool that the workload calls.
+func (w Workload) Tool() string { return w.tool }
+
+// Result returns a right result of the call, as JSON.
+func (w Workload) Result() string {
+	structured := must(json.Marshal(w.want))
+	return fmt.Sprintf(`{"resultType":"complete","structuredContent":%s,"content":[{"type":"text","text":%s}]}`,
+		structured, must(json.Marshal(string(structured))))
+}
+
 func (w Workload) appendMessage(dst []byte, id int) []byte {
 	dst = strconv.AppendInt(append(dst, `{"jsonrpc":"2.0","id":`...), int64(id), 10)
 	return append(dst, w.tail...)

@@ -33,7 +33,7 @@ type Results struct {
 	// These count the runs of go list, for one package and for ten.
 	ListsForOne, ListsForMany int
 
-	load, generate, generateLarge, compile, compileLarge cost
+	load, generate, generateLarge, unions, unionsLarge, compile, compileLarge cost
 }
 
 // Measure imports the tools/list result in the file at path, and measures it
@@ -49,6 +49,8 @@ func Measure(ctx context.Context, m *scratch.Module, path string, rounds int) (*
 			r.load.add(m.Command(ctx, m.Program("bareload"), "./tools")),
 			r.generate.add(m.Command(ctx, m.Generator, "./tools")),
 			r.generateLarge.add(m.Command(ctx, m.Generator, "./large")),
+			r.unions.add(m.Command(ctx, m.Generator, "./unions")),
+			r.unionsLarge.add(m.Command(ctx, m.Generator, "./largeunions")),
 			r.compile.addBuild(ctx, m, "tools"),
 			r.compileLarge.addBuild(ctx, m, "large"),
 		)
@@ -72,12 +74,17 @@ func (r *Results) prepare(ctx context.Context, m *scratch.Module, path string) e
 	if r.tools = len(list.Tools); r.tools < scale {
 		return fmt.Errorf("%s has fewer than %d tools", path, scale)
 	}
-	errs := []error{list.importTo(ctx, m, "tools"), list.repeat(scale).importTo(ctx, m, "large")}
+	errs := []error{
+		list.importTo(ctx, m, "tools"),
+		list.repeat(scale).importTo(ctx, m, "large"),
+		m.Write("unions/unions.go", unionSource(r.tools)),
+		m.Write("largeunions/unions.go", unionSource(r.tools*scale)),
+	}
 	for i := range scale {
 		errs = append(errs, toolList{list.Tools[i : i+1]}.importTo(ctx, m, fmt.Sprint("many/p", i)))
 	}
 	err = errors.Join(append(errs,
-		m.Run(ctx, m.Generator, "./tools", "./large", "./many/..."),
+		m.Run(ctx, m.Generator, "./tools", "./large", "./unions", "./largeunions", "./many/..."),
 		m.Run(ctx, "go", "build", "./tools"),
 		m.Run(ctx, "go", "build", "-o", m.Program("bareload"), bareload))...)
 	if err != nil {
@@ -167,24 +174,26 @@ func (c *cost) addBuild(ctx context.Context, m *scratch.Module, pkg string) erro
 
 // String gives the figures as Markdown.
 func (r *Results) String() string {
-	targets := report.Table{{"The generator", "Measured (target)"}}
-	atMost := func(name string, figure, limit float64) { targets.Add(name, report.Target{Limit: limit}.Judge(figure)) }
-	ratio := func(a, b cost) float64 { return a.millis.Median() / b.millis.Median() }
-	atMost("time to regenerate ÷ time of a bare load", ratio(r.generate, r.load), 2)
-	atMost("peak memory, MB", r.generate.megabytes.Median(), 150)
-	atMost("generated lines a tool", float64(r.lines)/float64(r.tools), 80)
-	atMost("time to generate ten times the tools ÷ once", ratio(r.generateLarge, r.generate), 12)
-	atMost("time to compile ten times the tools ÷ once", ratio(r.compileLarge, r.compile), 12)
-	atMost("runs of `go list` for ten packages ÷ for one", float64(r.ListsForMany)/float64(r.ListsForOne), 1)
+	summary := report.Table{{"The generator", "Measured"}}
+	ratio := func(a, b cost) string { return report.Ratio(a.millis.Median(), b.millis.Median()) }
+	summary.Add("time to regenerate ÷ time of a bare load", ratio(r.generate, r.load))
+	summary.Add("generated lines a tool", report.Number(float64(r.lines)/float64(r.tools)))
+	summary.Add("time to generate ten times the tools ÷ once", ratio(r.generateLarge, r.generate))
+	summary.Add("time to generate ten times the unions ÷ once", ratio(r.unionsLarge, r.unions))
+	summary.Add("time to compile ten times the tools ÷ once", ratio(r.compileLarge, r.compile))
+	summary.Add("runs of `go list` for ten packages ÷ for one", report.Ratio(float64(r.ListsForMany), float64(r.ListsForOne)))
 
 	costs := report.Table{{"Command", "Elapsed, ms", "CPU, ms", "Largest process, MB"}}
-	add := func(name string, tools int, c cost) {
-		costs.Add(name+", "+report.Number(float64(tools))+" tools", c.millis.String(), c.cpuMillis.String(), c.megabytes.String())
+	add := func(format string, count int, c cost) {
+		name := fmt.Sprintf(format, report.Number(float64(count)))
+		costs.Add(name, c.millis.String(), c.cpuMillis.String(), c.megabytes.String())
 	}
-	add("bare load", r.tools, r.load)
-	add("regenerate", r.tools, r.generate)
-	add("regenerate", r.tools*scale, r.generateLarge)
-	add("compile", r.tools, r.compile)
-	add("compile", r.tools*scale, r.compileLarge)
-	return targets.String() + "\n" + costs.String()
+	add("bare load, %s tools", r.tools, r.load)
+	add("regenerate, %s tools", r.tools, r.generate)
+	add("regenerate, %s tools", r.tools*scale, r.generateLarge)
+	add("regenerate, %s unions", r.tools, r.unions)
+	add("regenerate, %s unions", r.tools*scale, r.unionsLarge)
+	add("compile, %s tools", r.tools, r.compile)
+	add("compile, %s tools", r.tools*scale, r.compileLarge)
+	return summary.String() + "\n" + costs.String()
 }

@@ -74,26 +74,12 @@ func (t Table) String() string {
 	return b.String()
 }
 
-// Target is a bound on a figure.
-type Target struct {
-	Limit   float64
-	AtLeast bool
-}
-
-// Judge formats a figure beside its target, in bold if it misses the target.
-func (t Target) Judge(x float64) string {
-	sign, met := "≤", x <= t.Limit
-	if t.AtLeast {
-		sign, met = "≥", x >= t.Limit
+// Ratio formats a ÷ b, with two decimal places below 2.
+func Ratio(a, b float64) string {
+	if a/b < 2 {
+		return strconv.FormatFloat(a/b, 'f', 2, 64)
 	}
-	figure := Number(x)
-	if x < 2 {
-		figure = strconv.FormatFloat(x, 'f', 2, 64)
-	}
-	if !met {
-		return fmt.Sprintf("**%s (misses %s %g)**", figure, sign, t.Limit)
-	}
-	return fmt.Sprintf("%s (%s %g)", figure, sign, t.Limit)
+	return Number(a / b)
 }
 
 // Replace puts text between the comments <!-- name --> and <!-- /name --> of a page.

@@ -11,8 +11,8 @@ func TestFormats(t *testing.T) {
 		{Series{30, 1234567, 2.54}.String(), "30 (2.5–1,234,567)"},
 		{Series{1, 2, 4, 99.96}.String(), "3 (1–100)"},
 		{Series{3.01, 3}.String(), "3"},
-		{Target{Limit: 1.5}.Judge(1.52), "**1.52 (misses ≤ 1.5)**"},
-		{Target{Limit: 8, AtLeast: true}.Judge(8), "8 (≥ 8)"},
+		{Ratio(3.04, 2), "1.52"},
+		{Ratio(16, 2), "8"},
 		{Table{{"a", "µs"}, {"row", "1"}}.String(), "| a   | µs |\n|-----|---:|\n| row |  1 |\n"},
 	} {
 		if c[0] != c[1] {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"text/template"
+
+	"github.com/mcpgen/mcpgen/bench/internal/drive"
 )
 
 // ToolCount is how many tools each server has. Two are called, and the others fill the list.
@@ -35,7 +37,8 @@ func (t tool) Func() string {
 	return strings.ToUpper(t.Name[:1]) + strings.ReplaceAll(t.Name[1:], "_", "")
 }
 
-// BuildServers builds the named programs. The valid names are mcpgen, mounted, onsdk, onmcpgo and floor.
+// BuildServers builds the named programs. The valid names are mcpgen, mounted, onsdk, onmcpgo,
+// onsonic and iolimit.
 func (m *Module) BuildServers(ctx context.Context, tags string, programs ...string) error {
 	if err := m.writeServers(ctx); err != nil {
 		return err
@@ -77,11 +80,13 @@ func (m *Module) writeServers(ctx context.Context) error {
 		Peer  string
 		Tools []tool
 		List  []byte
+		Calls []drive.Workload
 	}
 	return errors.Join(
 		write("onsdk", "peer", data{Peer: "onsdk", Tools: tools}),
 		write("onmcpgo", "peer", data{Peer: "onmcpgo", Tools: tools}),
-		write("floor", "floor", data{Tools: tools, List: list}),
+		write("onsonic", "onsonic", data{Tools: tools, List: list}),
+		write("iolimit", "iolimit", data{List: list, Calls: []drive.Workload{drive.Small(), drive.Nested()}}),
 	)
 }
 
