@@ -53,6 +53,9 @@ func (g *generator) leaf(dir direction, t *model.Type) *jen.Statement {
 
 // isPlain reports whether one function of package wire is the whole codec of t.
 func isPlain(dir direction, t *model.Type) bool {
+	if t.Kind == model.Proto {
+		return t.WellKnown == nil
+	}
 	return t.Kind.Info().Codec != "" && !t.Keywords.Constrains() && t.Values() == nil && !validates(dir, t)
 }
 
@@ -85,6 +88,8 @@ func (g *generator) ownCodec(dir direction, t *model.Type) *jen.Statement {
 func (g *generator) codecBody(dir direction, t *model.Type) []jen.Code {
 	v := pointerTo(g.local("v"))
 	switch {
+	case t.WellKnown != nil && t.WellKnown.Cases != nil:
+		return g.protoCases(dir, t.WellKnown.Cases, v)
 	case t.Body == nil:
 		return []jen.Code{jen.Return(g.inline(dir, t, g.coder(dir), v))}
 	case dir == decoding:
@@ -197,7 +202,13 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 	function := func(name string) *jen.Statement { return g.wire(string(dir) + name) }
 	//exhaustive:enforce
 	switch t.Kind {
+	case model.Proto:
+		return g.protoValue(dir, t, coder, at)
 	case model.Pointer:
+		if t.NilIsEmpty {
+			g.needsV2()
+			return function("ProtoMessage").Call(coder, at.address(), g.codecValue(dir, t.Elem))
+		}
 		return function("Pointer").Call(coder, at.address(), g.codecValue(dir, t.Elem))
 	case model.Nullable:
 		present, null := at.field("Present").value(), at.field("Null").value()
@@ -224,7 +235,7 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 		return function("Map").Call(coder, at.address(), g.keyCodec(dir, t.Key), g.codecValue(dir, t.Elem))
 	case model.Bool, model.Int, model.Uint, model.Float, model.String, model.Bytes, model.Time, model.Duration,
 		model.Number, model.BigInt, model.Any, model.Raw, model.Text, model.Custom:
-		if t.Keywords.JSON != nil {
+		if t.Keywords.JSON != nil && t.Kind != model.Float { // a protobuf float's encoder keeps to its schema
 			return function("Checked").Call(coder, at.address(), g.ownCheck(t), g.leaf(dir, t))
 		}
 		return g.leaf(dir, t).Call(coder, at.address())
@@ -242,7 +253,12 @@ func (g *generator) choice(dir direction, t *model.Type, coder *jen.Statement, a
 	case values == nil:
 	case t.ByName():
 		arguments = append(arguments, g.stringList(texts))
-		return g.wire(string(dir) + "Constant").Call(append(arguments, mapped(values, func(name *jsontree.Value) *jen.Statement {
+		function := "Constant"
+		if t.AllowsNumbers() {
+			g.needsV2()
+			function = "ProtoEnum"
+		}
+		return g.wire(string(dir) + function).Call(append(arguments, mapped(values, func(name *jsontree.Value) *jen.Statement {
 			return g.constant(t, name)
 		})...)...)
 	case t.Kind == model.String:

@@ -63,6 +63,9 @@ func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
 		table = g.fieldTable(t)
 	}
 	cases := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
+		if field.Proto != nil {
+			return jen.Case(stringLiteral(field.Name)).Block(g.decodeProtoField(field, v)...)
+		}
 		decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path))
 		return jen.Case(stringLiteral(field.Name)).Block(decode)
 	})
@@ -86,6 +89,7 @@ func (g *generator) fieldTable(t *model.Type) *jen.Statement {
 			g.flag(&row, "Null", field.Type.TakesNull())
 			row.text("Default", field.Default().String())
 			g.markPlaceholders(&row, field)
+			g.markProtoField(&row, field)
 			return jen.Values(row...)
 		})
 		g.declare(jen.Var().Id(name).Op("=").Index().Add(g.wire("Field")).Add(onLines(rows...)))

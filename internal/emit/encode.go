@@ -29,6 +29,9 @@ func (g *generator) encodeBody(t *model.Type, v place) []jen.Code {
 
 func (g *generator) encodeFields(body *model.Body, v place) []jen.Code {
 	return mapped(body.Fields, func(field *model.Field) *jen.Statement {
+		if field.Proto != nil {
+			return g.encodeProtoField(field, v)
+		}
 		at, conditions := g.follow(v, field.Path)
 		conditions = append(conditions, g.isWritten(field, at)...)
 		t := field.Written()

@@ -45,6 +45,9 @@ func (g *generator) encodeResult(h *model.Handler, how handling, encoder *jen.St
 		switch {
 		case h.Value.Kind != model.Pointer:
 			return g.encode(h.Value, e, at)
+		case h.Value.Elem.IsMessage(): // gRPC sends the empty message for nil
+			g.needsV2()
+			return g.wire("EncodeProtoMessage").Call(e, at.address(), g.codecValue(encoding, h.Value.Elem))
 		case h.SDKOutput: // the SDK sends the zero value for nil
 			return g.encode(h.Value.Elem, e, g.allocated(at))
 		}

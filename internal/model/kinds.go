@@ -32,6 +32,7 @@ const (
 	Union         // Body.Variants, Body.Discriminator
 	Mapped        // encoded as another type: Elem, Conversion
 	SQLNull       // a value and a Valid flag, such as sql.NullString: Elem, Conversion.Field
+	Proto         // a protobuf value with a JSON form of its own: Keywords.JSON, which Decoder and Encoder enforce; WellKnown
 
 	kindCount
 )
@@ -108,6 +109,7 @@ var kinds = [kindCount]KindInfo{
 	Union:    {Name: "union", Noun: "a union"},
 	Mapped:   {Name: "mapped", Noun: "a mapped type", Traits: Wrapper},
 	SQLNull:  {Name: "sqlnull", Noun: "a value that can be null", Traits: Wrapper | AcceptsNull},
+	Proto:    {"proto", "a protobuf value with its own JSON form", jsontree.Absent, Textual, `{}`, "ProtoInt"},
 }
 
 // Kinds returns every kind except Invalid.

@@ -38,6 +38,10 @@ type Type struct {
 	ResultJSON *jsontree.Value
 	// Decoder and Encoder, if they are set, replace the Codec of the type's kind in one direction.
 	Decoder, Encoder string
+
+	WellKnown *WellKnown // nil for a scalar
+	// NilIsEmpty is set on a Pointer inside a protobuf message. It is never null: nil is encoded as the zero value.
+	NilIsEmpty bool
 }
 
 // Conversion says how generated code gets from a type to its Elem and back.
@@ -61,7 +65,8 @@ type Body struct {
 	Rest     bool     // a tuple's last field is a Slice that takes the remaining elements
 	// Extra holds the keys of a struct that no other field has, or is nil. It is
 	// a Map or a Raw, in a field with Go 1.27's embed option.
-	Extra *Field
+	Extra   *Field
+	Message bool // the struct is a protobuf message
 
 	Discriminator string // "" if variants are told apart by JSON kind
 	Variants      []Variant
@@ -85,6 +90,9 @@ type Field struct {
 	Omit   []ZeroTest
 	Quoted bool   // the ",string" option, where encoding/json honours it
 	Header string // the x-mcp-header name, or ""
+
+	// Proto is set on each field of a protobuf message. It, and not Omit, then says when a result has the field.
+	Proto *ProtoField
 }
 
 // Step is one selector on the way to a field.
@@ -131,6 +139,8 @@ type Enum struct {
 	Legacy bool        // in a form: enumNames
 	// Inferred is true if no //mcp:enum marks the type, and its constants alone made it an enum.
 	Inferred bool
+	// Protobuf is true if the names are those of a .proto file. See Type.AllowsNumbers.
+	Protobuf bool
 }
 
 // EnumValue is one constant.

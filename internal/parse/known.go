@@ -31,8 +31,9 @@ type knownType struct {
 type form uint8
 
 const (
-	fromKeys    form = iota // as a //mcp:type line does
-	valueOrNull             // the type is a struct of a value and a Valid flag
+	fromKeys     form = iota // as a //mcp:type line does
+	valueOrNull              // the type is a struct of a value and a Valid flag
+	protobufForm             // the type is a protobuf message or enum
 )
 
 // when says under which //mcp:package types= a row applies.
@@ -137,6 +138,9 @@ func rowOf(t *types.Named) *knownType {
 	obj := t.Obj()
 	if obj.Pkg() == nil {
 		return nil
+	}
+	if isProtobuf(t) {
+		return &protobufRow
 	}
 	path := strings.TrimSuffix(majorVersion.ReplaceAllString(obj.Pkg().Path(), "/"), "/")
 	for i, row := range knownTypes {

@@ -225,6 +225,8 @@ func (p *parser) fillForm(node *model.Type, t *types.Named, m *mapping) bool {
 	switch {
 	case m.row != nil && m.row.form == valueOrNull:
 		return p.fillSQLNull(node, t)
+	case m.row != nil && m.row.form == protobufForm:
+		p.fillProtobuf(node, t)
 	case m.converts():
 		p.fillConverted(node, t, m)
 	case m.row == nil:

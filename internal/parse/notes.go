@@ -42,6 +42,9 @@ func (p *parser) survey() bool {
 }
 
 func (p *parser) surveyFile(file *load.File) (annotated bool) {
+	if p.onlyDescribesMessages(file) {
+		return false
+	}
 	lines := p.directiveLines(file.Syntax.Comments...)
 	conditional := len(lines) > 0 && file.Conditional()
 	for _, d := range lines {

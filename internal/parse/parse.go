@@ -78,9 +78,11 @@ type parser struct {
 	constants map[*load.Package]map[string][]*types.Const
 	mappings  map[member][]*mapping // the //mcp:type lines, by import path and name
 	members   map[*types.Package][]*types.TypeName
+	wrappers  map[*types.Scope]map[string][]*types.TypeName // see oneofWrappers
 
 	named      map[types.Object]*model.Type
 	instances  typeutil.Map
+	protoNodes typeutil.Map // the unnamed types inside protobuf messages
 	composites map[composite]*model.Type
 	literals   map[types.Type]*model.Type // anonymous structs, by identity: their comments may differ
 	aliases    map[*types.Alias]*model.GoType
@@ -111,6 +113,7 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 		settings:   map[*load.Package]directive.Set{},
 		constants:  map[*load.Package]map[string][]*types.Const{},
 		members:    map[*types.Package][]*types.TypeName{},
+		wrappers:   map[*types.Scope]map[string][]*types.TypeName{},
 		named:      map[types.Object]*model.Type{},
 		composites: map[composite]*model.Type{},
 		literals:   map[types.Type]*model.Type{},
@@ -135,7 +138,9 @@ func (p *parser) parse() *model.Package {
 
 	var declarations []*load.Declaration
 	for _, file := range p.pkg.Files(nil) {
-		declarations = append(declarations, p.attachDirectives(file)...)
+		if !p.onlyDescribesMessages(file) {
+			declarations = append(declarations, p.attachDirectives(file)...)
+		}
 	}
 	for _, d := range declarations {
 		p.readDeclaration(d)

@@ -167,6 +167,9 @@ func (p *parser) accepts(t *model.Type, dir direction, s site) bool {
 		p.refuseAt(s, dir, known.typ, subject+problem)
 	case need.cause == "":
 		return true
+	case s.inMessage() && p.typesKey() != "natural":
+		p.report(s, subject+"is part of a protobuf message that encoding/json cannot read; "+
+			"add //mcp:package types=natural above the package clause")
 	case named != nil && (need.remedy == needsSchema || p.mappable(named) != nil):
 		p.askForMapping(dir, refusal{site: s, culprit: named, cause: subject + need.cause, remedy: need.remedy})
 	case need.remedy == needsSchema:

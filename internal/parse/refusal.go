@@ -211,7 +211,7 @@ func (p *parser) warnOfUnknownShape(t *model.Type, s site) {
 	known := p.facts[t]
 	cause, remedy := "writes its own JSON", needsSchema
 	switch {
-	case t.Keywords.JSON != nil:
+	case t.Keywords.JSON != nil, s.inMessage(): // for a message, types=natural is the better advice
 		return
 	case t.Kind == model.Any && isError(known.typ):
 		cause, remedy = "is an interface whose values are mostly written as {}", needsFunction
@@ -234,7 +234,7 @@ const giveSchema = "give the field its schema with //mcp:schema json="
 // encode in a better way. It reports whether t is such a type.
 func (p *parser) warnOfUnnaturalType(t *model.Type, s site) bool {
 	named, ok := p.facts[t].typ.(*types.Named)
-	if !ok || p.facts[t].mapped {
+	if !ok || p.facts[t].mapped || t.ByName() {
 		return false
 	}
 	if row := rowOf(named); row == nil || row.when != naturalOrWarn {

@@ -115,6 +115,9 @@ func (b *builder) inline(t *model.Type) *jsontree.Value {
 			given = jsontree.NewObject()
 		}
 		return b.annotate(given, t)
+	case b.use == forOutput && t.AllowsNumbers():
+		either := jsontree.NewArray(b.constrain(b.shape(t), t), typed("integer"))
+		return b.annotate(jsontree.NewObject().Set("anyOf", either), t)
 	}
 	return b.annotate(b.constrain(b.shape(t), t), t)
 }

@@ -50,6 +50,7 @@ func TestEveryKindHasASchema(t *testing.T) {
 		model.Raw:      `{}`,
 		model.Text:     `{"type":"string"}`,
 		model.Custom:   `{}`,
+		model.Proto:    `{}`,
 		model.Pointer:  `{"type":["string","null"]}`,
 		model.Nullable: `{"type":["string","null"]}`,
 		model.SQLNull:  `{"type":["string","null"]}`,

@@ -18,12 +18,12 @@ func (b *builder) shape(t *model.Type) *jsontree.Value {
 	//exhaustive:enforce
 	switch t.Kind {
 	case model.Invalid, model.Bool, model.Float, model.String, model.Bytes, model.Time, model.Duration,
-		model.Number, model.BigInt, model.Any, model.Raw, model.Text, model.Custom:
+		model.Number, model.BigInt, model.Any, model.Raw, model.Text, model.Custom, model.Proto:
 		return jsontree.MustParse(t.Kind.Info().Schema)
 	case model.Int, model.Uint:
 		return b.integer(t)
 	case model.Pointer:
-		if b.use == forOutput && !t.Elem.Optional {
+		if b.use == forOutput && !t.Elem.Optional && !t.NilIsEmpty {
 			return orNull(b.schema(t.Elem))
 		}
 		return b.schema(t.Elem)

@@ -23,6 +23,10 @@ type Field struct {
 	// NotString is NotEmpty for a field for which no string is a value, so that
 	// "null" means absent too.
 	NotString bool
+	// Alias is another key for the field, which a lenient decoder accepts.
+	Alias string
+	// Oneof names a group of fields of which at most one may have a value.
+	Oneof string
 }
 
 const (
@@ -150,6 +154,9 @@ func (o *Object) nextKey() bool {
 		}
 		*state |= keySeen
 		if field.Required || d.strict || !d.skipPlaceholder(field) {
+			if field.Oneof != "" && o.breaksOneof(field) {
+				continue
+			}
 			*state |= valueGiven
 			return true
 		}
@@ -166,7 +173,7 @@ func (o *Object) find(key []byte) int {
 			return i
 		}
 	}
-	return -1
+	return o.findAlias(key)
 }
 
 // readUnknown reports whether the caller must decode the value of an unknown key. If not, it skips the value.

@@ -222,12 +222,16 @@ func DecodeConstant[T integer](d *Decoder, v *T, names []string, values ...T) Va
 
 // DecodeBytes reads a base64 string.
 func DecodeBytes[S ~[]E, E ~byte](d *Decoder, v *S) Value {
+	return decodeBase64(d, v, func([]byte) *base64.Encoding { return base64.StdEncoding })
+}
+
+func decodeBase64[S ~[]E, E ~byte](d *Decoder, v *S, encodingOf func(text []byte) *base64.Encoding) Value {
 	const want = "a base64 string"
 	text, value := d.text(want)
 	if value.t == nil || !d.spend(base64.StdEncoding.DecodedLen(len(text))) {
 		return Value{}
 	}
-	decoded, err := base64.StdEncoding.AppendDecode([]byte{}, text)
+	decoded, err := encodingOf(text).AppendDecode([]byte{}, text)
 	if err != nil {
 		return d.expected(want, value.raw)
 	}

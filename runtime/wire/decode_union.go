@@ -87,7 +87,7 @@ func (d *Decoder) skipValue() (cached int) {
 }
 
 // Kind returns which of kinds the next value has, for a union with no
-// discriminator. They are "boolean", "number", "string", "array" and "object".
+// discriminator. They are "null", "boolean", "number", "string", "array" and "object".
 // If none matches, Kind records a problem, skips the value and returns "".
 func (d *Decoder) Kind(kinds ...string) string {
 	if kind := typeNames[d.in.Kind()]; slices.Contains(kinds, kind) {
