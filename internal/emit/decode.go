@@ -116,7 +116,8 @@ func (g *generator) decodeTuple(body *model.Body, v place) []jen.Code {
 	}
 	if rest != nil {
 		next := pointerTo(g.wire("Append").Call(g.reach(v, rest.Path).address()))
-		cases = append(cases, jen.Default().Block(g.codecValue(decoding, rest.Type.Elem).Call(g.local("d"), g.counted(next).address())))
+		decode := g.codecValue(decoding, rest.Type.Elem).Call(g.local("d"), g.counted(next).address())
+		cases = append(cases, jen.Default().Block(decode))
 	}
 	return []jen.Code{
 		g.local("t").Op(":=").Add(g.local("d")).Dot("Tuple").Call(arguments...),

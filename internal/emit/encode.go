@@ -142,7 +142,8 @@ func (g *generator) encodePositions(body *model.Body, v place) []jen.Code {
 	if rest != nil {
 		at, _ := g.follow(v, rest.Path)
 		laterIsWritten = append(laterIsWritten, g.notZero(model.ZeroTest{How: model.ZeroLen}, model.Slice, at))
-		statements = append(statements, g.wire("EncodeItems").Call(g.local("e"), at.value(), g.codecValue(encoding, rest.Type.Elem)))
+		encode := g.codecValue(encoding, rest.Type.Elem)
+		statements = append(statements, g.wire("EncodeItems").Call(g.local("e"), at.value(), encode))
 	}
 	always := false
 	for i := len(fixed) - 1; i >= 0; i-- {

@@ -168,7 +168,8 @@ func (p *parser) findConverter(m *mapping, arg *directive.Arg, t *types.Named) *
 	case pkg != p.pkg && slices.Contains(namesOf[*types.Func](pkg.Source().Types.Scope()), name):
 		p.diags.Errorf(arg.Pos, "package %s uses this line, but cannot call %s; export the function", p.pkg.Name, name)
 	default:
-		fix := diag.SuggestOr(name, namesOf[*types.Func](p.scopeOf(pkg)), "write "+p.converterExample(arg.Key, name, t)+anyOtherType)
+		write := "write " + p.converterExample(arg.Key, name, t) + anyOtherType
+		fix := diag.SuggestOr(name, namesOf[*types.Func](p.scopeOf(pkg)), write)
 		p.diags.Errorf(arg.Pos, "package %s has no function %s; %s", pkg.Name, name, fix)
 	}
 	return nil

@@ -135,7 +135,8 @@ func (p *parser) enumValues(t *types.Named, byName bool) []model.EnumValue {
 			continue
 		}
 		if earlier := wires[value.Wire.String()]; earlier != nil {
-			p.diags.Errorf(p.position(c), "%s and %s would both be encoded as %s; rename one", earlier.Name(), c.Name(), value.Wire)
+			p.diags.Errorf(p.position(c), "%s and %s would both be encoded as %s; rename one",
+				earlier.Name(), c.Name(), value.Wire)
 			continue
 		}
 		literals[value.Literal], wires[value.Wire.String()] = true, c

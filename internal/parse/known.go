@@ -92,7 +92,8 @@ var knownTypes = []knownType{
 	{pkg: strfmtPath, names: "Date", keys: formatted("date")},
 	{pkg: strfmtPath, names: "DateTime", keys: formatted("date-time")},
 	{pkg: strfmtPath, names: "Duration", keys: goDuration},
-	{pkg: strfmtPath, names: "ISODuration", keys: `json={"type":"string"} description="An ISO 8601 duration, such as \"PT1M30S\"."`},
+	{pkg: strfmtPath, names: "ISODuration",
+		keys: `json={"type":"string"} description="An ISO 8601 duration, such as \"PT1M30S\"."`},
 	{pkg: strfmtPath, keys: "json=" + anyString,
 		names: "Base64 CIDR Country CreditCard Currency HexColor ISBN ISBN10 ISBN13 MAC ObjectId Password RGBColor SSN ULID"},
 
@@ -115,12 +116,14 @@ var knownTypes = []knownType{
 		keys: "encode=" + wirePath + ".FormatIPNet decode=" + wirePath + ".ParseIPNet" +
 			` description="A network such as \"192.0.2.0/24\"."`},
 	{pkg: "net", names: "HardwareAddr", when: naturalOrWarn,
-		keys: "encode=String decode=" + wirePath + `.ParseHardwareAddr description="A MAC address such as \"00:00:5e:00:53:01\"."`},
+		keys: "encode=String decode=" + wirePath + ".ParseHardwareAddr" +
+			` description="A MAC address such as \"00:00:5e:00:53:01\"."`},
 	{pkg: "time", names: "Location", when: naturalOrWarn,
 		keys: "encode=String decode=" + wirePath + `.ParseLocation description="A time zone such as \"Europe/Paris\"."`},
 	{pkg: "time", names: "Month", when: natural, keys: `minimum=1 maximum=12 description="A month, where January is 1."`,
 		result: `{"type":"integer","minimum":0,"maximum":12}`},
-	{pkg: "time", names: "Weekday", when: natural, keys: `minimum=0 maximum=6 description="A day of the week, where Sunday is 0."`},
+	{pkg: "time", names: "Weekday", when: natural,
+		keys: `minimum=0 maximum=6 description="A day of the week, where Sunday is 0."`},
 	{pkg: "uuid", names: "UUID", when: natural, keys: "format=uuid"},
 	{pkg: "github.com/google/uuid", names: "UUID", when: natural, keys: "format=uuid"},
 	{pkg: "github.com/gofrs/uuid", names: "UUID", when: natural, keys: "format=uuid"},

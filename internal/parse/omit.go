@@ -29,7 +29,8 @@ func (p *parser) settleOmit(field *model.Field, s *slot, t *model.Type) {
 	} else if test, ok := p.zeroTest(goType); ok {
 		add(test)
 	} else {
-		p.fields[field].problems[output] = "is omitzero, but generated code cannot see whether a " + p.typeName(goType) + " is zero; make the field a pointer, " +
+		p.fields[field].problems[output] = "is omitzero, but generated code cannot see whether a " + p.typeName(goType) +
+			" is zero; make the field a pointer, " +
 			"or give the type an IsZero method"
 	}
 }

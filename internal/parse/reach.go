@@ -236,7 +236,8 @@ func hidesData(t types.Type) bool {
 	}
 	body := t.Underlying().(*types.Struct)
 	for i := range body.NumFields() {
-		if v := body.Field(i); !v.Exported() && !v.Embedded() && v.Name() != "_" && reflect.StructTag(body.Tag(i)).Get("json") != "-" {
+		v, tag := body.Field(i), reflect.StructTag(body.Tag(i))
+		if !v.Exported() && !v.Embedded() && v.Name() != "_" && tag.Get("json") != "-" {
 			return true
 		}
 	}

@@ -146,7 +146,8 @@ func (p *parser) adviseMapping(r *refusal, use *usage) string {
 		if use.asArguments {
 			schema = `{"type":"object"}`
 		}
-		return fmt.Sprintf("%s, with the type's schema in place of %s: %s", where, schema, strings.Join(append(paste, "json="+schema), " "))
+		return fmt.Sprintf("%s, with the type's schema in place of %s: %s", where, schema,
+			strings.Join(append(paste, "json="+schema), " "))
 	}
 	var functions []string
 	for dir, key := range [...]string{input: "decode", output: "encode"} {

@@ -238,7 +238,8 @@ func (p *parser) arrangeTuple(node *model.Type, d *directive.Directive) {
 	if rest := d.Get("rest"); rest.On() {
 		last := fields[len(fields)-1]
 		if kind := last.Type.Kind; kind != model.Slice && kind != model.Invalid {
-			p.diags.Errorf(rest.Pos, "rest needs a slice as the last field, and %s is %s; add one", p.fields[last].goName, kindName(last.Type))
+			p.diags.Errorf(rest.Pos, "rest needs a slice as the last field, and %s is %s; add one",
+				p.fields[last].goName, kindName(last.Type))
 		}
 		node.Body.Rest, last.Required, last.Omit = last.Type.Kind == model.Slice, false, nil
 		fields = fields[:len(fields)-1]

@@ -35,7 +35,8 @@ func (c *Checker) Type(t *model.Type) {
 func (c *Checker) visit(at site) {
 	t := at.t.Held()
 	if at.field != nil && at.field.Quoted && (t.Keywords.Constrains() || t.Values() != nil) {
-		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints; remove one or the other`, at.field.Name)
+		c.Diagnostics.Errorf(at.field.Pos, `%q has the ",string" option, so its schema cannot state its constraints; `+
+			"remove one or the other", at.field.Name)
 		return
 	}
 	if c.visited[t] || t.Kind == model.Invalid {

@@ -44,7 +44,8 @@ func TestGo127(t *testing.T) {
 		{"echo", `{"Limit":1,"level":"low"}`, `did you mean "limit"?`},
 		{"clash", "", "$.limit: is both a field and a key"},
 	} {
-		if reply := server.Call(t, tt.tool, tt.arguments); reply.Outcome != rig.ToolError || !strings.Contains(reply.Text, tt.want) {
+		reply := server.Call(t, tt.tool, tt.arguments)
+		if reply.Outcome != rig.ToolError || !strings.Contains(reply.Text, tt.want) {
 			t.Errorf("%s %s gave %s, want an error with %s", tt.tool, tt.arguments, reply.Text, tt.want)
 		}
 	}

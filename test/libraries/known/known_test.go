@@ -114,9 +114,11 @@ func TestKnownTypes(t *testing.T) {
 		})
 	}
 	t.Run("huge exponents", func(t *testing.T) {
+		numbers := []string{"decimal.Decimal", "decimal.NullDecimal", "pgtype.Numeric", "resource.Quantity"}
 		for i, s := range subjects {
-			if slices.Contains([]string{"decimal.Decimal", "decimal.NullDecimal", "pgtype.Numeric", "resource.Quantity"}, s.expr) {
-				if reply := server.Call(t, fmt.Sprint("echo", i), `{"v":1e-999999999}`); !strings.Contains(reply.Text, "exponent") {
+			if slices.Contains(numbers, s.expr) {
+				reply := server.Call(t, fmt.Sprint("echo", i), `{"v":1e-999999999}`)
+				if !strings.Contains(reply.Text, "exponent") {
 					t.Errorf("%s: %.200s", s.expr, reply.Text)
 				}
 			}
