@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -36,6 +37,23 @@ func (c *Caller) identity() string {
 		return ""
 	}
 	return "=" + c.Subject
+}
+
+type callerKey struct{}
+
+// WithCaller says who is calling, for a program that authenticates requests in its
+// own HTTP middleware. Put the result in the request that goes to [Server.Handler],
+// or to an SDK's server with mounted tools. The caller's scopes are then checked
+// as a token's are. A nil caller is an anonymous one, who has no scopes.
+//
+// A server that has a [Verifier] ignores it over HTTP.
+func WithCaller(ctx context.Context, caller *Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, cmp.Or(caller, &Caller{}))
+}
+
+func callerFrom(ctx context.Context) *Caller {
+	caller, _ := ctx.Value(callerKey{}).(*Caller)
+	return caller
 }
 
 // Verifier checks a bearer token. If it returns an error, the request gets a
@@ -87,8 +105,8 @@ func (s *Server) warnOfScopes() {
 	for _, e := range s.catalog.Load().entries[KindTool] {
 		if len(e.Tool.Scopes) > 0 && !s.warnedOfScopes {
 			s.warnedOfScopes = true
-			s.opts.Logger.Warn("scopes are not checked, so any HTTP client can call the tools that have them; set Options.Verifier",
-				"tool", e.Name)
+			s.opts.Logger.Warn("scopes are not checked, so any HTTP client can call the tools that have them; "+
+				"set Options.Verifier, unless your middleware calls runtime.WithCaller", "tool", e.Name)
 		}
 	}
 }

@@ -39,8 +39,8 @@ type Message struct {
 }
 
 // Content is one block of a result or a message: [Text], [WholeText], [Image],
-// [Audio], [EmbeddedResource] or [ResourceLink]. A client whose revision lacks
-// the block's type gets a text block in its place.
+// [Audio], [EmbeddedResource] or [ResourceLink], or one of those in an [Annotated].
+// A client whose revision lacks the block's type gets a text block in its place.
 type Content interface {
 	writeBlock(w *rawjson.Writer, rev protocol.Revision)
 }

@@ -107,21 +107,18 @@ func InvalidArguments(err error) error {
 
 type argumentsError struct{ cause error }
 
-func (e *argumentsError) Unwrap() error { return e.cause }
+func (e *argumentsError) Unwrap() error        { return e.cause }
+func (e *argumentsError) Is(target error) bool { return target == ErrInvalidArguments }
 
 func (e *argumentsError) Error() string {
-	const prefix = "invalid arguments"
-	text := e.cause.Error()
+	prefix, text := ErrInvalidArguments.Error(), e.cause.Error()
 	if strings.HasPrefix(text, prefix) {
 		return text
 	}
 	return prefix + ": " + text
 }
 
-func isArgumentsError(err error) bool {
-	_, ok := errors.AsType[*argumentsError](err)
-	return ok
-}
+func isArgumentsError(err error) bool { return errors.Is(err, ErrInvalidArguments) }
 
 func isProtocolError(err error) bool {
 	_, ok := errors.AsType[*ProtocolError](err)
@@ -143,8 +140,11 @@ func asProtocolError(err error) *ProtocolError {
 const maxCauses = 100
 
 // describe returns err's text, followed by the text of each wrapped error that
-// it does not already contain.
+// it does not already contain. For a rewordedError, it returns the text that was chosen.
 func describe(err error) string {
+	if reworded, ok := err.(rewordedError); ok { //nolint:errorlint // nothing wraps one
+		return reworded.clientText
+	}
 	text := err.Error()
 	causes := unwrap(err)
 	for i := 0; i < len(causes) && i < maxCauses; i++ {

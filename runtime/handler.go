@@ -24,14 +24,14 @@ func runHandler(call *Call) error {
 		return err
 	}
 	if !s.opts.Logger.Enabled(&r.ctx, slog.LevelDebug) {
-		return call.settle(s.chain(&r.ctx, call))
+		return reword(r, call.settle(s.chain(&r.ctx, call)))
 	}
 	start := time.Now()
 	err := call.settle(s.chain(&r.ctx, call))
 	// The arguments and the error's text are not logged, because either may hold a secret.
 	s.opts.Logger.DebugContext(&r.ctx, "call",
 		"kind", r.entry.Kind.String(), "name", r.entry.Name, "duration", time.Since(start), "failed", err != nil)
-	return err
+	return reword(r, err)
 }
 
 // invoke is the innermost handler. It turns a panic, a timeout and a result that

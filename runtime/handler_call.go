@@ -92,7 +92,9 @@ func (c *Call) SetText(text string) { c.set(outcome{shape: shapeText, text: text
 func (c *Call) SetBlob(data []byte) { c.set(outcome{shape: shapeBlob, blob: data}) }
 
 // SetResult sets a tool's whole result.
-func (c *Call) SetResult(result *Result) { c.set(outcome{shape: shapeResult, result: result}) }
+func (c *Call) SetResult(result *Result) {
+	c.set(outcome{shape: shapeResult, result: result, verbatim: c.outcome.staysVerbatim(result)})
+}
 
 // SetMessages sets a prompt's messages.
 func (c *Call) SetMessages(messages []Message) {
@@ -130,11 +132,19 @@ func (c *Call) commitDraft() {
 }
 
 // settle returns the handler's error, or else the encoder's. If there is one,
-// it drops the result, which may be half written.
+// it drops the result, which may be half written. Otherwise it adds what
+// SetMeta and AddContent were given.
 func (c *Call) settle(err error) error {
 	c.commitDraft()
-	if err == nil && c.outcome.encoder != nil {
-		err = c.outcome.encoder.Err()
+	meta, content := c.request.additions.Load().take()
+	switch {
+	case err != nil:
+	case c.outcome.encoder != nil && c.outcome.encoder.Err() != nil:
+		err = invalidResult(c.request, c.outcome.encoder.Err())
+	case len(meta)+len(content) > 0:
+		if err = c.extendResult(meta, content); err != nil {
+			err = invalidResult(c.request, err)
+		}
 	}
 	if err != nil {
 		c.set(outcome{})

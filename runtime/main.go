@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/httpheader"
 	"github.com/mcpgen/mcpgen/runtime/internal/listener"
+	"github.com/mcpgen/mcpgen/runtime/internal/signer"
 )
 
 // The environment variables that Run reads.
@@ -48,24 +49,28 @@ func Main(opts Options, routers ...Router) {
 // Unless opts has them, it takes a static bearer token from the environment
 // variable MCP_BEARER_TOKEN, and the signing key from MCP_SIGNING_KEY.
 func Run(ctx context.Context, opts Options, routers ...Router) error {
-	if len(opts.SigningKey) == 0 {
-		opts.SigningKey = []byte(strings.TrimSpace(os.Getenv(keyVariable)))
-	}
-	if token := strings.TrimSpace(os.Getenv(tokenVariable)); token != "" && opts.Verifier == nil && opts.HTTP != "" {
-		opts.Verifier = StaticToken(token)
-	}
 	server, err := NewServer(opts, routers...)
 	if err != nil {
 		return err
 	}
-	defer server.stopTasks()
+	return server.Run(ctx)
+}
+
+// Run is like the function [Run], for a program that needs the server as well, to
+// call [Server.Add] for example. It may set the token and the signing key from the
+// environment, so call it once, before the server handles any request.
+func (s *Server) Run(ctx context.Context) error {
+	defer s.stopTasks()
+	if err := s.readEnvironment(); err != nil {
+		return err
+	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	if opts.HTTP == "" {
-		return server.ServeStdio(ctx)
+	if s.opts.HTTP == "" {
+		return s.ServeStdio(ctx)
 	}
-	address, err := opts.listenAddress()
+	address, err := s.opts.listenAddress()
 	if err != nil {
 		return err
 	}
@@ -73,8 +78,21 @@ func Run(ctx context.Context, opts Options, routers ...Router) error {
 	if err != nil {
 		return err
 	}
-	server.opts.Logger.Info("serving MCP", "url", "http://"+l.Addr().String()+endpointPath)
-	return server.ServeListener(ctx, l)
+	s.opts.Logger.Info("serving MCP", "url", "http://"+l.Addr().String()+endpointPath)
+	return s.ServeListener(ctx, l)
+}
+
+// readEnvironment sets the token and the signing key, if the options lack them.
+func (s *Server) readEnvironment() error {
+	token, key := strings.TrimSpace(os.Getenv(tokenVariable)), strings.TrimSpace(os.Getenv(keyVariable))
+	if token != "" && s.opts.Verifier == nil && s.opts.HTTP != "" {
+		s.opts.Verifier = StaticToken(token)
+	}
+	if key != "" && len(s.opts.SigningKey) == 0 {
+		s.opts.SigningKey = []byte(key)
+		s.signer, s.sessions.RememberEnded = signer.New(s.opts.SigningKey), true
+	}
+	return s.opts.check()
 }
 
 // listenAddress completes Options.HTTP, and refuses an address that would expose an unauthenticated server.

@@ -94,18 +94,22 @@ func encodeList(c *catalog, key listKey) *encodedList {
 	w.Grow(estimateListSize(list.entries))
 	w.Array()
 	for _, e := range list.entries {
-		switch {
-		case e.Tool != nil:
-			writeTool(&w, e.Tool, key.profile, key.revision)
-		case e.Prompt != nil:
-			writePrompt(&w, e.Prompt, key.revision)
-		default:
-			writeResource(&w, e, key.revision)
-		}
+		writeEntry(&w, e, key.profile, key.revision)
 		list.ends = append(list.ends, len(w.Bytes()))
 	}
 	list.json = w.Close()
 	return list
+}
+
+func writeEntry(w *rawjson.Writer, e *entry, profile Profile, rev protocol.Revision) {
+	switch {
+	case e.Tool != nil:
+		writeTool(w, e.Tool, profile, rev)
+	case e.Prompt != nil:
+		writePrompt(w, e.Prompt, rev)
+	default:
+		writeResource(w, e, rev)
+	}
 }
 
 func listedEntries(c *catalog, kind listKind) []*entry {

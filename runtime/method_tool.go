@@ -72,6 +72,9 @@ func writeToolError(r *Request, w *reply, err error) error {
 	return nil
 }
 
+// textOfNoResult is what a client gets from a tool that succeeds and gives no result.
+const textOfNoResult = "ok"
+
 // writeToolResult also finishes the reply, so that a result that is too large can become a tool error.
 func writeToolResult(r *Request, w *reply, out *outcome) error {
 	if r.entry.Tool.OutputSchema != "" && !out.suitsOutputSchema() {
@@ -82,7 +85,7 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 	content := w.Key("content").Array()
 	switch out.shape {
 	case shapeNone:
-		writeTextBlock(content, "ok")
+		writeTextBlock(content, textOfNoResult)
 	case shapeText:
 		writeCutText(content, out.text, limit)
 	case shapeJSONText:
@@ -119,9 +122,11 @@ func writeResultContent(r *Request, w *reply, out *outcome) (structured rawjson.
 	if result == nil {
 		return nil, nil
 	}
+	read := resultObject
 	if out.verbatim {
-		structured = rawjson.Value(result.Structured)
-	} else if structured, err = resultObject("Structured", result.Structured); err != nil {
+		read = resultValue
+	}
+	if structured, err = read("Structured", result.Structured); err != nil {
 		return nil, err
 	}
 	if w.meta, err = resultObject("Meta", result.Meta); err != nil {
@@ -132,30 +137,37 @@ func writeResultContent(r *Request, w *reply, out *outcome) (structured rawjson.
 		writeJSONText(&w.Writer, structured, limit)
 	}
 	for i, block := range result.Content {
-		text, isText := block.(Text)
-		switch {
-		case isText:
-			writeCutText(&w.Writer, string(text), limit)
-		case lacksURI(block):
-			return nil, fmt.Errorf("block %d of the result is a resource or a link with no URI", i)
-		case block != nil:
-			block.writeBlock(&w.Writer, r.revision)
+		if problem := blockProblem(block); problem != "" {
+			return nil, fmt.Errorf("block %d of the result %s", i, problem)
+		}
+		cut, notice := cutBlock(block, limit)
+		if cut != nil {
+			cut.writeBlock(&w.Writer, r.revision)
+		}
+		if notice != nil {
+			notice.writeBlock(&w.Writer, r.revision)
 		}
 	}
 	return structured, nil
 }
 
-// resultObject checks and compacts a field of a Result that holds a JSON object.
-func resultObject(field, text string) (rawjson.Value, error) {
+// resultValue checks and compacts a field of a Result that holds JSON.
+func resultValue(field, text string) (rawjson.Value, error) {
 	if text == "" {
 		return nil, nil
 	}
-	object, err := rawjson.Compact(text)
+	value, err := rawjson.Compact(text)
 	if err != nil {
 		return nil, fmt.Errorf("the result's %s is not valid JSON: %w", field, err)
 	}
-	if !object.IsObject() {
+	return value, nil
+}
+
+// resultObject is resultValue for a field that must hold an object.
+func resultObject(field, text string) (rawjson.Value, error) {
+	object, err := resultValue(field, text)
+	if object != nil && !object.IsObject() {
 		return nil, fmt.Errorf("the result's %s is not a JSON object", field)
 	}
-	return object, nil
+	return object, err
 }

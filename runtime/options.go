@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -31,6 +32,10 @@ type Options struct {
 	Filter func(*Request, Item) bool
 	// Middleware wraps the handler of every tool, prompt and resource. The first is outermost.
 	Middleware []Middleware
+	// ErrorText chooses what a client is told of an error from a handler or from middleware.
+	// By default that is the text of the error and of its causes. It is not called for
+	// [ErrInvalidArguments] or a [ProtocolError], which are written for the client.
+	ErrorText func(ctx context.Context, err error) string
 	// Complete suggests values for the arguments that are not enums.
 	Complete Completer
 	// Tasks stores the calls that run as tasks. The default is [NewMemoryTaskStore] with its default limits.

@@ -59,7 +59,7 @@ func (w *reply) cacheHints(r *Request, fixed bool) {
 	if fixed {
 		ttl = opts.CacheTTL.Milliseconds()
 	}
-	if fixed && opts.Filter == nil && opts.Verifier == nil {
+	if fixed && opts.Filter == nil && r.caller == nil && opts.Verifier == nil {
 		scope = "public"
 	}
 	w.Key("ttlMs").Int(ttl)

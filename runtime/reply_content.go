@@ -110,8 +110,8 @@ func writeMessages(w *rawjson.Writer, messages []Message, rev protocol.Revision)
 			return fmt.Errorf("message %d has the role %q, and MCP has only user and assistant", i, role)
 		case m.Content == nil:
 			return fmt.Errorf("message %d has no content", i)
-		case lacksURI(m.Content):
-			return fmt.Errorf("message %d is a resource or a link with no URI", i)
+		case blockProblem(m.Content) != "":
+			return fmt.Errorf("message %d %s", i, blockProblem(m.Content))
 		}
 		w.Object().Key("role").String(string(role))
 		m.Content.writeBlock(w.Key("content"), rev)
@@ -149,7 +149,19 @@ func isSVG(data []byte) bool {
 	}
 }
 
-// lacksURI reports whether a block needs a URI and has none. A client may refuse the whole reply for that.
+// blockProblem returns "" for a valid block, and otherwise the end of a sentence
+// about it. A client may refuse the whole reply for one invalid block.
+func blockProblem(block Content) string {
+	if annotated, ok := asAnnotated(block); ok {
+		return annotated.problem()
+	}
+	if lacksURI(block) {
+		return "is a resource or a link with no URI"
+	}
+	return ""
+}
+
+// lacksURI reports whether a block needs a URI and has none.
 func lacksURI(block Content) bool {
 	switch block := block.(type) {
 	case EmbeddedResource:

@@ -26,6 +26,8 @@ type Request struct {
 	outbox outbox
 	// round is nil until a stateless request asks a question or brings an answer.
 	round atomic.Pointer[round]
+	// additions is nil until SetMeta or AddContent is called.
+	additions atomic.Pointer[additions]
 }
 
 type requestKey struct{}
@@ -34,6 +36,15 @@ type requestKey struct{}
 func RequestFrom(ctx context.Context) *Request {
 	r, _ := ctx.Value(requestKey{}).(*Request)
 	return r
+}
+
+// Context returns the request's context, which has the values that the program's
+// HTTP middleware added. It is for Options.Filter, which is not given one.
+func (r *Request) Context() context.Context {
+	if r == nil {
+		return context.Background()
+	}
+	return &r.ctx
 }
 
 // Raw returns the whole JSON-RPC message, which must not be changed.
@@ -80,7 +91,7 @@ func (r *Request) Header() http.Header {
 }
 
 // Caller returns who made the request. It is nil unless this server's
-// [Verifier] accepted the token in the Authorization header.
+// [Verifier] accepted the token in the Authorization header, or [WithCaller] named the caller.
 func (r *Request) Caller() *Caller {
 	if r == nil {
 		return nil
@@ -109,6 +120,9 @@ type Client struct {
 func (r *Request) Client() Client {
 	if r == nil {
 		return Client{}
+	}
+	if local, ok := r.transport.(localTransport); ok {
+		return Client{Name: local.client.Name, Version: local.client.Version, Capabilities: local.client.Capabilities}
 	}
 	info := r.param("_meta", protocol.MetaClientInfo)
 	if r.inSession() {

@@ -15,10 +15,11 @@ import (
 
 const metadataPath = "/.well-known/oauth-protected-resource"
 
-// authenticate sets the caller from the bearer token, if the server has a verifier.
+// authenticate sets the caller from the bearer token, or from WithCaller if the server has no verifier.
 func (x *exchange) authenticate() *ProtocolError {
 	opts := &x.server.opts
 	if opts.Verifier == nil {
+		x.caller = callerFrom(x.req.Context())
 		return nil
 	}
 	scheme, token, _ := strings.Cut(x.header("Authorization"), " ")
