@@ -24,7 +24,7 @@ var vastNumber = regexp.MustCompile(`[eE][-+]?\d{5}`)
 
 // sameSets matches the error for a result with two equal sets. Sets that differ only in
 // unknown keys are valid arguments, so the decoder accepts them, but they are equal once decoded.
-var sameSets = regexp.MustCompile(`^[^\n]*breaks its own schema:(\n\$\.set\S*: expected unique items[^\n]*)+$`)
+var sameSets = regexp.MustCompile(`^[^\n]*breaks its own schema:(\n\$\.set\S*: expected unique items[^\n]*)+(\nThe tool did run.*)?$`)
 
 func TestObjectsAreUniqueAsTheyAreSent(t *testing.T) {
 	const arguments = `{"set":{"members":[{"one":1},{"other":1}]}}`
