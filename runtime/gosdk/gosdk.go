@@ -1,212 +1,180 @@
-// Package gosdk mounts generated routers on a server of the official SDK,
-// github.com/modelcontextprotocol/go-sdk, beside the tools that it already has.
-// That server keeps its transport and its authentication, so tools can be moved
-// to mcpgen one at a time.
+// Package gosdk serves generated routers from a server of the official SDK,
+// github.com/modelcontextprotocol/go-sdk, beside what it already has. That server
+// keeps its transport and its authentication, so tools can be moved to mcpgen one at a time.
+//
+// [Mount] adds everything. A program that decides which tools to register, or that
+// changes them first, takes them from [Tools], [Prompts] and [Resources] instead.
+//
+// Calls are decoded, validated and recovered from panics as they are under
+// [runtime.Main]. Of the [runtime.Options], those that choose items and those that
+// apply to one call are used; those of the transports are not. The caller is the
+// one whom the SDK's auth.RequireBearerToken verified, or else the one given to
+// [runtime.WithCaller], and a tool's scopes are checked only if there is one.
+// Handlers can report progress and log, but cannot elicit, sample or list roots.
 package gosdk
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpgen/mcpgen/runtime"
 )
 
-// Mount adds the routers' tools to server. As with [mcp.Server.AddTool], each
-// replaces any tool of the same name.
-//
-// Calls are decoded, validated and recovered from panics as they are under
-// [runtime.Main]. Of opts, the profile, groups, filter, middleware, logger and
-// limits on a call apply; the options of the transports do not. The caller is the
-// one whom the SDK's auth.RequireBearerToken verified, and a tool's scopes are
-// checked only if there is one.
-//
-// Prompts and resources are not mounted. A mounted handler's progress and log
-// messages are dropped, and it cannot elicit, sample or list roots.
-func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) error {
+// Tool holds the two arguments of [mcp.Server.AddTool], and what a program needs to decide whether to add them.
+type Tool struct {
+	// Tool may be changed, to translate its description or to rename it for example.
+	// Its schemas are of type [json.RawMessage].
+	Tool    *mcp.Tool
+	Handler mcp.ToolHandler
+	Group   string
+	Scopes  []string
+	// Aliases are other names for the tool. Only [Mount] adds them, since they must be hidden from lists.
+	Aliases []string
+}
+
+// Prompt holds the two arguments of [mcp.Server.AddPrompt].
+type Prompt struct {
+	Prompt  *mcp.Prompt
+	Handler mcp.PromptHandler
+	Group   string
+}
+
+// Resource holds the two arguments of [mcp.Server.AddResource], or those of
+// [mcp.Server.AddResourceTemplate]. Either Resource or Template is nil.
+type Resource struct {
+	Resource *mcp.Resource
+	Template *mcp.ResourceTemplate
+	Handler  mcp.ResourceHandler
+	Group    string
+}
+
+// Tools returns the routers' tools, for the program to register as it does its own.
+// opts.Filter refuses calls to a tool, but only [Mount] can also hide it from a list.
+func Tools(opts runtime.Options, routers ...runtime.Router) ([]Tool, error) {
+	a, err := newAdapter(opts, routers)
+	return a.tools, err
+}
+
+// Prompts is like [Tools], for prompts.
+func Prompts(opts runtime.Options, routers ...runtime.Router) ([]Prompt, error) {
+	a, err := newAdapter(opts, routers)
+	return a.prompts, err
+}
+
+// Resources is like [Tools], for resources and resource templates.
+func Resources(opts runtime.Options, routers ...runtime.Router) ([]Resource, error) {
+	a, err := newAdapter(opts, routers)
+	return a.resources, err
+}
+
+// adapter holds the items of a runtime.Server in the SDK's types.
+type adapter struct {
+	inner     *runtime.Server
+	listings  []runtime.Listing
+	tools     []Tool
+	prompts   []Prompt
+	resources []Resource
+}
+
+func newAdapter(opts runtime.Options, routers []runtime.Router) (adapter, error) {
 	if opts.Verifier != nil {
-		return errors.New("gosdk: Options.Verifier would never be called; wrap the SDK's handler in auth.RequireBearerToken instead")
+		return adapter{}, errors.New("gosdk: Options.Verifier would never be called; " +
+			"wrap the SDK's handler in auth.RequireBearerToken instead")
 	}
 	inner, err := runtime.NewServer(opts, routers...)
 	if err != nil {
-		return fmt.Errorf("gosdk: %w", err)
+		return adapter{}, fmt.Errorf("gosdk: %w", err)
 	}
-	tools, err := allTools(opts, routers)
-	if err != nil {
-		return fmt.Errorf("gosdk: %w", err)
-	}
-	for _, router := range routers {
-		if len(router.Prompts)+len(router.Resources) > 0 {
-			cmp.Or(opts.Logger, slog.Default()).Warn("gosdk mounts only tools, and not prompts or resources",
-				"router", router.Name)
+	a := adapter{inner: inner, listings: inner.Listings()}
+	for _, listing := range a.listings {
+		switch listing.Item.Kind {
+		case runtime.KindTool:
+			err = a.addTool(listing)
+		case runtime.KindPrompt:
+			err = a.addPrompt(listing)
+		case runtime.KindResource:
+			err = a.addResource(listing)
+		}
+		if err != nil {
+			return adapter{}, fmt.Errorf("gosdk: %s %s: %w", listing.Item.Kind, listing.Name, err)
 		}
 	}
+	return a, nil
+}
 
-	m := &mount{inner: inner, names: map[string]bool{}, filtered: opts.Filter != nil}
-	for _, tool := range tools {
-		m.names[tool.Name] = true
+func (a *adapter) addTool(listing runtime.Listing) error {
+	// Schemas and _meta stay raw, which keeps the order of their keys and their large numbers.
+	var listed struct {
+		mcp.Tool
+		InputSchema  json.RawMessage `json:"inputSchema"`
+		OutputSchema json.RawMessage `json:"outputSchema"`
+		Meta         rawMeta         `json:"_meta"`
 	}
-	if m.filtered || hasAliases(routers) {
-		server.AddReceivingMiddleware(m.hideUnlisted)
+	if err := json.Unmarshal(listing.JSON, &listed); err != nil {
+		return err
 	}
-	for _, tool := range tools {
-		server.AddTool(tool, withRequest(m.call))
+	tool := &listed.Tool
+	tool.InputSchema, tool.Meta = listed.InputSchema, listed.Meta.forSDK()
+	if listed.OutputSchema != nil {
+		tool.OutputSchema = listed.OutputSchema
 	}
+	call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		peer := peerOf(ctx, request)
+		encoded, err := a.inner.CallTool(ctx, peer, listing.Name, request.Params.Arguments)
+		if err != nil {
+			return nil, errorForSDK(err)
+		}
+		return decodeResult(encoded)
+	}
+	a.tools = append(a.tools, Tool{
+		Tool: tool, Handler: withRequest(call),
+		Group: listing.Item.Group, Scopes: slices.Clone(listing.Item.Tool.Scopes), Aliases: listing.Aliases,
+	})
 	return nil
 }
 
-// allTools returns every tool that some caller may see, once under each of its names.
-func allTools(opts runtime.Options, routers []runtime.Router) ([]*mcp.Tool, error) {
-	opts.Filter, opts.Middleware = nil, nil
-	unfiltered, err := runtime.NewServer(opts, routers...)
+func (a *adapter) addPrompt(listing runtime.Listing) error {
+	prompt := Prompt{Group: listing.Item.Group}
+	if err := json.Unmarshal(listing.JSON, &prompt.Prompt); err != nil {
+		return err
+	}
+	prompt.Handler = func(ctx context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		peer := peerOf(ctx, request)
+		return decode[mcp.GetPromptResult](a.inner.GetPrompt(ctx, peer, listing.Name, marshal(request.Params.Arguments)))
+	}
+	a.prompts = append(a.prompts, prompt)
+	return nil
+}
+
+func (a *adapter) addResource(listing runtime.Listing) error {
+	resource := Resource{Group: listing.Item.Group}
+	err := errors.Join(json.Unmarshal(listing.JSON, &resource.Resource), json.Unmarshal(listing.JSON, &resource.Template))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	listings, err := unfiltered.Tools(runtime.Peer{})
-	if err != nil {
-		return nil, err
+	if resource.Template.URITemplate != "" {
+		resource.Resource = nil
+	} else {
+		resource.Template = nil
 	}
-	var tools []*mcp.Tool
-	for _, listing := range listings {
-		// Schemas and _meta stay raw, which keeps the order of their keys and their large numbers.
-		var listed struct {
-			mcp.Tool
-			InputSchema  json.RawMessage `json:"inputSchema"`
-			OutputSchema json.RawMessage `json:"outputSchema"`
-			Meta         rawMeta         `json:"_meta"`
+	resource.Handler = func(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		encoded, err := a.inner.ReadResource(ctx, peerOf(ctx, request), request.Params.URI)
+		if isResourceNotFound(err) {
+			return nil, mcp.ResourceNotFoundError(request.Params.URI) // The SDK chooses the error code.
 		}
-		if err := json.Unmarshal(listing.JSON, &listed); err != nil {
-			return nil, fmt.Errorf("tool %s: %w", listing.Name, err)
-		}
-		for _, name := range append(slices.Clip(listing.Aliases), listing.Name) {
-			tool := listed.Tool
-			tool.Name, tool.InputSchema, tool.Meta = name, listed.InputSchema, listed.Meta.forSDK()
-			if listed.OutputSchema != nil {
-				tool.OutputSchema = listed.OutputSchema
-			}
-			tools = append(tools, &tool)
-		}
+		return decode[mcp.ReadResourceResult](encoded, err)
 	}
-	return tools, nil
+	a.resources = append(a.resources, resource)
+	return nil
 }
 
-func hasAliases(routers []runtime.Router) bool {
-	return slices.ContainsFunc(routers, func(router runtime.Router) bool {
-		return slices.ContainsFunc(router.Tools, func(tool runtime.Tool) bool { return len(tool.Aliases) > 0 })
-	})
-}
-
-type mount struct {
-	inner    *runtime.Server
-	names    map[string]bool // of the tools and their aliases
-	filtered bool
-}
-
-// hideUnlisted removes aliases and filtered tools from the SDK's lists.
-func (m *mount) hideUnlisted(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		result, err := next(ctx, method, request)
-		list, ok := result.(*mcp.ListToolsResult)
-		listRequest, _ := request.(*mcp.ListToolsRequest)
-		if err != nil || !ok || listRequest == nil {
-			return result, err
-		}
-		listings, err := m.inner.Tools(peerOf(listRequest))
-		if err != nil {
-			return nil, err
-		}
-		visible := make(map[string]bool, len(listings))
-		for _, listing := range listings {
-			visible[listing.Name] = true
-		}
-		shown := *list
-		shown.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool {
-			return m.names[tool.Name] && !visible[tool.Name]
-		})
-		if m.filtered {
-			shown.CacheScope = "private"
-		}
-		return &shown, nil
-	}
-}
-
-func (m *mount) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	encoded, err := m.inner.CallTool(ctx, peerOf(request), request.Params.Name, request.Params.Arguments)
-	if refusal, ok := errors.AsType[*runtime.ProtocolError](err); ok {
-		return nil, &jsonrpc.Error{Code: int64(refusal.Code), Message: refusal.Message, Data: json.RawMessage(refusal.Data)}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return decodeResult(encoded)
-}
-
-func peerOf[P mcp.Params](request *mcp.ServerRequest[P]) runtime.Peer {
-	peer := runtime.Peer{Revision: request.ProtocolVersion()}
-	if request.Extra == nil {
-		return peer
-	}
-	peer.Header = request.Extra.Header
-	if token := request.Extra.TokenInfo; token != nil {
-		peer.Caller = &runtime.Caller{Subject: token.UserID, Scopes: token.Scopes, Expiry: token.Expiration}
-		if len(token.Extra) > 0 {
-			peer.Caller.Claims, _ = json.Marshal(token.Extra) // Claims stays nil if the values cannot be encoded.
-		}
-	}
-	return peer
-}
-
-// rawMeta is a _meta whose numbers do not pass through float64.
-type rawMeta map[string]json.RawMessage
-
-func (raw rawMeta) forSDK() mcp.Meta {
-	if raw == nil {
-		return nil
-	}
-	meta := make(mcp.Meta, len(raw))
-	for key, value := range raw {
-		meta[key] = value
-	}
-	return meta
-}
-
-// decodeResult passes structured content and _meta on as they are. Only a result with more
-// than text takes the SDK's own, slower, decoding.
-func decodeResult(encoded []byte) (*mcp.CallToolResult, error) {
-	var plain struct {
-		Content []struct {
-			Type, Text  string
-			Annotations json.RawMessage
-			Meta        json.RawMessage `json:"_meta"`
-		}
-		StructuredContent json.RawMessage
-		IsError           bool
-		Meta              rawMeta `json:"_meta"`
-	}
-	if err := json.Unmarshal(encoded, &plain); err != nil {
-		return nil, err
-	}
-	result := &mcp.CallToolResult{IsError: plain.IsError}
-	for _, block := range plain.Content {
-		if block.Type == "text" && block.Annotations == nil && block.Meta == nil {
-			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
-		}
-	}
-	if len(result.Content) < len(plain.Content) {
-		if err := result.UnmarshalJSON(encoded); err != nil {
-			return nil, err
-		}
-	}
-	result.Meta = plain.Meta.forSDK()
-	if plain.StructuredContent != nil {
-		result.StructuredContent = plain.StructuredContent
-	}
-	return result, nil
+func isResourceNotFound(err error) bool {
+	const code = -32002
+	refusal, ok := errors.AsType[*runtime.ProtocolError](err)
+	return ok && refusal.Code == code
 }

@@ -215,11 +215,6 @@ func TestWhatCannotBeMountedIsReported(t *testing.T) {
 	if err := gosdk.Mount(server, runtime.Options{}, router, router); err == nil || !strings.Contains(err.Error(), "testtools.Tools") {
 		t.Errorf("the same router twice: %v", err)
 	}
-	var log strings.Builder
-	router.Prompts = []runtime.Prompt{{Name: "prompt", Handler: router.Tools[0].Handler}}
-	if err := gosdk.Mount(server, runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, router); err != nil || !strings.Contains(log.String(), "only tools") {
-		t.Errorf("a prompt: %v, and the log %q", err, &log)
-	}
 }
 
 // BenchmarkCall times a whole call, with the SDK's client and transport, to a

@@ -24,7 +24,6 @@ var skipped = map[string]string{
 	"MCPGEN_TESTDATA=":        "it is a part of go test ./...",
 	"cd bench\n":              "the benchmark takes minutes; the tests in bench/ run its short form",
 	"go run . -servers ":      "it is the benchmark again",
-	"import (\n":              "it needs mcp-go; bench/mount holds it, and compares the two",
 	"name: mcpgen\n":          ".ci/run gives it to actionlint",
 	"*_mcp.gen.go ":           "only git and GitHub read it",
 	"Go packages ─►":          "it is a diagram",

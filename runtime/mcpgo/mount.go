@@ -1,0 +1,68 @@
+package mcpgo
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpgen/mcpgen/runtime"
+)
+
+// Mount adds the routers' tools, prompts and resources to s. As with
+// [server.MCPServer.AddTool], each replaces any other of the same name.
+//
+// Mount knows nothing of the program's own switches. If the program has a read-only
+// mode or toolsets, set opts.ReadOnly and opts.Groups from them, or use [Tools].
+//
+// mcp-go gives its filters only a context, so opts.Filter must decide by
+// [runtime.Request.Context], the caller or the client, and not by headers or _meta.
+// A resource that it hides cannot be read, but is still listed.
+func Mount(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router) error {
+	a, err := newAdapter(opts, routers)
+	if err != nil {
+		return err
+	}
+	if opts.Filter != nil {
+		server.WithToolFilter(listFilter[mcp.Tool](a, runtime.KindTool))(s)
+		server.WithPromptFilter(listFilter[mcp.Prompt](a, runtime.KindPrompt))(s)
+	}
+	for _, t := range a.tools {
+		s.AddTool(t.Tool, t.Handler)
+		if len(t.Aliases) > 0 {
+			cmp.Or(opts.Logger, slog.Default()).Warn("mcp-go cannot hide an alias from its list, so the aliases are not mounted; "+
+				"to list them, add them from mcpgo.Tools", "tool", t.Tool.Name)
+		}
+	}
+	for _, p := range a.prompts {
+		s.AddPrompt(p.Prompt, p.Handler)
+	}
+	for _, r := range a.resources {
+		if r.Template != nil {
+			s.AddResourceTemplate(*r.Template, r.Handler)
+		} else {
+			s.AddResource(*r.Resource, r.Handler)
+		}
+	}
+	return nil
+}
+
+// listFilter returns a function that removes the mounted items that Options.Filter hides.
+func listFilter[T interface{ GetName() string }](a adapter, kind runtime.Kind) func(context.Context, []T) []T {
+	items := map[string]runtime.Item{}
+	for _, listing := range a.listings {
+		if listing.Item.Kind == kind {
+			items[listing.Name] = listing.Item
+		}
+	}
+	return func(ctx context.Context, list []T) []T {
+		peer := peerOf(ctx, nil, nil)
+		return slices.DeleteFunc(slices.Clone(list), func(entry T) bool {
+			item, mounted := items[entry.GetName()]
+			return mounted && !a.inner.Sees(ctx, peer, item)
+		})
+	}
+}
