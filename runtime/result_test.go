@@ -52,7 +52,7 @@ func verbatim(result string) runtime.Handler {
 	return func(_ context.Context, call *runtime.Call) error { return call.SetResultJSON([]byte(result)) }
 }
 
-func after(change func(context.Context, *runtime.Call, error) error) runtime.Options {
+func afterHandler(change func(context.Context, *runtime.Call, error) error) runtime.Options {
 	return runtime.Options{Logger: slog.New(slog.DiscardHandler), Middleware: []runtime.Middleware{func(next runtime.Handler) runtime.Handler {
 		return func(ctx context.Context, call *runtime.Call) error { return change(ctx, call, next(ctx, call)) }
 	}}}
@@ -87,7 +87,7 @@ func TestEveryKindOfResultTakesAdditionsAndSurvivesMiddleware(t *testing.T) {
 			})
 			wantText(t, resultOf(t, runtime.Options{}, runtime.Peer{}, adding), c.want)
 
-			putBack := after(func(_ context.Context, call *runtime.Call, err error) error {
+			putBack := afterHandler(func(_ context.Context, call *runtime.Call, err error) error {
 				if result := call.Result(); result != nil {
 					call.SetResult(result)
 				}
@@ -105,7 +105,7 @@ func TestEveryKindOfResultTakesAdditionsAndSurvivesMiddleware(t *testing.T) {
 }
 
 func TestMiddlewareChangesAResult(t *testing.T) {
-	redact := after(func(ctx context.Context, call *runtime.Call, err error) error {
+	redact := afterHandler(func(ctx context.Context, call *runtime.Call, err error) error {
 		result := call.Result()
 		result.Content, result.Structured = nil, strings.ReplaceAll(result.Structured, "open", "x")
 		call.SetResult(result)
@@ -117,7 +117,7 @@ func TestMiddlewareChangesAResult(t *testing.T) {
 	wantText(t, resultOf(t, redact, runtime.Peer{}, tool("t", verbatim(`{"structuredContent":["open"]}`))),
 		`{"content":[],"structuredContent":["x"],"_meta":{"redacted":true}}`)
 
-	unquoted := after(func(ctx context.Context, _ *runtime.Call, _ error) error {
+	unquoted := afterHandler(func(ctx context.Context, _ *runtime.Call, _ error) error {
 		runtime.SetMeta(ctx, "k", "text")
 		return nil
 	})
@@ -156,7 +156,7 @@ func TestAnnotated(t *testing.T) {
 func TestAResultThatBreaksAnEnumSaysThatTheToolRan(t *testing.T) {
 	var log strings.Builder
 	var seen error
-	opts := after(func(_ context.Context, _ *runtime.Call, err error) error { seen = err; return err })
+	opts := afterHandler(func(_ context.Context, _ *runtime.Call, err error) error { seen = err; return err })
 	opts.Logger = slog.New(slog.NewTextHandler(&log, nil))
 	write := tool("write", state("s3cret"))
 	if got := resultOf(t, opts, runtime.Peer{}, write); !strings.Contains(got, "$.state") || !strings.Contains(got, "The tool did run") {
