@@ -114,6 +114,9 @@ func (i *importer) addServer() {
 		Value("default_max_length", jsontree.NewInt(maxURLString))
 }
 
+// pathItemKeys are the keys of a path item that are not methods.
+var pathItemKeys = []string{"$ref", "summary", "description", "servers", "parameters"}
+
 // operations returns all the operations in order. They are named before any are
 // filtered out, so that a tool's name does not depend on the filter.
 func (i *importer) operations() (operations []*operation) {
@@ -133,12 +136,12 @@ func (i *importer) operations() (operations []*operation) {
 		}
 		for _, m := range item.Members() {
 			method := strings.ToLower(m.Key)
-			if _, ok := methodHints[method]; !ok && method != "trace" {
+			if slices.Contains(pathItemKeys, m.Key) || strings.HasPrefix(m.Key, "x-") {
 				continue
 			}
 			o := &operation{importer: i, Value: m.Value, item: item, method: method, path: path.Key}
 			o.id, o.origin = scalarText(o.Get("operationId")), strings.ToUpper(method)+" "+path.Key
-			o.name = names.Take(cmp.Or(draft.SnakeCase(o.id), draft.SnakeCase(method+" "+path.Key)))
+			o.name = names.Take(cmp.Or(draft.SnakeCase(o.id), draft.SnakeCase(method+" "+path.Key), "operation"))
 			if o.id != "" {
 				o.origin = o.id + " (" + o.origin + ")"
 			}

@@ -16,6 +16,8 @@ const (
 	defsPrefix = "#/$defs/"
 	// maxInlinedBytes is the size up to which a flat schema is copied to each place that uses it.
 	maxInlinedBytes = 200
+	// maxSchemaDepth limits how deep a schema nests once references are followed. Compiling a deep one is slow.
+	maxSchemaDepth = 100
 )
 
 // schema is a JSON Schema 2020-12 that no longer depends on the document.
@@ -67,6 +69,8 @@ func (s schema) selfContained() *jsontree.Value {
 type definition struct {
 	name           string
 	source, schema *jsontree.Value
+	// depth is how deep its first use is nested in the parameter's schema.
+	depth int
 	// uses are the schemas {"$ref": …} that point to it.
 	uses []*jsontree.Value
 	// sameValue holds its references that apply to the value itself, and not to a part of it.
@@ -103,14 +107,17 @@ func breakLoops(defs []*definition) {
 	}
 }
 
-// describesRootValue reports whether a node applies to the same value as its root does.
-func describesRootValue(n *schemadoc.Node) bool {
+// sameValueKeywords hold subschemas that apply to the same value as their parent does.
+var sameValueKeywords = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
+
+// locate returns how deep a node lies below its root, and whether both apply to the same value.
+func locate(n *schemadoc.Node) (depth int, sameValue bool) {
+	sameValue = true
 	for ; n.Parent != nil; n = n.Parent {
-		if !slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}, n.Keyword) {
-			return false
-		}
+		depth++
+		sameValue = sameValue && slices.Contains(sameValueKeywords, n.Keyword)
 	}
-	return true
+	return depth, sameValue
 }
 
 // extractor copies a schema out of the document, with all that it refers to.
@@ -198,6 +205,18 @@ func (e *extractor) convert(owner *definition, n *schemadoc.Node, source *jsontr
 	if schemadoc.HasAny(s, "$dynamicRef", "$recursiveRef") {
 		return e.doc.errorf(source, "dynamic references are not supported")
 	}
+	depth, sameValue := locate(n)
+	depth += owner.depth
+	if depth > maxSchemaDepth {
+		return e.doc.errorf(source, "the schema is nested more than %d deep", maxSchemaDepth)
+	}
+	err := cmp.Or(
+		e.doc.expect(source, jsontree.Array, "allOf", "anyOf", "oneOf", "enum"),
+		e.doc.expect(source, jsontree.Object, "properties"),
+	)
+	if err != nil {
+		return err
+	}
 	ref := source.Get("$ref")
 	schemadoc.ConvertTuple(s)
 	schemadoc.ConvertBounds(s)
@@ -217,12 +236,13 @@ func (e *extractor) convert(owner *definition, n *schemadoc.Node, source *jsontr
 	}
 	def := e.bySource[target]
 	if def == nil {
-		def = &definition{name: e.names.Take(cmp.Or(draft.Identifier(path.Base(ref.Text())), "Schema")), source: target}
+		name := cmp.Or(draft.Identifier(path.Base(ref.Text())), "Schema")
+		def = &definition{name: e.names.Take(name), source: target, depth: depth + 1}
 		e.bySource[target], e.pending = def, append(e.pending, def)
 	}
 	use := jsontree.NewObject().Set("$ref", jsontree.NewString(defsPrefix+def.name))
 	def.uses = append(def.uses, use)
-	if describesRootValue(n) {
+	if sameValue {
 		owner.sameValue = append(owner.sameValue, reference{use, def})
 	}
 	s.Set("allOf", jsontree.NewArray(append([]*jsontree.Value{use}, s.Get("allOf").Items()...)...))

@@ -10,11 +10,11 @@ import (
 // repair corrects the mistakes that are common in documents and have one clear meaning.
 func repair(s *jsontree.Value) {
 	// This is a parameter's "required: true", written inside its schema.
-	if s.Get("required").Kind() != jsontree.Array {
+	if s.Get("required").Kind() == jsontree.Bool {
 		s.Delete("required")
 	}
 	for _, keyword := range []string{"enum", "allOf", "anyOf", "oneOf", "required"} {
-		if len(s.Get(keyword).Items()) == 0 {
+		if value := s.Get(keyword); value.Kind() == jsontree.Null || value.Kind() == jsontree.Array && len(value.Items()) == 0 {
 			s.Delete(keyword)
 		}
 	}
