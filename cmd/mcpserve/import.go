@@ -37,10 +37,12 @@ func runImport(ctx context.Context, kind string, args []string) error {
 		flags.Func("only", "import the operations with these `IDs` or tool names", appendList(&filter.Only))
 		flags.Func("tag", "import the operations with one of these `tags`", appendList(&filter.Tags))
 		read = func(source string) error { return openapi.Import(source, filter, &config) }
-		synopsis, howToChoose = importOpenAPIUsage, "import again with --only or --tag"
+		synopsis = importOpenAPIUsage
+		howToChoose = "import again with --only or --tag"
 	case "database":
 		read = func(source string) error { return catalog.Import(ctx, source, &config) }
-		synopsis, howToChoose = importDatabaseUsage, "delete tools from the config, or use an account that can read fewer tables"
+		synopsis = importDatabaseUsage
+		howToChoose = "delete tools from the config, or use an account that can read fewer tables"
 	default:
 		// The message does not quote kind, which may be a misplaced URL with a password.
 		return fmt.Errorf("say what to import; %s", diag.Suggest(kind, []string{"openapi", "database"}))

@@ -35,6 +35,9 @@ func TestPages(t *testing.T) {
 	if err := os.Symlink(mcpgen, filepath.Join(bin, "mcpgen")); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.Symlink(testenv.Build(t, testenv.Root(), "./cmd/mcpserve"), filepath.Join(bin, "mcpserve")); err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 
 	used := map[string]bool{}

@@ -67,7 +67,8 @@ func (d *document) checkVersion() error {
 	d.is30 = strings.HasPrefix(number, "3.0.")
 	switch {
 	case swagger != nil:
-		return d.errorf(swagger, "this is a Swagger 2.0 document; convert it to OpenAPI 3 first, for example with swagger2openapi")
+		return d.errorf(swagger,
+			"this is a Swagger 2.0 document; convert it to OpenAPI 3 first, for example with swagger2openapi")
 	case version == nil:
 		return d.errorf(d.root, `this is not an OpenAPI document: it has no "openapi" key`)
 	case !d.is30 && !strings.HasPrefix(number, "3.1."):

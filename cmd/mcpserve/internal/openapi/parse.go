@@ -42,7 +42,8 @@ func syntaxError(path string, data []byte) error {
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		_, err := jsontree.Parse(data)
 		if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
-			return errorAt(diag.Position{File: path, Line: syntax.Line, Column: syntax.Column}, "invalid JSON: %s", syntax.Cause)
+			pos := diag.Position{File: path, Line: syntax.Line, Column: syntax.Column}
+			return errorAt(pos, "invalid JSON: %s", syntax.Cause)
 		}
 	}
 	err := yaml.Unmarshal(data, new(yaml.Node))

@@ -61,7 +61,8 @@ func (o *operation) readParameters() error {
 func anyString() schema { return schema{Value: jsontree.MustParse(`{"type":"string"}`)} }
 
 func (o *operation) readParameter(source *jsontree.Value) error {
-	p := param{wireName: scalarText(source.Get("name")), in: source.Get("in").Text(), description: prose(source.Get("description"))}
+	p := param{wireName: scalarText(source.Get("name")), in: source.Get("in").Text()}
+	p.description = prose(source.Get("description"))
 	p.required = source.Get("required").IsTrue() || p.in == inPath
 	switch placeholder := "{" + p.wireName + "}"; {
 	case o.auth.sends(p.in, p.wireName):

@@ -33,7 +33,8 @@ func (o *operation) requirements() []*jsontree.Value {
 }
 
 func (c *credentials) meets(requirement *jsontree.Value) bool {
-	return !slices.ContainsFunc(schemadoc.Keys(requirement), func(name string) bool { return !slices.Contains(c.schemes, name) })
+	lacks := func(scheme string) bool { return !slices.Contains(c.schemes, scheme) }
+	return !slices.ContainsFunc(schemadoc.Keys(requirement), lacks)
 }
 
 func (c *credentials) admits(o *operation) bool {

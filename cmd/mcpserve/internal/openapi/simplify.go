@@ -122,7 +122,8 @@ func removeReadOnly(s *jsontree.Value) {
 		return
 	}
 	s.Set("properties", schemadoc.Filter(properties, func(name string) bool { return !removed[name] }))
-	if required := slices.DeleteFunc(s.Get("required").Strings(), func(name string) bool { return removed[name] }); len(required) > 0 {
+	required := slices.DeleteFunc(s.Get("required").Strings(), func(name string) bool { return removed[name] })
+	if len(required) > 0 {
 		s.Set("required", jsontree.NewStrings(required...))
 	} else {
 		s.Delete("required")
@@ -132,16 +133,19 @@ func removeReadOnly(s *jsontree.Value) {
 // withoutNull returns s for a place that cannot hold null: a path, a query, a header or a form.
 func withoutNull(s schema) schema {
 	s = s.unfolded()
-	if branches := slices.DeleteFunc(slices.Clone(s.Get("anyOf").Items()), isNull); len(branches) == 1 {
+	branches := slices.DeleteFunc(slices.Clone(s.Get("anyOf").Items()), isNull)
+	if len(branches) == 1 {
 		s.Delete("anyOf")
 		schemadoc.Conjoin(s.Value, s.inner(branches[0]).unfolded().Value)
 		schemadoc.MergeAllOf(s.Value)
 	}
-	if types := slices.DeleteFunc(schemadoc.Types(s.Value), func(name string) bool { return name == "null" }); len(types) > 0 {
+	types := slices.DeleteFunc(schemadoc.Types(s.Value), func(name string) bool { return name == "null" })
+	if len(types) > 0 {
 		schemadoc.SetTypes(s.Value, types)
 	}
 	isNullValue := func(value *jsontree.Value) bool { return value.Kind() == jsontree.Null }
-	if values := slices.DeleteFunc(slices.Clone(s.Get("enum").Items()), isNullValue); len(values) > 0 {
+	values := slices.DeleteFunc(slices.Clone(s.Get("enum").Items()), isNullValue)
+	if len(values) > 0 {
 		s.Set("enum", jsontree.NewArray(values...))
 	}
 	return s
