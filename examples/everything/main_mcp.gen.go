@@ -36,6 +36,15 @@ func MCPRouter() runtime.Router {
 			mcpToolAskInTurn(),
 			mcpToolAskWhoCan(),
 			mcpToolTouchResource(),
+			mcpToolGreet(),
+			mcpToolSlowCompute(),
+			mcpToolBackgroundCompute(),
+			mcpToolBackgroundComputeStatus(),
+			mcpToolFailingJob(),
+			mcpToolProtocolErrorJob(),
+			mcpToolConfirmDelete(),
+			mcpToolMultiInput(),
+			mcpToolGreetLater(),
 			mcpToolSimpleText(),
 			mcpToolImageContent(),
 			mcpToolAudioContent(),
@@ -381,6 +390,251 @@ func mcpToolTouchResource() runtime.Tool {
 }
 
 const mcpTouchResourceInput = `{"type":"object","properties":{}}`
+
+func mcpToolGreet() runtime.Tool {
+	return runtime.Tool{
+		Name:        "greet",
+		Description: "Greet greets someone. It is never a task.",
+		InputSchema: mcpGreetInput,
+		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args mcpParamsOfGreet
+			d := call.Decoder()
+			mcpDecodeParamsOfGreet(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result := Greet(args.name)
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+const mcpGreetInput = `{"type":"object","properties":{` +
+	`"name":{"type":"string","description":"Who to greet."}` +
+	`},"required":["name"]}`
+
+type mcpParamsOfGreet struct {
+	name string
+}
+
+func mcpToolSlowCompute() runtime.Tool {
+	return runtime.Tool{
+		Name:         "slow_compute",
+		Description:  "Takes its time. A client with the tasks extension gets a task, and any other waits.",
+		InputSchema:  mcpSlowComputeInput,
+		OutputSchema: mcpSlowComputeOutput,
+		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Task:         runtime.TaskOptional,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args ComputeArgs
+			d := call.Decoder()
+			mcpDecodeComputeArgs(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result, err := SlowCompute(ctx, args)
+			if err != nil {
+				return err
+			}
+			mcpEncodeComputed(call.Structured(), &result)
+			return nil
+		},
+	}
+}
+
+const mcpSlowComputeInput = `{"type":"object","properties":{` +
+	`"seconds":{"type":"integer","description":"How long it takes.","minimum":0,"maximum":3600},` +
+	`"label":{"type":"string","description":"A name for the result."}` +
+	`},"required":["seconds"]}`
+
+const mcpSlowComputeOutput = `{"type":"object","description":"The result of a computation.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"seconds":{"type":"integer"}` +
+	`},"required":["label","seconds"]}`
+
+func mcpToolBackgroundCompute() runtime.Tool {
+	return runtime.Tool{
+		Name: "background_compute",
+		Description: "Takes its time, and keeps no client waiting.\n\n" +
+			"This runs in the background. " +
+			"Unless the status shows that it has ended, call background_compute_status with the task_id to get " +
+			"the result.",
+		InputSchema:  mcpBackgroundComputeInput,
+		OutputSchema: mcpBackgroundComputeOutput,
+		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue},
+		Task:         runtime.TaskPoll,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args ComputeArgs
+			d := call.Decoder()
+			mcpDecodeComputeArgs(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result, err := BackgroundCompute(ctx, args)
+			if err != nil {
+				return err
+			}
+			mcpEncodeComputed(call.Structured(), &result)
+			return nil
+		},
+	}
+}
+
+const mcpBackgroundComputeInput = `{"type":"object","properties":{` +
+	`"seconds":{"type":"integer","description":"How long it takes.","minimum":0,"maximum":3600},` +
+	`"label":{"type":"string","description":"A name for the result."}` +
+	`},"required":["seconds"]}`
+
+const mcpBackgroundComputeOutput = `{"type":"object","properties":{` +
+	`"task_id":{"type":"string","description":"Identifies the task to background_compute_status."},` +
+	`"status":{"type":"string","description":"The task has ended unless this is working or ` +
+	`input_required.","enum":["working","input_required","completed","failed","cancelled"]},` +
+	`"message":{"type":"string","description":"The latest report of progress."},` +
+	`"result":{"type":"object","description":"The result of a computation.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"seconds":{"type":"integer"}` +
+	`},"required":["label","seconds"]},` +
+	`"error":{"type":"string","description":"Why the task failed."}` +
+	`},"required":["task_id","status"]}`
+
+func mcpToolBackgroundComputeStatus() runtime.Tool {
+	return runtime.Tool{
+		Name: "background_compute_status",
+		Description: "Waits for a task that background_compute started, and returns its status, with the result once it " +
+			"has completed. " +
+			"Call it again while the status is working or input_required.",
+		InputSchema:  mcpBackgroundComputeStatusInput,
+		OutputSchema: mcpBackgroundComputeStatusOutput,
+		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, Destructive: runtime.HintFalse, Idempotent: runtime.HintTrue, OpenWorld: runtime.HintFalse},
+		Task:         runtime.TaskPollStatus,
+	}
+}
+
+const mcpBackgroundComputeStatusInput = `{"type":"object","properties":{` +
+	`"task_id":{"type":"string","description":"The task_id that background_compute returned."},` +
+	`"wait_seconds":{"type":"integer","description":"How long to wait for the task to end. ` +
+	`0 answers at once.","default":20,"minimum":0,"maximum":50},` +
+	`"cancel":{"type":"boolean","description":"Stops the task."}` +
+	`},"required":["task_id"],"additionalProperties":false}`
+
+const mcpBackgroundComputeStatusOutput = `{"type":"object","properties":{` +
+	`"task_id":{"type":"string","description":"Identifies the task to background_compute_status."},` +
+	`"status":{"type":"string","description":"The task has ended unless this is working or ` +
+	`input_required.","enum":["working","input_required","completed","failed","cancelled"]},` +
+	`"message":{"type":"string","description":"The latest report of progress."},` +
+	`"result":{"type":"object","description":"The result of a computation.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"seconds":{"type":"integer"}` +
+	`},"required":["label","seconds"]},` +
+	`"error":{"type":"string","description":"Why the task failed."}` +
+	`},"required":["task_id","status"]}`
+
+func mcpToolFailingJob() runtime.Tool {
+	return runtime.Tool{
+		Name:        "failing_job",
+		Description: "A task that ends in a tool error.",
+		InputSchema: mcpFailingJobInput,
+		Task:        runtime.TaskRequired,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			if err := FailingJob(); err != nil {
+				return err
+			}
+			call.SetText("ok")
+			return nil
+		},
+	}
+}
+
+const mcpFailingJobInput = `{"type":"object","properties":{}}`
+
+func mcpToolProtocolErrorJob() runtime.Tool {
+	return runtime.Tool{
+		Name:        "protocol_error_job",
+		Description: "A task that ends in a JSON-RPC error.",
+		InputSchema: mcpProtocolErrorJobInput,
+		Task:        runtime.TaskRequired,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			if err := ProtocolErrorJob(); err != nil {
+				return err
+			}
+			call.SetText("ok")
+			return nil
+		},
+	}
+}
+
+const mcpProtocolErrorJobInput = `{"type":"object","properties":{}}`
+
+func mcpToolConfirmDelete() runtime.Tool {
+	return runtime.Tool{
+		Name:        "confirm_delete",
+		Description: "A task that stops halfway to ask whether to delete a file. It deletes nothing.",
+		InputSchema: mcpConfirmDeleteInput,
+		Task:        runtime.TaskOptional,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args mcpParamsOfConfirmDelete
+			d := call.Decoder()
+			mcpDecodeParamsOfConfirmDelete(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result, err := ConfirmDelete(ctx, args.filename)
+			if err != nil {
+				return err
+			}
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+const mcpConfirmDeleteInput = `{"type":"object","properties":{` +
+	`"filename":{"type":"string","description":"The file to delete."}` +
+	`},"required":["filename"]}`
+
+type mcpParamsOfConfirmDelete struct {
+	filename string
+}
+
+func mcpToolMultiInput() runtime.Tool {
+	return runtime.Tool{
+		Name:        "multi_input",
+		Description: "A task that has two questions open at once.",
+		InputSchema: mcpMultiInputInput,
+		Task:        runtime.TaskOptional,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			result, err := MultiInput(ctx)
+			if err != nil {
+				return err
+			}
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+const mcpMultiInputInput = `{"type":"object","properties":{}}`
+
+func mcpToolGreetLater() runtime.Tool {
+	return runtime.Tool{
+		Name:        "test_tool_with_task",
+		Description: "Asks for the user's name before its task begins, and greets them as the task's result.",
+		InputSchema: mcpGreetLaterInput,
+		Task:        runtime.TaskRequired,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			result, err := GreetLater(ctx)
+			if err != nil {
+				return err
+			}
+			call.SetText(result)
+			return nil
+		},
+	}
+}
+
+const mcpGreetLaterInput = `{"type":"object","properties":{}}`
 
 func mcpToolSimpleText() runtime.Tool {
 	return runtime.Tool{
@@ -968,6 +1222,18 @@ func (v *Choices) MCPFormDecode(d *wire.Decoder) {
 	mcpDecodeChoices(d, v)
 }
 
+// MCPFormSchema returns the schema of the form, as elicitation sends it.
+func (v *Consent) MCPFormSchema() string {
+	return `{"type":"object","properties":{` +
+		`"confirm":{"type":"boolean","description":"Whether to go ahead."}` +
+		`},"required":["confirm"]}`
+}
+
+// MCPFormDecode fills the form in from the user's answer.
+func (v *Consent) MCPFormDecode(d *wire.Decoder) {
+	mcpDecodeConsent(d, v)
+}
+
 func mcpDecodeAccount(d *wire.Decoder, v *Account) wire.Value {
 	o := d.Object(mcpFieldsOfAccount)
 	for o.Next() {
@@ -1043,6 +1309,24 @@ var mcpFieldsOfColor = []wire.Field{
 	{Name: "color", Required: true},
 }
 
+func mcpDecodeComputeArgs(d *wire.Decoder, v *ComputeArgs) wire.Value {
+	o := d.Object(mcpFieldsOfComputeArgs)
+	for o.Next() {
+		switch o.Key {
+		case "seconds":
+			wire.DecodeInt(d, &v.Seconds).Minimum("0").Maximum("3600")
+		case "label":
+			wire.DecodeString(d, &v.Label)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfComputeArgs = []wire.Field{
+	{Name: "seconds", Required: true},
+	{Name: "label"},
+}
+
 func mcpDecodeConfirmation(d *wire.Decoder, v *Confirmation) wire.Value {
 	o := d.Object(mcpFieldsOfConfirmation)
 	for o.Next() {
@@ -1056,6 +1340,21 @@ func mcpDecodeConfirmation(d *wire.Decoder, v *Confirmation) wire.Value {
 
 var mcpFieldsOfConfirmation = []wire.Field{
 	{Name: "ok", Required: true},
+}
+
+func mcpDecodeConsent(d *wire.Decoder, v *Consent) wire.Value {
+	o := d.Object(mcpFieldsOfConsent)
+	for o.Next() {
+		switch o.Key {
+		case "confirm":
+			wire.DecodeBool(d, &v.Confirm)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfConsent = []wire.Field{
+	{Name: "confirm", Required: true},
 }
 
 func mcpDecodeDeletion(d *wire.Decoder, v *Deletion) wire.Value {
@@ -1170,6 +1469,36 @@ var mcpFieldsOfPair = []wire.Field{
 	{Name: "arg2", Required: true},
 }
 
+func mcpDecodeParamsOfConfirmDelete(d *wire.Decoder, v *mcpParamsOfConfirmDelete) wire.Value {
+	o := d.Object(mcpFieldsOfParamsOfConfirmDelete)
+	for o.Next() {
+		switch o.Key {
+		case "filename":
+			wire.DecodeString(d, &v.filename)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfParamsOfConfirmDelete = []wire.Field{
+	{Name: "filename", Required: true},
+}
+
+func mcpDecodeParamsOfGreet(d *wire.Decoder, v *mcpParamsOfGreet) wire.Value {
+	o := d.Object(mcpFieldsOfParamsOfGreet)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			wire.DecodeString(d, &v.name)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfParamsOfGreet = []wire.Field{
+	{Name: "name", Required: true},
+}
+
 func mcpDecodePlain(d *wire.Decoder, v *Plain) wire.Value {
 	return wire.DecodeEnum(d, v, "option1", "option2", "option3")
 }
@@ -1253,6 +1582,15 @@ func mcpDecodeTitled(d *wire.Decoder, v *Titled) wire.Value {
 	return wire.DecodeEnum(d, v, "value1", "value2", "value3")
 }
 
+func mcpEncodeComputed(e *wire.Encoder, v *Computed) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("label"), &v.Label)
+	wire.EncodeInt(e.Key("seconds"), &v.Seconds)
+	return e.EndObject()
+}
+
 func mcpEncodeRecord(e *wire.Encoder, v *Record) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
@@ -1300,11 +1638,31 @@ type mcpRegenerateForColor[_ ~struct {
 
 var _ mcpRegenerateForColor[Color] // If this does not compile, run go generate.
 
+type mcpRegenerateForComputeArgs[_ ~struct {
+	Seconds int    `json:"seconds"`
+	Label   string `json:"label,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForComputeArgs[ComputeArgs] // If this does not compile, run go generate.
+
+type mcpRegenerateForComputed[_ ~struct {
+	Label   string `json:"label"`
+	Seconds int    `json:"seconds"`
+}] struct{}
+
+var _ mcpRegenerateForComputed[Computed] // If this does not compile, run go generate.
+
 type mcpRegenerateForConfirmation[_ ~struct {
 	OK bool `json:"ok"`
 }] struct{}
 
 var _ mcpRegenerateForConfirmation[Confirmation] // If this does not compile, run go generate.
+
+type mcpRegenerateForConsent[_ ~struct {
+	Confirm bool `json:"confirm"`
+}] struct{}
+
+var _ mcpRegenerateForConsent[Consent] // If this does not compile, run go generate.
 
 type mcpRegenerateForDeletion[_ ~struct {
 	Backups bool `json:"backups"`

@@ -150,6 +150,9 @@ func (c *compiler) checkNames(routers []*model.Router) {
 			for _, name := range append([]string{tool.Name}, tool.Aliases...) {
 				take("tool name", name, tool.Pos)
 			}
+			for _, name := range statusNames(tool) {
+				take("tool name", name, tool.Pos)
+			}
 		}
 		for _, prompt := range router.Prompts {
 			take("prompt name", prompt.Name, prompt.Pos)
@@ -163,7 +166,11 @@ func (c *compiler) checkNames(routers []*model.Router) {
 func (c *compiler) router(router *model.Router) *Router {
 	compiled := &Router{RouterID: router.RouterID}
 	for _, tool := range router.Tools {
-		compiled.Tools = append(compiled.Tools, c.tool(tool))
+		compiledTool := c.tool(tool)
+		compiled.Tools = append(compiled.Tools, compiledTool)
+		if tool.Task == model.TaskPoll {
+			compiled.Tools = append(compiled.Tools, c.statusTool(compiledTool))
+		}
 	}
 	for _, prompt := range router.Prompts {
 		compiled.Prompts = append(compiled.Prompts, &Prompt{prompt, arguments(prompt.Handler.Args)})

@@ -64,6 +64,9 @@ func (r *Result) toolEntry(tool *Tool) contract.Entry {
 	if len(tool.Scopes) > 0 {
 		listed.Set("scopes", jsontree.NewStrings(tool.Scopes...))
 	}
+	if tool.Task != model.TaskPollStatus {
+		listed.Set("task", text(string(tool.Task)))
+	}
 	places := map[string]diag.Position{}
 	addPlaces(places, "/inputSchema", tool.Input)
 	addPlaces(places, "/outputSchema", tool.Output)

@@ -25,6 +25,7 @@ func (t *Tool) Listing() runtime.Tool {
 		Aliases: t.Aliases,
 		Scopes:  t.Scopes,
 		Timeout: t.Timeout,
+		Task:    runtime.TaskMode(t.Task),
 		Headers: t.Headers,
 	}
 	for _, p := range t.Projections {

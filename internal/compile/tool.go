@@ -36,6 +36,9 @@ func (c *compiler) tool(tool *model.Tool) *Tool {
 	if tool.Handler.Result == model.ResultValue && !tool.TextOutput {
 		compiled.Output = schema.Output(&tool.Handler)
 	}
+	if tool.Task == model.TaskPoll {
+		makePolled(compiled)
+	}
 	if !c.typesValid {
 		return compiled
 	}

@@ -2,7 +2,10 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/shared/jsbody"
@@ -55,6 +58,11 @@ func servingKeys(t *table, tool *model.Tool) {
 	if strings.Contains(tool.Group, ",") {
 		t.Errorf(t.posOf("group"), "group takes one name, and --groups could not select %q, since it splits at commas; "+
 			"keep one", tool.Group)
+	}
+	if task := t.node.byKey["task"]; task != nil && task.kind == unstable.Bool {
+		tool.Task = model.ParseTaskMode(strconv.FormatBool(t.flag("task", false)))
+	} else {
+		tool.Task = model.ParseTaskMode(t.choice("task", "true", "false", "required", "poll"))
 	}
 	for _, scope := range t.words("scope") {
 		if scope == "" || !model.ValidScope(scope) {

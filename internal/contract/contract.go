@@ -23,7 +23,7 @@ type Contract struct {
 }
 
 // Entry is one item as MCP lists it. A generated tool has its exact schemas,
-// and the keys "aliases" and "scopes" if it has any, since callers depend on them.
+// and the keys "aliases", "scopes" and "task" if it has them, since callers depend on them.
 // The key "router" holds its router=, which tells apart tools of the same name.
 type Entry struct {
 	JSON *jsontree.Value
@@ -45,7 +45,7 @@ func (e Entry) Name() string { return e.JSON.Get("name").Text() }
 
 // Listed returns a tool without the keys that only a contract has.
 func Listed(tool *jsontree.Value) *jsontree.Value {
-	return schemadoc.Without(tool, "aliases", "scopes", "router")
+	return schemadoc.Without(tool, "aliases", "scopes", "task", "router")
 }
 
 // Add appends the entries of other.

@@ -18,6 +18,9 @@ func (g *generator) plainData(v reflect.Value) *jen.Statement {
 	switch value := v.Interface().(type) {
 	case runtime.Hint:
 		return g.runtime("Hint" + camel(strconv.FormatBool(value == runtime.HintTrue)))
+	case runtime.TaskMode:
+		g.needsV2()
+		return g.runtime("Task" + camel(string(value)))
 	case time.Duration:
 		return g.duration(value)
 	case []string:

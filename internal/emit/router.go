@@ -33,7 +33,9 @@ func (g *generator) router(router *compile.Router) {
 	g.list(&table, "Tool", mapped(router.Tools, func(tool *compile.Tool) *jen.Statement {
 		return entry("Tool", &tool.Handler, tool.Name, func() fields {
 			f := g.toolFields(router, tool)
-			f.add("Handler", g.toolHandler(router, tool))
+			if tool.Task != model.TaskPollStatus { // which the runtime answers
+				f.add("Handler", g.toolHandler(router, tool))
+			}
 			return f
 		})
 	}))

@@ -72,6 +72,7 @@ type Tool struct {
 	Aliases  []string
 	Scopes   []string
 	Timeout  time.Duration
+	Task     TaskMode
 	Hints    Hints
 	UI       string          // resource URI, listed as _meta.ui.resourceUri
 	Meta     *jsontree.Value // an object, or nil

@@ -66,6 +66,9 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 		p.diags.Errorf(d.Pos, "the tool %s has no description, and a model chooses tools by it; "+
 			"write a comment above %s, or add doc=FILE.md", tool.Name, f.obj.Name())
 	}
+	if task := d.Get("task"); task != nil {
+		tool.Task = model.ParseTaskMode(cmp.Or(task.Text(), "true"))
+	}
 	p.checkToolKeys(tool, d)
 	p.checkArgs(f, func(args *model.Type) {
 		switch {

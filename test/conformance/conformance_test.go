@@ -48,6 +48,23 @@ func TestConformance(t *testing.T) {
 	}
 }
 
+// TestTasks runs the scenarios of the tasks extension, which no revision requires. The suite
+// itself skips a tenth, tasks-status-notifications.
+func TestTasks(t *testing.T) {
+	url := start(t)
+	for _, name := range []string{
+		"lifecycle", "capability-negotiation", "wire-fields", "request-state-removal", "mrtr-input",
+		"request-headers", "dispatch-and-envelope", "required-task-error", "mrtr-composition",
+	} {
+		t.Run(name, func(t *testing.T) {
+			results := t.TempDir()
+			testenv.Output(t, testenv.Node(t, suite+"/dist/index.js", "server", "--url", url,
+				"--scenario", "tasks-"+name, "-o", results))
+			t.Logf("%d checks passed", passedChecks(t, results, "tasks-"+name))
+		})
+	}
+}
+
 // start runs examples/everything on loopback, and returns its endpoint.
 func start(t *testing.T) string {
 	server := testenv.Command(t, "", testenv.Build(t, testenv.Root(), "./examples/everything"), "--http", "127.0.0.1:0")

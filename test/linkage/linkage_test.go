@@ -20,6 +20,7 @@ var servers = []string{"./examples/git", "./examples/studio"}
 var sharedPackages = []string{
 	testenv.ModulePath + "/internal/shared/format",
 	testenv.ModulePath + "/internal/shared/mcpheader",
+	testenv.ModulePath + "/internal/shared/polltool",
 	testenv.ModulePath + "/internal/shared/uritemplate",
 }
 

@@ -68,6 +68,10 @@ func (e *entry) tool() {
 	}
 	e.describe(f, description)
 	used = []string{"name", "title", "description", "annotations", "aliases", "scopes", "inputSchema", "outputSchema"}
+	// A task=poll tool's schemas are those of its tasks, so that key is not carried over.
+	if key := map[string]string{"optional": "task", "required": "task=required"}[e.json.Get("task").Text()]; key != "" {
+		f.args, used = append(f.args, key), append(used, "task")
+	}
 	for _, extra := range []struct {
 		key  string
 		kind jsontree.Kind

@@ -76,6 +76,12 @@ func (p *page) tool(tool *jsontree.Value) {
 	if scopes := tool.Get("scopes").Strings(); len(scopes) > 0 {
 		p.block("Scopes needed: " + codeList(scopes) + ".")
 	}
+	switch tool.Get("task").Text() {
+	case "optional":
+		p.block("A long call becomes a task, if the client has the tasks extension.")
+	case "required":
+		p.block("Runs as a task, so the client needs the tasks extension.")
+	}
 	if rows := fieldRows(tool.Get("inputSchema")); len(rows) > 0 {
 		p.table([]string{"Parameter", "Type", "Required", "Description"}, rows)
 	} else {

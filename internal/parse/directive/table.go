@@ -86,6 +86,9 @@ var table = []spec{
 		{name: "idempotent", summary: "Hint: a repeated call changes nothing more."},
 		{name: "openworld", summary: "Hint: it reaches outside systems."},
 		{name: "timeout", kind: duration, summary: "Cancels a call that takes longer."},
+		{name: "task", kind: flag, choices: []string{"required", "poll"},
+			summary: "A long call becomes a task, for a client with the tasks extension. `required` refuses other clients. " +
+				"`poll` works with any client, through an added tool `NAME_status`."},
 		{name: "scope", kind: list, summary: "The OAuth scopes that a caller needs."},
 		{name: "ui", kind: text, summary: "The `ui://` URI of its MCP Apps resource."},
 		{name: "output", kind: choice, choices: outputs,
