@@ -137,11 +137,16 @@ func (c *compiler) checkTypes(routers []*model.Router, forms []*model.Form) {
 func (c *compiler) checkNames(routers []*model.Router) {
 	type claim struct{ routerName, what, name string }
 	first := map[claim]diag.Position{}
+	statusTools := map[string]bool{}
 	for _, router := range routers {
 		take := func(what, name string, pos diag.Position) {
 			key := claim{router.Name, what, name}
 			if earlier, taken := first[key]; taken && name != "" {
-				c.Diagnostics.Errorf(pos, "the %s %q is already used at %s; change one of them", what, name, earlier.Brief())
+				cause := ""
+				if statusTools[name] {
+					cause = ", as task=poll adds a tool of that name"
+				}
+				c.Diagnostics.Errorf(pos, "the %s %q is already used at %s%s; change one of them", what, name, earlier.Brief(), cause)
 				return
 			}
 			first[key] = pos
@@ -151,6 +156,7 @@ func (c *compiler) checkNames(routers []*model.Router) {
 				take("tool name", name, tool.Pos)
 			}
 			for _, name := range statusNames(tool) {
+				statusTools[name] = true
 				take("tool name", name, tool.Pos)
 			}
 		}
