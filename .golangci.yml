@@ -84,7 +84,7 @@ linters:
             - "${base-path}/runtime/*.go"
             - "${base-path}/runtime/wire/*.go"
             - "${base-path}/runtime/internal/**"
-            - "${base-path}/internal/shared/{format,mcpheader,uritemplate}/*.go"
+            - "${base-path}/internal/shared/{format,mcpapps,mcpheader,uritemplate}/*.go"
             - "!${base-path}/runtime/wire/any.go"
             - "!$test"
           deny:

@@ -21,13 +21,18 @@ func (e *entry) prepare() (err error) {
 		return errors.New("it has no name")
 	case e.handler == nil:
 		return errors.New("it has no handler")
-	case e.Resource != nil && strings.Contains(e.Name, "{"):
-		e.template, err = uritemplate.Parse(e.Name)
-		return err
 	case e.Tool != nil:
 		return prepareTool(e.Tool)
+	case e.Prompt != nil:
+		return checkMetaAndIcons(e.Prompt.Meta, e.Prompt.Icons)
+	case strings.Contains(e.Name, "{"):
+		e.template, err = uritemplate.Parse(e.Name)
 	}
-	return nil
+	return cmp.Or(err, checkMetaAndIcons(e.Resource.Meta, e.Resource.Icons))
+}
+
+func checkMetaAndIcons(meta, icons string) error {
+	return cmp.Or(checkObject("Meta", meta), checkArray("Icons", icons))
 }
 
 // prepareTool checks the tool's JSON, which lists copy as it is. One broken
@@ -35,7 +40,7 @@ func (e *entry) prepare() (err error) {
 func prepareTool(tool *Tool) error {
 	err := cmp.Or(
 		checkSchema("InputSchema", tool.InputSchema), checkSchema("OutputSchema", tool.OutputSchema),
-		checkObject("Meta", tool.Meta), checkArray("Icons", tool.Icons),
+		checkMetaAndIcons(tool.Meta, tool.Icons),
 	)
 	for _, p := range tool.Projections {
 		err = cmp.Or(err,

@@ -25,7 +25,7 @@ import (
 const (
 	modern        = "2026-07-28"
 	legacy        = "2025-11-25"
-	everyAbility  = `{"elicitation":{},"sampling":{},"roots":{}}`
+	everyAbility  = `{"elicitation":{"form":{},"url":{}},"sampling":{},"roots":{}}`
 	replyPatience = 30 * time.Second
 )
 

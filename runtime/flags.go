@@ -1,7 +1,14 @@
 package runtime
 
 import (
+	"cmp"
+	"errors"
 	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"strconv"
 	"strings"
 )
 
@@ -23,15 +30,45 @@ func (o *Options) RegisterFlags(fs *flag.FlagSet) {
 }
 
 // RegisterAllFlags adds the flags of [Options.RegisterFlags] and the others that
-// [Main] has, such as session-optional. Later releases may add more, and a flag
-// that fs already has is left as it is, so call it after defining your own flags.
+// [Main] has: session-optional, log-level, and version, which prints the version
+// and exits. Later releases may add more, and a flag that fs already has is left
+// as it is, so call it after defining your own flags.
 func (o *Options) RegisterAllFlags(fs *flag.FlagSet) {
 	o.RegisterFlags(fs)
 	// A new flag goes here. In RegisterFlags, it would panic a program that defines the same name afterwards.
 	var own flag.FlagSet
 	own.BoolVar(&o.SessionOptional, "session-optional", o.SessionOptional,
 		"serve HTTP clients that never send the session id back")
+	own.Func("log-level", "log at this `level` and above: debug, info, warn or error", o.setLogLevel)
+	own.BoolFunc("version", "print the version and exit", o.printVersion)
 	addMissingFlags(fs, &own)
+}
+
+func (o *Options) setLogLevel(name string) error {
+	name = strings.TrimSpace(name)
+	if strings.EqualFold(name, "warning") { // This is the protocol's name for the level.
+		name = "warn"
+	}
+	var level slog.Level
+	if err := level.UnmarshalText([]byte(name)); err != nil {
+		return errors.New("use debug, info, warn or error")
+	}
+	o.LogLevel = level
+	return nil
+}
+
+// printVersion exits while the flags are being parsed, before the program opens its database or reads its config.
+func (o *Options) printVersion(value string) error {
+	if wanted, err := strconv.ParseBool(value); !wanted {
+		return err
+	}
+	version := o.Version
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = cmp.Or(version, build.Main.Version)
+	}
+	fmt.Println(cmp.Or(o.Name, programName()), cmp.Or(version, "(devel)"))
+	os.Exit(0)
+	return nil
 }
 
 func addMissingFlags(fs, from *flag.FlagSet) {

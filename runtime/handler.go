@@ -23,15 +23,18 @@ func runHandler(call *Call) error {
 	if err := readAnswers(r); err != nil {
 		return err
 	}
-	if !s.opts.Logger.Enabled(&r.ctx, slog.LevelDebug) {
-		return reword(r, call.settle(s.chain(&r.ctx, call)))
+	if s.opts.Logger.Enabled(&r.ctx, slog.LevelDebug) {
+		defer logCall(r, time.Now())
 	}
-	start := time.Now()
-	err := call.settle(s.chain(&r.ctx, call))
-	// The arguments and the error's text are not logged, because either may hold a secret.
-	s.opts.Logger.DebugContext(&r.ctx, "call",
-		"kind", r.entry.Kind.String(), "name", r.entry.Name, "duration", time.Since(start), "failed", err != nil)
-	return reword(r, err)
+	r.ranHandler = true
+	r.cause = call.settle(s.chain(&r.ctx, call))
+	return reword(r, r.cause)
+}
+
+// logCall leaves the arguments out, because they may hold a secret.
+func logCall(r *Request, start time.Time) {
+	r.server.opts.Logger.DebugContext(&r.ctx, "call",
+		"kind", r.entry.Kind.String(), "name", r.entry.Name, "duration", time.Since(start), "failed", r.cause != nil)
 }
 
 // invoke is the innermost handler. It turns a panic, a timeout and a result that

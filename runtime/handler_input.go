@@ -13,7 +13,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/wire"
 )
 
-// ErrInputRequired is returned by [Elicit], [Sample] and [Roots] in revision
+// ErrInputRequired is returned by [Elicit], [ElicitURL], [Sample] and [Roots] in revision
 // 2026-07-28 while the client has not answered. The handler returns it, the
 // client gets the questions, and then the handler RUNS AGAIN FROM ITS START, with
 // the answers. So it must ask before it does anything that cannot be repeated.
@@ -31,7 +31,7 @@ type Form interface {
 	MCPFormDecode(d *wire.Decoder)
 }
 
-// Action is what a user did with a form.
+// Action is what a user did with a form, or with a request to open a page.
 type Action string
 
 // The actions.
@@ -65,13 +65,19 @@ func Elicit(ctx context.Context, name, message string, form Form) (Action, error
 	if err != nil {
 		return "", err
 	}
+	action, err := actionOf(r, name, answer)
+	if action != ActionAccept {
+		return action, err
+	}
+	if err := fillForm(form, answer.Get("content"), r.server.opts.MaxDepth); err != nil {
+		return "", fmt.Errorf("the answer to %q does not fit the form: %w", name, err)
+	}
+	return action, nil
+}
+
+func actionOf(r *Request, name string, answer rawjson.Value) (Action, error) {
 	switch action := Action(answer.Get("action").Str()); action {
-	case ActionDecline, ActionCancel:
-		return action, nil
-	case ActionAccept:
-		if err := fillForm(form, answer.Get("content"), r.server.opts.MaxDepth); err != nil {
-			return "", fmt.Errorf("the answer to %q does not fit the form: %w", name, err)
-		}
+	case ActionAccept, ActionDecline, ActionCancel:
 		return action, nil
 	}
 	return "", malformedAnswer(r, name, "an action of accept, decline or cancel")

@@ -40,6 +40,19 @@ func (k questionKind) supportedBy(r *Request) bool {
 
 // requestToAsk returns the request of ctx, if its client can answer this kind of question.
 func requestToAsk(ctx context.Context, kind questionKind) (*Request, error) {
+	r, err := askingRequest(ctx, kind)
+	if err != nil || kind.supportedBy(r) {
+		return r, err
+	}
+	required := "{}"
+	if kind == askElicitation {
+		required = `{"form":{}}`
+	}
+	return nil, missingCapability(r, kind.capability(), fmt.Sprintf(`{%q:%s}`, kind.capability(), required))
+}
+
+// askingRequest returns the request of ctx, if it is one that can carry questions.
+func askingRequest(ctx context.Context, kind questionKind) (*Request, error) {
 	r, name := RequestFrom(ctx), kind.capability()
 	if r == nil || !r.method.runsHandler {
 		return nil, fmt.Errorf("%s needs the context of a client's call to a tool, a prompt or a resource", name)
@@ -47,21 +60,16 @@ func requestToAsk(ctx context.Context, kind questionKind) (*Request, error) {
 	if _, local := r.transport.(localTransport); local {
 		return nil, fmt.Errorf("%s is not available to a tool that another SDK's server serves", name)
 	}
-	if kind.supportedBy(r) {
-		return r, nil
-	}
+	return r, nil
+}
+
+// missingCapability returns the error for a client that lacks a capability. required is that capability as JSON.
+func missingCapability(r *Request, name, required string) error {
 	message := "the client has not declared the " + name + " capability"
 	if !r.revision.Has(protocol.RoundTrips) {
-		return nil, errors.New(message)
+		return errors.New(message)
 	}
-	required := "{}"
-	if kind == askElicitation {
-		required = `{"form":{}}`
-	}
-	return nil, &ProtocolError{
-		Code: codeMissingCapability, Message: message,
-		Data: fmt.Sprintf(`{"requiredCapabilities":{%q:%s}}`, name, required),
-	}
+	return &ProtocolError{Code: codeMissingCapability, Message: message, Data: `{"requiredCapabilities":` + required + `}`}
 }
 
 // malformedAnswer returns a protocol error if the answer was part of the request, and else a plain one.

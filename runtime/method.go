@@ -107,7 +107,8 @@ func (m *method) servedIn(rev protocol.Revision, c *catalog) bool {
 func serveMethod(r *Request, w *reply) (failure *ProtocolError) {
 	defer func() {
 		if value := recover(); value != nil {
-			failure = asProtocolError(logPanic(r, value))
+			r.cause = logPanic(r, value)
+			failure = asProtocolError(r.cause)
 		}
 	}()
 	w.begin(r)

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
@@ -64,6 +65,7 @@ var extensions = []struct {
 	used  capability
 }{
 	{tasksExtension, protocol.Stateless, hasTasks},
+	{mcpapps.Extension, protocol.ItemMeta, hasApps},
 }
 
 func writeExtensions(r *Request, w *reply, c *catalog) {

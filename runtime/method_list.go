@@ -172,11 +172,16 @@ func writeTool(w *rawjson.Writer, tool *Tool, profile Profile, rev protocol.Revi
 		writeHint(w, "openWorldHint", tool.Annotations.OpenWorld)
 		w.End()
 	}
+	closeItem(w, tool.Icons, tool.Meta, rev)
+}
+
+// closeItem writes the last members of an entry in a list, and closes it.
+func closeItem(w *rawjson.Writer, icons, meta string, rev protocol.Revision) {
 	if rev.Has(protocol.Icons) {
-		w.OptionalJSON("icons", []byte(tool.Icons))
+		w.OptionalJSON("icons", []byte(icons))
 	}
 	if rev.Has(protocol.ItemMeta) {
-		w.OptionalJSON("_meta", []byte(tool.Meta))
+		w.OptionalJSON("_meta", []byte(meta))
 	}
 	w.End()
 }
@@ -200,7 +205,7 @@ func writePrompt(w *rawjson.Writer, prompt *Prompt, rev protocol.Revision) {
 		}
 		w.End()
 	}
-	w.End()
+	closeItem(w, prompt.Icons, prompt.Meta, rev)
 }
 
 func writeResource(w *rawjson.Writer, e *entry, rev protocol.Revision) {
@@ -211,5 +216,5 @@ func writeResource(w *rawjson.Writer, e *entry, rev protocol.Revision) {
 	openNamed(w, cmp.Or(resource.Name, resource.URI), resource.Title, resource.Description, rev)
 	w.Key(key).String(resource.URI)
 	w.OptionalString("mimeType", resource.MIMEType)
-	w.End()
+	closeItem(w, resource.Icons, resource.Meta, rev)
 }

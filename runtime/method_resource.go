@@ -40,7 +40,11 @@ func readResource(r *Request, w *reply) error {
 	if err != nil {
 		return err
 	}
-	contents.writeContents(w.Key("contents").Array())
+	var meta string
+	if r.revision.Has(protocol.ItemMeta) {
+		meta = r.entry.Resource.Meta
+	}
+	contents.writeContents(w.Key("contents").Array(), meta)
 	w.End()
 	w.cacheHints(r, r.entry.Resource.Static)
 	return nil

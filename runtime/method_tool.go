@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -40,6 +41,7 @@ func runTool(r *Request, w *reply, arguments rawjson.Value) error {
 		err = writeToolResult(r, w, &call.outcome)
 	}
 	if err != nil {
+		r.cause = cmp.Or(r.cause, err)
 		w.begin(r)
 		return writeToolError(r, w, err)
 	}
@@ -108,7 +110,13 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 	if out.result != nil && out.result.IsError {
 		w.Key("isError").Bool(true)
 	}
-	return w.finish(r)
+	if err := w.finish(r); err != nil {
+		return err
+	}
+	if out.result != nil && out.result.IsError {
+		r.cause = errorOfResult(w.result())
+	}
+	return nil
 }
 
 func (o *outcome) suitsOutputSchema() bool {

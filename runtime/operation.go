@@ -13,6 +13,8 @@ type operation struct {
 	request Request
 	// refusal, if not nil, is sent instead of running the method.
 	refusal *ProtocolError
+	// complete, if not nil, is a last step after the method has succeeded, which may still refuse the request.
+	complete func() *ProtocolError
 	// slot is the counter in which the request holds a place, or nil.
 	slot *atomic.Int64
 	// tracked is true while the session knows the request by its id.
@@ -175,13 +177,18 @@ func (op *operation) respond(deliver func(reply []byte, failure *ProtocolError))
 // Afterwards the handler's context is over, and it can send nothing more.
 func (op *operation) run(w *reply) *ProtocolError {
 	r, failure := &op.request, op.refusal
+	startObserving(r)
 	if failure == nil {
 		failure = serveMethod(r, w)
+	}
+	if failure == nil && op.complete != nil {
+		failure = op.complete()
 	}
 	if failure != nil {
 		w.Reset()
 		writeError(&w.Writer, r.id, failure)
 	}
+	finishObserving(r, w, failure)
 	r.ctx.end()
 	r.outbox.close()
 	return failure

@@ -42,6 +42,12 @@ type Options struct {
 	Tasks TaskStore
 	// Logger gets the server's own log. The default is [slog.Default].
 	Logger *slog.Logger
+	// LogLevel, if not nil, replaces the minimum level of Logger for the server's own log.
+	LogLevel slog.Leveler
+	// Observe sees every request, for metrics, traces or an audit log.
+	Observe Observer
+	// Ready checks what the program depends on, such as its database. While it returns an error, /readyz fails.
+	Ready func(context.Context) error
 
 	// MaxRequestBytes limits one incoming message. The default is 16 MiB.
 	MaxRequestBytes int
@@ -160,13 +166,21 @@ func checkResourceURL(text string) error {
 	return nil
 }
 
-func (o *Options) applyDefaults() {
-	if o.Name == "" && len(os.Args) > 0 {
-		o.Name = filepath.Base(os.Args[0])
+func programName() string {
+	if len(os.Args) == 0 {
+		return ""
 	}
+	return filepath.Base(os.Args[0])
+}
+
+func (o *Options) applyDefaults() {
+	o.Name = cmp.Or(o.Name, programName())
 	o.Version = cmp.Or(o.Version, "0.0.0")
 	o.Profile = cmp.Or(o.Profile, ProfilePortable)
 	o.Logger = cmp.Or(o.Logger, slog.Default())
+	if o.LogLevel != nil {
+		o.Logger = slog.New(levelHandler{o.Logger.Handler(), o.LogLevel})
+	}
 	o.MaxRequestBytes = cmp.Or(o.MaxRequestBytes, 16<<20)
 	o.MaxDecodedBytes = cmp.Or(o.MaxDecodedBytes, max(128<<20, 8*min(o.MaxRequestBytes, math.MaxInt/8)))
 	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, 8<<20)

@@ -34,12 +34,12 @@ func (e EmbeddedResource) writeBlock(w *rawjson.Writer, _ protocol.Revision) {
 		e.MIMEType = "text/plain"
 	}
 	w.Object().Key("type").String("resource")
-	e.writeContents(w.Key("resource"))
+	e.writeContents(w.Key("resource"), "")
 	w.End()
 }
 
-// writeContents writes the object that resources/read also returns.
-func (e EmbeddedResource) writeContents(w *rawjson.Writer) {
+// writeContents writes the object that resources/read also returns. meta is its _meta, or "".
+func (e EmbeddedResource) writeContents(w *rawjson.Writer, meta string) {
 	w.Object().Key("uri").String(e.URI)
 	w.OptionalString("mimeType", e.MIMEType)
 	if e.Blob != nil {
@@ -47,6 +47,7 @@ func (e EmbeddedResource) writeContents(w *rawjson.Writer) {
 	} else {
 		w.Key("text").String(e.Text)
 	}
+	w.OptionalJSON("_meta", []byte(meta))
 	w.End()
 }
 

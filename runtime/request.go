@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
 // Request is a client's request, as handlers, middleware and filters see it.
@@ -21,6 +22,13 @@ type Request struct {
 	minLevel Level
 	// entry is the tool, prompt or resource that the request calls, once that has been found.
 	entry *entry
+
+	// ranHandler is true once the middleware and the handler have been called.
+	ranHandler bool
+	// cause is the error behind a failed request, before it is reworded for the client.
+	cause error
+	// observation is nil unless the server has an observer.
+	observation *observation
 
 	ctx    handlerContext
 	outbox outbox
@@ -112,6 +120,10 @@ type Client struct {
 	Name, Version string
 	// Elicitation, Sampling and Roots report whether it answers [Elicit], [Sample] and [Roots].
 	Elicitation, Sampling, Roots bool
+	// URLElicitation reports whether it answers [ElicitURL].
+	URLElicitation bool
+	// Apps reports whether it shows MCP Apps.
+	Apps bool
 	// Capabilities is everything that it declared, as a JSON object.
 	Capabilities string
 }
@@ -122,19 +134,23 @@ func (r *Request) Client() Client {
 		return Client{}
 	}
 	if local, ok := r.transport.(localTransport); ok {
-		return Client{Name: local.client.Name, Version: local.client.Version, Capabilities: local.client.Capabilities}
+		client := Client{Name: local.client.Name, Version: local.client.Version, Capabilities: local.client.Capabilities}
+		client.Apps = local.client.Apps || declaresApps(rawjson.Value(client.Capabilities))
+		return client
 	}
 	info := r.param("_meta", protocol.MetaClientInfo)
 	if r.inSession() {
 		info = r.session.handshake.Load().clientInfo
 	}
 	return Client{
-		Name:         info.Get("name").Str(),
-		Version:      info.Get("version").Str(),
-		Elicitation:  askElicitation.supportedBy(r),
-		Sampling:     askSampling.supportedBy(r),
-		Roots:        askRoots.supportedBy(r),
-		Capabilities: string(r.capabilities),
+		Name:           info.Get("name").Str(),
+		Version:        info.Get("version").Str(),
+		Elicitation:    askElicitation.supportedBy(r),
+		Sampling:       askSampling.supportedBy(r),
+		Roots:          askRoots.supportedBy(r),
+		URLElicitation: opensURLs(r),
+		Apps:           declaresApps(r.capabilities),
+		Capabilities:   string(r.capabilities),
 	}
 }
 
@@ -152,13 +168,15 @@ func (r *Request) cancel() {
 // context, so the standard context behind it is created on first use.
 type handlerContext struct {
 	request *Request
-	mu      sync.Mutex
-	inner   context.Context
-	cancel  context.CancelFunc
-	ended   bool
+	// parent is nil unless an observer has replaced the base of the request's origin.
+	parent context.Context
+	mu     sync.Mutex
+	inner  context.Context
+	cancel context.CancelFunc
+	ended  bool
 }
 
-func (c *handlerContext) Deadline() (time.Time, bool) { return c.request.base.Deadline() }
+func (c *handlerContext) Deadline() (time.Time, bool) { return c.base().Deadline() }
 func (c *handlerContext) Done() <-chan struct{}       { return c.standard().Done() }
 func (c *handlerContext) Err() error                  { return c.standard().Err() }
 
@@ -169,16 +187,33 @@ func (c *handlerContext) Value(key any) any {
 	return c.standard().Value(key)
 }
 
+func (c *handlerContext) base() context.Context {
+	if c.parent != nil {
+		return c.parent
+	}
+	return c.request.base
+}
+
 func (c *handlerContext) standard() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.inner == nil {
-		c.inner, c.cancel = c.request.transport.handlerContext(c.request.base)
+		c.inner, c.cancel = c.request.transport.handlerContext(c.base())
 		if c.ended {
 			c.cancel()
 		}
 	}
 	return c.inner
+}
+
+// setParent must be called before the handler starts.
+func (c *handlerContext) setParent(parent context.Context) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cancel != nil {
+		c.cancel() // The observer has used the context already.
+	}
+	c.parent, c.inner, c.cancel = parent, nil, nil
 }
 
 func (c *handlerContext) end() {

@@ -108,6 +108,9 @@ type Prompt struct {
 	Group       string
 	Arguments   []Argument
 	Handler     Handler
+	// Meta and Icons are listed as _meta and icons. Each is JSON, or empty.
+	Meta  string
+	Icons string
 }
 
 // Resource is a resource, or a template if its URI has variables.
@@ -124,6 +127,10 @@ type Resource struct {
 	// changes, such as an embedded file, so that it may be cached publicly.
 	Static  bool
 	Handler Handler
+	// Meta and Icons are listed as _meta and icons. Each is JSON, or empty. Meta is
+	// also sent with the contents, where a host reads the settings of an MCP App.
+	Meta  string
+	Icons string
 }
 
 // Argument is an argument of a prompt, or a variable of a resource template.

@@ -43,6 +43,7 @@ type Server struct {
 	// keepAlives holds *keepAlive values for reuse.
 	keepAlives sync.Pool
 
+	readiness readiness
 	draining  chan struct{}
 	drainOnce sync.Once
 }
@@ -141,5 +142,5 @@ func (s *Server) ResourceUpdated(uri string) {
 
 // Drain permanently ends the notification streams of [Server.Handler], and its
 // waits for answers from clients, so that a [net/http.Server] can shut down. Pass
-// it to RegisterOnShutdown. Calls continue.
+// it to RegisterOnShutdown. Calls continue, and [Server.Ready] fails from then on.
 func (s *Server) Drain() { s.drainOnce.Do(func() { close(s.draining) }) }

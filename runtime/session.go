@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 	"github.com/mcpgen/mcpgen/runtime/internal/changes"
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
@@ -49,9 +50,19 @@ func essentialCapabilities(declared rawjson.Value) rawjson.Value {
 	var w rawjson.Writer
 	w.Object()
 	for _, kind := range []questionKind{askElicitation, askSampling, askRoots} {
-		if kind.declaredIn(declared) {
+		switch {
+		case kind == askElicitation && declaresURLs(declared):
+			w.Key(kind.capability()).Object().Key("url").Object().End()
+			if kind.declaredIn(declared) {
+				w.Key("form").Object().End()
+			}
+			w.End()
+		case kind.declaredIn(declared):
 			w.Key(kind.capability()).Object().End()
 		}
+	}
+	if declaresApps(declared) {
+		w.Key("extensions").Object().Key(mcpapps.Extension).Object().Key("mimeTypes").Strings([]string{mcpapps.PageType})
 	}
 	return w.Close()
 }

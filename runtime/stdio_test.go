@@ -245,7 +245,7 @@ func TestAContextOutlivesItsCallSafely(t *testing.T) {
 	c.call("echo", "{}").want(t, firstText, "{}")
 	r := runtime.RequestFrom(ctx)
 	got := fmt.Sprintf("%v %s %s %s %+v", ctx.Err(), r.Method(), r.Revision(), r.Meta("traceparent"), r.Client())
-	want := `context canceled tools/call 2025-11-25 "00-ab" {Name:test Version:1 Elicitation:true Sampling:true Roots:true Capabilities:` + everyAbility + "}"
+	want := `context canceled tools/call 2025-11-25 "00-ab" {Name:test Version:1 Elicitation:true Sampling:true Roots:true URLElicitation:true Apps:false Capabilities:` + everyAbility + "}"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

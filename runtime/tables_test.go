@@ -137,6 +137,12 @@ var featureProbes = map[protocol.Feature]featureProbe{
 	protocol.FormChoices: {legacy, modern, func(c *client) bool {
 		return strings.Contains(string(c.call("size", "{}")), "oneOf")
 	}},
+	protocol.URLElicitation: {legacy, modern, func(c *client) bool {
+		return strings.Contains(string(c.call("open", "{}")), `"mode":"url"`)
+	}},
+	protocol.ElicitationIDs: {legacy, legacy, func(c *client) bool {
+		return strings.Contains(string(c.call("open", "{}")), "elicitationId")
+	}},
 
 	protocol.Stateless:   {modern, modern, sends("server/discover", "", "result")},
 	protocol.ResultTypes: {modern, modern, sends("tools/call", `"name":"echo"`, "result.resultType")},
@@ -155,7 +161,7 @@ func TestEveryFeatureIsUsedInItsRevisionsAndNoOthers(t *testing.T) {
 	routed := tool("routed", echo)
 	routed.InputSchema = `{"type":"object","properties":{"key":{"type":"string","x-mcp-header":"Key"}}}`
 	server := newServer(t, runtime.Options{})
-	if err := server.Add(tools(routed, tool("size", askSize))); err != nil {
+	if err := server.Add(tools(routed, tool("size", askSize), tool("open", askToOpen("https://example.com/", nil)))); err != nil {
 		t.Fatal(err)
 	}
 	url, _ := listen(t, server)

@@ -80,6 +80,9 @@ func taskMessage(r *Request, arguments rawjson.Value) rawjson.Value {
 	for key, value := range r.param("_meta").Members() {
 		meta[string(key)] = value
 	}
+	if o := r.observation; o != nil && o.Traceparent != "" {
+		meta["traceparent"] = rawjson.Quote(o.Traceparent)
+	}
 	meta[protocol.MetaRevision] = rawjson.Quote(protocol.Latest.String())
 	if r.capabilities.IsObject() {
 		meta[protocol.MetaCapabilities] = r.capabilities

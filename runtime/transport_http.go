@@ -78,6 +78,9 @@ func (x *exchange) servePost() *ProtocolError {
 		return nil
 	}
 	defer op.release()
+	if r.method.opensSession {
+		op.complete = x.openSession
+	}
 	if !op.isImmediate() {
 		x.response.startKeepAlive()
 	}
@@ -88,19 +91,12 @@ func (x *exchange) servePost() *ProtocolError {
 // deliver sends the reply to a request that is not part of a batch.
 func (x *exchange) deliver(op *operation, reply []byte, failure *ProtocolError) {
 	x.response.stopKeepAlive()
-	r := &op.request
-	if r.method.opensSession && failure == nil {
-		failure = x.openSession()
-		if failure != nil {
-			reply = errorReply(r.id, failure)
-		}
-	}
 	if op.exited {
 		// When a goroutine exits, net/http drops its connection and any buffered output.
 		x.response.w.Header().Set("Connection", "close")
 		defer func() { _ = http.NewResponseController(x.response.w).Flush() }()
 	}
-	x.finish(reply, failure, r.revision)
+	x.finish(reply, failure, op.request.revision)
 }
 
 func (x *exchange) serveBatch(body rawjson.Value) *ProtocolError {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/listener"
-	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 )
 
 const endpointPath = "/mcp"
@@ -20,8 +19,8 @@ func (s *Server) Handler() http.Handler {
 	return &endpoint{server: s, draining: s.draining}
 }
 
-// ServeListener serves HTTP at /mcp until ctx ends. It then closes the listener,
-// and returns once the calls in flight have finished or the grace period is over.
+// ServeListener serves HTTP at /mcp, and the probes /healthz and /readyz, until ctx ends. It then
+// closes the listener, and returns once the calls in flight have finished or the grace period is over.
 // On Linux, a listener with Multipath TCP turned off loses no connection as it closes.
 func (s *Server) ServeListener(ctx context.Context, l net.Listener) error {
 	calls, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
@@ -47,17 +46,21 @@ type endpoint struct {
 
 // route is the handler of ServeListener, which has no mux in front of it.
 func (e *endpoint) route(w http.ResponseWriter, req *http.Request) {
+	draining := false
 	select {
 	case <-e.draining:
+		draining = true
 		w.Header().Set("Connection", "close")
 	default:
 	}
-	path := req.URL.Path
-	if path == endpointPath || path == endpointPath+"/" || strings.HasPrefix(path, metadataPath) {
+	switch path := req.URL.Path; {
+	case path == endpointPath || path == endpointPath+"/" || strings.HasPrefix(path, metadataPath):
 		e.ServeHTTP(w, req)
-		return
+	case path == livenessPath || path == readinessPath:
+		e.serveProbe(w, req, draining)
+	default:
+		http.Error(w, "the MCP endpoint is at "+endpointPath, http.StatusNotFound)
 	}
-	http.Error(w, "the MCP endpoint is at "+endpointPath, http.StatusNotFound)
 }
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -65,7 +68,9 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	x.response = httpTransport{w: w, req: req, endpoint: e}
 	x.origin = origin{server: e.server, transport: &x.response, base: req.Context(), profile: e.server.opts.Profile}
 	if refusal := x.serve(); refusal != nil {
-		x.finish(errorReply(nil, refusal), refusal, protocol.Unknown)
+		op := newOperation(&x.origin)
+		op.refusal = refusal
+		op.respond(func(reply []byte, failure *ProtocolError) { x.finish(reply, failure, op.request.revision) })
 	}
 	x.response.close()
 }

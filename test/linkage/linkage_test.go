@@ -19,6 +19,7 @@ var servers = []string{"./examples/git", "./examples/studio"}
 // sharedPackages are used by both the generator and the runtime. The rest of internal is for the generator only.
 var sharedPackages = []string{
 	testenv.ModulePath + "/internal/shared/format",
+	testenv.ModulePath + "/internal/shared/mcpapps",
 	testenv.ModulePath + "/internal/shared/mcpheader",
 	testenv.ModulePath + "/internal/shared/polltool",
 	testenv.ModulePath + "/internal/shared/uritemplate",

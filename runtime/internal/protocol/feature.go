@@ -41,6 +41,10 @@ const (
 	ArgumentErrorResults
 	// FormChoices are form fields that are lists, or whose choices have titles under oneOf.
 	FormChoices
+	// URLElicitation lets a server ask the user to open a web page.
+	URLElicitation
+	// ElicitationIDs name each such page, so that a notification can say that the user has finished there.
+	ElicitationIDs
 
 	// Stateless requests each carry their own revision, capabilities and log level in _meta.
 	Stateless
@@ -81,6 +85,8 @@ var features = [FeatureCount]struct{ first, last Revision }{
 	Icons:                {v20251125, Latest},
 	ArgumentErrorResults: {v20251125, Latest},
 	FormChoices:          {v20251125, Latest},
+	URLElicitation:       {v20251125, Latest},
+	ElicitationIDs:       {v20251125, v20251125},
 
 	Stateless:       {v20260728, Latest},
 	ResultTypes:     {v20260728, Latest},
