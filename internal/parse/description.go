@@ -33,7 +33,8 @@ func (p *parser) readDoc(arg *directive.Arg) string {
 	d := p.program.Declaration(obj)
 	switch {
 	case !ok:
-		p.diags.Errorf(arg.Pos, "%s is not a string constant, so its text is unknown when generating; declare it with const", name)
+		p.diags.Errorf(arg.Pos, "%s is not a string constant, so its text is unknown when generating; declare it with const, "+
+			"or write a comment instead and set the tool's Description in the router at start-up", name)
 	case d != nil && (d.File.Conditional() || p.valueVaries(d.Node, d.File, map[types.Object]bool{})):
 		p.diags.Errorf(arg.Pos, "%s may differ from build to build, and generated code is the same in all of them; "+
 			"use a constant that does not", name)

@@ -1,6 +1,7 @@
 package gosdk_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -39,6 +40,25 @@ func ExampleMount() {
 	// convert <nil>
 	// forecast <nil>
 	// greet <nil>
+}
+
+// A program with a read-only mode and translations of its own registers the tools itself.
+func ExampleTools() {
+	forecaster, allowWrites := &weather.Forecaster{}, false
+	translations := map[string]string{"convert": "Rechnet eine Temperatur um."}
+	server := mcp.NewServer(&mcp.Implementation{Name: "existing", Version: "1.0.0"}, nil)
+
+	tools, err := gosdk.Tools(runtime.Options{Profile: runtime.ProfileExact}, forecaster.MCPRouter())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, t := range tools {
+		if hints := t.Tool.Annotations; !allowWrites && (hints == nil || !hints.ReadOnlyHint) {
+			continue
+		}
+		t.Tool.Description = cmp.Or(translations[t.Tool.Name], t.Tool.Description)
+		server.AddTool(t.Tool, t.Handler)
+	}
 }
 
 type greeting struct {
