@@ -31,7 +31,7 @@ type Projection struct {
 }
 
 func (c *compiler) tool(tool *model.Tool) *Tool {
-	compiled := &Tool{Tool: tool, Input: schema.Input(tool.Handler.Args), ListedMeta: listedMeta(tool)}
+	compiled := &Tool{Tool: tool, Input: schema.Input(tool.Handler.ListedArgs()), ListedMeta: listedMeta(tool)}
 	c.addParamSchemas(compiled)
 	if tool.Handler.Result == model.ResultValue && !tool.TextOutput {
 		compiled.Output = schema.Output(&tool.Handler)

@@ -223,6 +223,9 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 		value, valid := at.field(t.Conversion.Field).address(), at.field("Valid").address()
 		return function("SQLNull").Call(coder, value, valid, g.codecValue(dir, t.Elem))
 	case model.Slice:
+		if t.Trimmed && dir == encoding {
+			return function("Trimmed").Call(coder, at.address(), g.codecValue(dir, t.Elem))
+		}
 		if stopsAtMaxItems(dir, t) {
 			g.needsV2()
 			maxItems := jen.Lit(min(*t.Keywords.MaxItems, math.MaxInt32))

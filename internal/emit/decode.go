@@ -64,13 +64,13 @@ func (g *generator) decodeStruct(t *model.Type, v place) []jen.Code {
 	}
 	cases := mapped(t.Body.Fields, func(field *model.Field) *jen.Statement {
 		if field.Proto != nil {
-			return jen.Case(stringLiteral(field.Name)).Block(g.decodeProtoField(field, v)...)
+			return jen.Case(stringLiteral(field.Name)).Block(g.decodeProtoField(field, holderOf(field, v))...)
 		}
-		decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(v, field.Path))
+		decode := g.runField(decoding, field, field.Type, g.local("d"), g.reach(holderOf(field, v), field.Path))
 		return jen.Case(stringLiteral(field.Name)).Block(decode)
 	})
 	if extra := t.Body.Extra; extra != nil {
-		start, cases = "ExtensibleObject", append(cases, jen.Default().Block(g.decodeExtra(extra, v)))
+		start, cases = "ExtensibleObject", append(cases, jen.Default().Block(g.decodeExtra(extra, holderOf(extra, v))))
 	}
 	loop := g.local("o").Dot("Next").Call()
 	if len(cases) > 0 {

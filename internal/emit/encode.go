@@ -22,13 +22,13 @@ func (g *generator) encodeBody(t *model.Type, v place) []jen.Code {
 	body := []jen.Code{jen.If(jen.Op("!").Add(g.local("e")).Dot(container).Call()).Block(jen.Return(g.wire("Value").Values()))}
 	body = append(body, members(t.Body, v)...)
 	if t.Body.Extra != nil {
-		body = append(body, g.encodeExtra(t.Body, v))
+		body = append(body, g.ifWanted(t.Body.Extra, g.encodeExtra(t.Body, v)))
 	}
 	return append(body, jen.Return(g.checked(g.local("e").Dot("End"+container).Call(), schema.Constraints(t))))
 }
 
 func (g *generator) encodeFields(body *model.Body, v place) []jen.Code {
-	return mapped(body.Fields, func(field *model.Field) *jen.Statement {
+	write := func(field *model.Field) *jen.Statement {
 		if field.Proto != nil {
 			return g.encodeProtoField(field, v)
 		}
@@ -39,7 +39,8 @@ func (g *generator) encodeFields(body *model.Body, v place) []jen.Code {
 			at = behind(field.Type, at)
 		}
 		return onlyIf(conditions, g.encodeField(field, t, g.local("e").Dot("Key").Call(stringLiteral(field.Name)), at))
-	})
+	}
+	return mapped(body.Fields, func(field *model.Field) *jen.Statement { return g.ifWanted(field, write(field)) })
 }
 
 // encodeField writes a field whose value, of type t, is at a place.

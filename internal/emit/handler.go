@@ -56,22 +56,29 @@ func (g *generator) failed() *jen.Statement { return g.local("err").Op("!=").Add
 
 // decodeArgs returns the statements that fill in the variable args.
 func (g *generator) decodeArgs(h *model.Handler, how handling) []jen.Code {
-	if h.Args == nil {
+	if h.ListedArgs() == nil {
 		return nil
 	}
-	g.declareStruct(h.Args, h.Params)
+	var statements []jen.Code
+	target := variable(g.local("args"))
+	if h.Args != nil {
+		g.declareStruct(h.Args, h.Params)
+		statements = append(statements, jen.Var().Add(g.local("args")).Add(g.goType(h.Args.Go)))
+	}
+	if h.View.Args != nil {
+		statements, target = append(statements, g.declareView(h)), variable(g.local("view"))
+	}
 	decoder := g.local("call").Dot("Decoder").Call()
 	if how.strict {
 		decoder.Dot("Strict").Call()
 	}
-	return []jen.Code{
-		jen.Var().Add(g.local("args")).Add(g.goType(h.Args.Go)),
+	return append(statements,
 		g.local("d").Op(":=").Add(decoder),
-		g.decode(h.Args, g.local("d"), variable(g.local("args"))),
+		g.decode(h.ListedArgs(), g.local("d"), target),
 		jen.If(g.local("err").Op(":=").Add(g.local("d")).Dot("Err").Call(), g.failed()).Block(
 			jen.Return(g.runtime("InvalidArguments").Call(g.local("err"))),
 		),
-	}
+	)
 }
 
 // declareStruct declares t, the struct for a function's plain parameters or named results, unless body is nil.

@@ -35,8 +35,11 @@ func (n *names) label(t *model.GoType) string {
 }
 
 // codecLabel returns the label of a type's codec. A field that adds constraints
-// to a struct has a codec of its own, which needs another name.
+// to a struct has a codec of its own, which needs another name. So does a tool's view.
 func (n *names) codecLabel(t *model.Type) string {
+	if t.ViewPath != "" {
+		return n.label(t.Go) + "For" + camel(t.ViewPath)
+	}
 	if t.Origin == nil {
 		return n.label(t.Go)
 	}

@@ -53,6 +53,7 @@ func (g *generator) encodeResult(h *model.Handler, how handling, encoder *jen.St
 		}
 		return g.wire("EncodeNonNil").Call(e, at.address(), g.codecValue(encoding, h.Value.Elem))
 	}
+	encoder = g.withView(encoder, &h.View)
 	if !how.wrapped {
 		return encode(encoder)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/shared/resultfit"
 )
 
 const (
@@ -14,8 +15,6 @@ const (
 	largeSchema = 4000
 	// maxGrowth is how many times larger than the exact schema a large projection may be.
 	maxGrowth = 5
-	// truncatedProperty is in the output schema of every tool that has a budget.
-	truncatedProperty = "result_truncated"
 )
 
 // checkSizes reports what may fill a model's context, whatever the host.
@@ -46,7 +45,7 @@ func (s *schema) size() int { return len(s.root.String()) }
 // outermostUnboundedList returns nil if every list has a limit, or if the tool has a budget.
 // One list is enough to report, since the fix is for the whole result.
 func outermostUnboundedList(output *schema) *schemadoc.Node {
-	if output.root.Get("properties").Has(truncatedProperty) {
+	if output.root.Get("properties").Has(resultfit.TruncatedKey) {
 		return nil
 	}
 	// The search is breadth first, and enters a definition only through a reference.

@@ -132,6 +132,9 @@ type Handler struct {
 	// Marshaled is the result's type under ResultMarshaled.
 	Marshaled *GoType
 
+	// View is the part of a tool's result that is sent.
+	View View
+
 	// SDKRequest is set if it takes the official SDK's *mcp.CallToolRequest before Args.
 	SDKRequest bool
 	// SDKOutput is set if it returns that SDK's *mcp.CallToolResult and then an

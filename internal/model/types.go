@@ -31,6 +31,12 @@ type Type struct {
 	// methods are in Body.Embedded.
 	Validate bool
 
+	// ViewPath is set on a copy that one tool's View has changed. It is the
+	// handler's name and the copy's path in the result, such as "ListIssues.user".
+	ViewPath string
+	// Trimmed marks the Slice that View.Budget shortens.
+	Trimmed bool
+
 	Conversion *Conversion
 	// Optional is set on a mapped type that can be null. A field of that type is optional, as a pointer is.
 	Optional bool
@@ -79,6 +85,12 @@ type Field struct {
 	Path []Step // from the struct to the field, through embedded structs
 	Type *Type
 	Pos  diag.Position
+
+	// Choices, if set, are indexes of View.Choices. A result has the
+	// field only if the caller chose one of them, or chose nothing.
+	Choices []int
+	// InOwnArgs marks a field of View.Args whose Path starts at the handler's own arguments.
+	InOwnArgs bool
 
 	// Required is true if the field must be present. That follows from pointers,
 	// omitempty, omitzero, a default, Nullable, an embedded pointer on Path, and

@@ -144,8 +144,15 @@ func (p *parser) readResults(f *function, results []operand) {
 	}
 }
 
-// returning completes the handler for a kind of result.
+// returning is handlerFor, and also checks the result once its type is complete.
 func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
+	h := p.handlerFor(f, kind)
+	p.checks = append(p.checks, func() { p.reach(h.Value, output, f.resultSite) })
+	return h
+}
+
+// handlerFor completes the handler for a kind of result.
+func (p *parser) handlerFor(f *function, kind model.ResultKind) model.Handler {
 	h := f.handler
 	h.Result = kind
 	if kind == model.ResultMarshaled {
@@ -157,7 +164,6 @@ func (p *parser) returning(f *function, kind model.ResultKind) model.Handler {
 	}
 	if kind == model.ResultValue {
 		h.Value = p.resolve(f.result)
-		p.checks = append(p.checks, func() { p.reach(h.Value, output, f.resultSite) })
 	}
 	return h
 }

@@ -104,12 +104,17 @@ func (p *parser) declareStruct(f *function, prefix string, body *types.Struct) *
 	if named.Hidden {
 		return declared // an error, which is reported where the type is reached
 	}
-	if f.receiver != nil {
-		prefix += directive.Capitalize(f.receiver.Name())
-	}
-	*named = model.GoType{Name: prefix + directive.Capitalize(f.obj.Name()), Package: p.pkg.Path, PackageName: p.pkg.Name}
+	*named = model.GoType{Name: prefix + f.label(), Package: p.pkg.Path, PackageName: p.pkg.Name}
 	p.declaredStructs = append(p.declaredStructs, named)
 	return declared
+}
+
+// label stands for the function in a generated name: StoreGet for the method Store.Get.
+func (f *function) label() string {
+	if f.receiver == nil {
+		return directive.Capitalize(f.obj.Name())
+	}
+	return directive.Capitalize(f.receiver.Name()) + directive.Capitalize(f.obj.Name())
 }
 
 // reserveStructNames adds the names from declareStruct to the package's

@@ -102,6 +102,8 @@ type parser struct {
 	sided    []*model.Body // the structs that differ between arguments and results
 	advice   tagAdvice
 
+	viewers []*viewer // the tools whose view adds arguments
+
 	declaredStructs []*model.GoType // for plain parameters and named results
 }
 
@@ -156,6 +158,7 @@ func (p *parser) parse() *model.Package {
 	}
 	p.warnOfTags()
 	p.splitSides()
+	p.addViewArguments()
 	p.readIdentifiers()
 	p.reserveStructNames()
 	p.warnOfShadowedRouters()

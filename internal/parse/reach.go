@@ -190,7 +190,7 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 			"add discriminator=KEY to its //mcp:union")
 	}
 	named := p.mappable(typ)
-	if t.Kind == model.Struct && len(t.Children()) == 0 && hidesData(typ) && !s.quiet {
+	if t.Kind == model.Struct && len(t.Children()) == 0 && t.ViewPath == "" && hidesData(typ) && !s.quiet {
 		cause := ": " + p.nameOf(t) + " has no exported fields, so it is encoded as {}"
 		if named != nil && !p.editable(p.facts[t].declaration) {
 			p.askForMapping(dir, refusal{site: s, culprit: named, cause: cause, warning: true})

@@ -19,6 +19,7 @@ type fieldFacts struct {
 	problems    [output + 1]string // why it cannot be read, or written
 	absent      [output + 1]bool   // left out of arguments by readOnly, or of results by writeOnly
 	stated      bool               // a directive or an invopop tag says whether it is required
+	trim        bool               // marked as the list that a budget shortens
 	invopop     bool               // its tags are read as invopop's
 	validation  *validation        // nil unless its struct's validator tags are read
 	// ignoredRules is true if it has validator tags, and no structtags= says what to do with them.
@@ -175,6 +176,7 @@ func (p *parser) readField(t types.Type, s *slot) *model.Field {
 	p.settleRequired(field, s, e, schema, tags)
 	field.Type = e.finish()
 	p.readHeader(field, schema.Get("header"))
+	p.readTrim(field, schema.Get("trim"))
 
 	var blocker types.Object
 	field.Path, blocker = p.stepsTo(t, s, nil)

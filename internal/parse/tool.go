@@ -57,7 +57,7 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 			Idempotent:  hint(d.Get("idempotent")),
 			OpenWorld:   hint(d.Get("openworld")),
 		},
-		Handler: p.returning(f, p.toolResult(f, output)),
+		Handler: p.handlerFor(f, p.toolResult(f, output)),
 	}
 	// Named results have no value for json.Marshal, so output=json sends them as output=text does.
 	tool.TextOutput = (output == "text" || output == "json") && tool.Handler.Result == model.ResultValue
@@ -70,6 +70,7 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 		tool.Task = model.ParseTaskMode(cmp.Or(task.Text(), "true"))
 	}
 	p.checkToolKeys(tool, d)
+	p.checkToolResult(f, tool, d)
 	p.checkArgs(f, func(args *model.Type) {
 		switch {
 		case args.Kind == model.Invalid || args.JSONKind() == jsontree.Object:

@@ -53,11 +53,12 @@ func Output(h *model.Handler) Schema {
 	result := h.Value.NonNil()
 	b := newBuilder(forOutput, result)
 	if !h.WrapsResult() {
-		return b.finish(asRoot(b.inline(result.Encoded())))
+		return b.finish(addTruncated(asRoot(b.inline(result.Encoded())), &h.View))
 	}
-	return b.finish(typed("object").
+	root := typed("object").
 		Set("properties", jsontree.NewObject().Set(model.ResultKey, b.schema(result))).
-		Set("required", jsontree.NewStrings(model.ResultKey)))
+		Set("required", jsontree.NewStrings(model.ResultKey))
+	return b.finish(addTruncated(root, &h.View))
 }
 
 // Form returns the requestedSchema of an elicitation.

@@ -148,8 +148,8 @@ func (b *builder) field(field *model.Field, t *model.Type) *jsontree.Value {
 	} else {
 		schema = b.schema(t)
 	}
-	if b.use == forOutput && len(field.Omit) > 0 {
-		// A result leaves the field out when it is empty, not when it has its default.
+	if b.use == forOutput && (len(field.Omit) > 0 || field.Choices != nil) {
+		// A result leaves the field out when it is empty or not chosen, not when it has its default.
 		schema.Delete("default")
 	}
 	b.places[schema] = field.Pos

@@ -18,6 +18,8 @@ type Encoder struct {
 	tooLarge bool
 	// discriminator and variant are the first key and value of the next struct, if it is a union's variant.
 	discriminator, variant string
+
+	view view
 }
 
 // keptBytes is the largest buffer that an encoder holds on to between results.
@@ -26,6 +28,7 @@ const keptBytes = 1 << 20
 // Reset starts a result of at most maxBytes, in which arrays and objects may nest maxDepth deep.
 func (e *Encoder) Reset(maxDepth, maxBytes int) {
 	e.reset()
+	e.view.reset()
 	if e.out = e.out[:0]; cap(e.out) > keptBytes {
 		e.out = nil
 	}
@@ -96,7 +99,12 @@ func (e *Encoder) Key(name string) *Encoder {
 }
 
 // EndObject ends the open object.
-func (e *Encoder) EndObject() Value { return e.close('}') }
+func (e *Encoder) EndObject() Value {
+	if e.HasBudget() && len(e.path) == 1 {
+		e.applyBudget()
+	}
+	return e.close('}')
+}
 
 // Array starts an array, which EndArray ends. If it is false, the caller must
 // write nothing of the array.

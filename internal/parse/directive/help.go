@@ -34,7 +34,7 @@ func (k *key) usage() string {
 			return k.name + "[=" + strings.Join(k.choices, "|") + "]"
 		}
 		return k.name
-	case optionalText:
+	case optionalText, optionalList:
 		return k.name + "[=" + k.placeholder() + "]"
 	default:
 		return k.name + "=" + k.placeholder()
@@ -47,7 +47,7 @@ func (k *key) placeholder() string {
 	}
 	return map[valueKind]string{
 		text: "TEXT", optionalText: "TEXT", list: "A,B", number: "NUMBER", count: "COUNT", duration: "DURATION",
-		object: "{...}", array: "[...]", literal: "VALUE", literals: "VALUE,VALUE",
+		optionalList: "A,B", size: "BYTES", object: "{...}", array: "[...]", literal: "VALUE", literals: "VALUE,VALUE",
 	}[k.kind]
 }
 

@@ -11,7 +11,7 @@ import (
 // the parser would ignore, or lacks a key for a stored keyword.
 func TestSchemaKeysMatchTheKeywordTable(t *testing.T) {
 	// These are about a field or its struct, and the parser reads each by name.
-	notKeywords := []string{"required", "optional", "header", "names", "readOnly", "writeOnly"}
+	notKeywords := []string{"required", "optional", "header", "names", "readOnly", "writeOnly", "trim"}
 	operands := map[valueKind]model.Operand{
 		flag: model.FlagOperand, text: model.TextOperand, number: model.NumberOperand, count: model.CountOperand,
 		object: model.SchemaOperand, literal: model.ValueOperand, literals: model.ValuesOperand,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/shared/resultfit"
 )
 
 // scanner reads the arguments of one line.
@@ -123,7 +124,7 @@ func (s *scanner) value(arg *Arg, k *key) error {
 	if s.atSpace() {
 		return errors.New(`there is no value after "="; write key=value, with no space`)
 	}
-	splits := k != nil && (k.kind == list || k.kind == literal || k.kind == literals)
+	splits := k != nil && (k.kind == list || k.kind == optionalList || k.kind == literal || k.kind == literals)
 	// A pattern or a URI template may start with a bracket and be no JSON.
 	brackets := k == nil || splits || k.kind == object || k.kind == array
 	for {
@@ -199,7 +200,7 @@ func (s *scanner) part(splits, brackets bool) (Part, error) {
 // accepts reports whether the key can take the argument's value, and says why not.
 func (k *key) accepts(arg *Arg, diags *diag.List) bool {
 	if len(arg.Parts) == 0 {
-		if k.kind == flag || k.kind == optionalText {
+		if k.kind == flag || k.kind == optionalText || k.kind == optionalList {
 			return true
 		}
 		diags.Errorf(arg.Pos, "%s needs a value; write %s=%s", arg.Name(), arg.Name(), k.placeholder())
@@ -230,7 +231,7 @@ func (k *key) wanted(arg *Arg) string {
 	case choice:
 		last := len(k.choices) - 1
 		return unless(slices.Contains(k.choices, value), strings.Join(k.choices[:last], ", ")+" or "+k.choices[last])
-	case list:
+	case list, optionalList:
 		if k.choices != nil && slices.ContainsFunc(arg.Strings(), func(s string) bool { return !slices.Contains(k.choices, s) }) {
 			return "some of " + strings.Join(k.choices, ", ")
 		}
@@ -240,6 +241,9 @@ func (k *key) wanted(arg *Arg) string {
 	case count:
 		n, err := strconv.Atoi(value)
 		return unless(err == nil && n >= 0, "a whole number, 0 or more")
+	case size:
+		_, ok := resultfit.ParseSize(value)
+		return unless(ok, resultfit.SizeSyntax)
 	case duration:
 		d, err := time.ParseDuration(value)
 		return unless(err == nil && d > 0, "a positive duration, such as 30s")

@@ -40,8 +40,10 @@ const (
 	optionalText
 	choice
 	list
+	optionalList
 	number
 	count
+	size
 	duration
 	object
 	array
@@ -94,6 +96,11 @@ var table = []spec{
 		{name: "output", kind: choice, choices: outputs,
 			summary: "`text` sends a result as JSON text alone, with no output schema. " +
 				"`json` does so with `json.Marshal`, unwrapped and unchecked."},
+		{name: "select", kind: list, summary: "Sends only these JSON paths of the result, such as `number,user.login`."},
+		{name: "fields", kind: optionalList,
+			summary: "Adds the argument `fields`, by which the caller chooses properties of the result. The value is its default."},
+		{name: "budget", kind: size,
+			summary: "Keeps the result's JSON within this size, such as `40KiB`, by dropping elements from the end of its list."},
 		{name: "meta", kind: object, summary: "The tool's `_meta`."},
 		{name: "icons", kind: array, summary: "The tool's `icons`."},
 		{name: "nolint", kind: list, summary: "Lint rules to turn off for this tool."},
@@ -135,6 +142,7 @@ var table = []spec{
 		{name: "optional", only: OnField, summary: "May be absent."},
 		{name: "readOnly", only: OnField, summary: "Leaves the field out of arguments. On an embedded field, covers its fields."},
 		{name: "writeOnly", only: OnField, summary: "Leaves the field out of results. On an embedded field, covers its fields."},
+		{name: "trim", only: OnField, summary: "Marks the slice that a tool's `budget` shortens."},
 		{name: "closed", items: true, summary: "Structs: refuses unknown keys."},
 		{name: "header", kind: optionalText, only: OnField,
 			summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). Default: the property's name."},
