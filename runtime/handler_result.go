@@ -24,15 +24,23 @@ func (c *Call) Result() *Result {
 	case shapeText:
 		return NewResult(Text(out.text))
 	case shapeJSONText:
-		return NewResult(Text(out.encoder.Bytes()))
+		return NewResult(out.jsonBlock(string(out.encoder.Bytes())))
 	case shapeStructured:
 		text := string(out.encoder.Bytes())
-		return &Result{Content: []Content{Text(text)}, Structured: text}
+		return &Result{Content: []Content{out.jsonBlock(text)}, Structured: text}
 	case shapeResult:
 		return out.copyResult()
 	case shapeNone, shapeBlob, shapeMessages:
 	}
 	return nil
+}
+
+// jsonBlock returns the block for the encoder's text. See textLimit.
+func (o *outcome) jsonBlock(text string) Content {
+	if o.encoder.HasBudget() {
+		return WholeText(text)
+	}
+	return Text(text)
 }
 
 func (o *outcome) copyResult() *Result {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
@@ -83,7 +84,7 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 		return errors.New("the tool has an output schema, but its handler or a middleware gave neither a structured result nor an error")
 	}
 	var structured rawjson.Value
-	limit := r.server.opts.MaxTextBytes
+	limit := out.textLimit(r)
 	content := w.Key("content").Array()
 	switch out.shape {
 	case shapeNone:
@@ -117,6 +118,15 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 		r.cause = errorOfResult(w.result())
 	}
 	return nil
+}
+
+// textLimit returns the length at which the outcome's text is cut. A result
+// with a budget has been shortened already, and cutting it would break its JSON.
+func (o *outcome) textLimit(r *Request) int {
+	if o.encoder != nil && o.encoder.HasBudget() {
+		return math.MaxInt
+	}
+	return r.server.opts.MaxTextBytes
 }
 
 func (o *outcome) suitsOutputSchema() bool {

@@ -67,6 +67,13 @@ func (r *Result) toolEntry(tool *Tool) contract.Entry {
 	if tool.Task != model.TaskPollStatus {
 		listed.Set("task", text(string(tool.Task)))
 	}
+	view := &tool.Handler.View
+	if view.Select != nil && tool.TextOutput {
+		listed.Set("select", jsontree.NewStrings(view.Select...))
+	}
+	if view.Budget > 0 {
+		listed.Set("budget", jsontree.NewInt(view.Budget))
+	}
 	places := map[string]diag.Position{}
 	addPlaces(places, "/inputSchema", tool.Input)
 	addPlaces(places, "/outputSchema", tool.Output)

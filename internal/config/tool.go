@@ -33,6 +33,7 @@ func (l *loader) tool(t *table) {
 	t.each("parameters", func(t *table) { l.parameter(t, &plain, args) })
 	plain.Params, tool.Handler.Args = args.params, args.object
 	l.checkKind(t, &plain, args)
+	viewKeys(t, tool, &plain)
 	if tool.Name == "" {
 		return
 	}

@@ -25,6 +25,7 @@ type Contract struct {
 // Entry is one item as MCP lists it. A generated tool has its exact schemas,
 // and the keys "aliases", "scopes" and "task" if it has them, since callers depend on them.
 // The key "router" holds its router=, which tells apart tools of the same name.
+// "budget" is its budget= in bytes, and "select" its select=, unless an output schema shows that.
 type Entry struct {
 	JSON *jsontree.Value
 
@@ -45,7 +46,7 @@ func (e Entry) Name() string { return e.JSON.Get("name").Text() }
 
 // Listed returns a tool without the keys that only a contract has.
 func Listed(tool *jsontree.Value) *jsontree.Value {
-	return schemadoc.Without(tool, "aliases", "scopes", "task", "router")
+	return schemadoc.Without(tool, "aliases", "scopes", "task", "select", "budget", "router")
 }
 
 // Add appends the entries of other.

@@ -3,11 +3,11 @@ package lint
 import (
 	"fmt"
 
+	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/lint/hosts"
 	"github.com/mcpgen/mcpgen/internal/projection"
-	"github.com/mcpgen/mcpgen/internal/shared/resultfit"
 )
 
 const (
@@ -45,7 +45,7 @@ func (s *schema) size() int { return len(s.root.String()) }
 // outermostUnboundedList returns nil if every list has a limit, or if the tool has a budget.
 // One list is enough to report, since the fix is for the whole result.
 func outermostUnboundedList(output *schema) *schemadoc.Node {
-	if output.root.Get("properties").Has(resultfit.TruncatedKey) {
+	if contract.ShowsBudget(output.root) {
 		return nil
 	}
 	// The search is breadth first, and enters a definition only through a reference.

@@ -81,17 +81,23 @@ func bind(router runtime.Router, config *spec.Config, set *run.Set) (runtime.Rou
 func hasSchema(p spec.Param) bool { return p.Schema != "" }
 
 func toolHandler(tool spec.Tool, set *run.Set) runtime.Handler {
-	signature, execute := newSignature(tool.Params, tool.Closed, set.NewCheck), set.Funcs[tool.Name]
+	view := newView(&tool)
+	signature, execute := newSignature(view.params(tool.Params), tool.Closed, set.NewCheck), set.Funcs[tool.Name]
 	return func(ctx context.Context, call *runtime.Call) error {
 		args, err := signature.decode(call.Decoder())
 		if err != nil {
 			return err
 		}
-		result, err := execute(ctx, run.Input{Args: args, MaxBytes: call.MaxTextBytes()})
+		own, added := args[:len(tool.Params)], args[len(tool.Params):]
+		result, err := execute(ctx, run.Input{Args: own, MaxBytes: view.maxBytes(call)})
 		if err != nil {
 			return err
 		}
-		reply := runtime.NewResult(runtime.Text(result.Text + string(result.JSON)))
+		text, err := view.apply(&result, added)
+		if err != nil {
+			return err
+		}
+		reply := runtime.NewResult(text)
 		if result.Notice != "" {
 			reply.Content = append(reply.Content, runtime.WholeText(result.Notice))
 		}

@@ -16,6 +16,8 @@ func (e *entryDiff) tool() []string {
 	e.scopes()
 	e.execution()
 	e.task()
+	e.budget()
+	e.selection()
 	e.changes = append(e.changes, compareSchemas(input, e.before.Get("inputSchema"), e.after.Get("inputSchema"))...)
 	switch before, after := e.before.Get("outputSchema"), e.after.Get("outputSchema"); {
 	case before.Kind() > jsontree.Null && after.Kind() > jsontree.Null:
@@ -25,7 +27,10 @@ func (e *entryDiff) tool() []string {
 	case after.Kind() > jsontree.Null:
 		e.add(Additive, outputAdded, "", "now has an output schema")
 	}
-	return []string{"aliases", "scopes", "task", "router", "title", "annotations", "execution", "inputSchema", "outputSchema"}
+	return []string{
+		"aliases", "scopes", "task", "select", "budget", "router",
+		"title", "annotations", "execution", "inputSchema", "outputSchema",
+	}
 }
 
 func (e *entryDiff) names() {

@@ -82,6 +82,12 @@ func (p *page) tool(tool *jsontree.Value) {
 	case "required":
 		p.block("Runs as a task, so the client needs the tasks extension.")
 	}
+	if paths := tool.Get("select").Strings(); len(paths) > 0 {
+		p.block("Returns only " + codeList(paths) + ".")
+	}
+	if budget := tool.Get("budget"); budget.Kind() == jsontree.Number {
+		p.block("The result's list is shortened to keep the result within " + budget.String() + " bytes.")
+	}
 	if rows := fieldRows(tool.Get("inputSchema")); len(rows) > 0 {
 		p.table([]string{"Parameter", "Type", "Required", "Description"}, rows)
 	} else {

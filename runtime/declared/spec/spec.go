@@ -106,6 +106,11 @@ type Tool struct {
 	ReadOnly bool
 	// Structured sends the result as structuredContent too.
 	Structured bool
+	// Select lists the JSON paths of the result to send. Nil means all.
+	Select []string
+	// Budget, if not zero, is the size in bytes that the result is shortened to.
+	// If the tool is ReadOnly, it also takes the argument "result_offset".
+	Budget int
 }
 
 // Encoding is the format of a request's body.
