@@ -80,6 +80,7 @@ func allRouters(pkg *model.Package) []*model.Router {
 // Package compiles pkg. With errors, the result must not be served or written.
 func Package(pkg *model.Package) (*Result, diag.List) {
 	c := check(pkg)
+	c.checkApps(pkg)
 	result := &Result{Package: pkg, Profiles: c.profiles}
 	for i, router := range allRouters(pkg) {
 		if i < len(pkg.Routers) {

@@ -40,19 +40,21 @@ func parseJSON(t *testing.T, text string) *jsontree.Value {
 
 func TestToolListingAndContract(t *testing.T) {
 	region := &model.Field{Name: "region", Type: &model.Type{Kind: model.String}, Required: true, Header: "Region"}
-	result := mustCompile(t, withTools(&model.Tool{
+	pkg := withTools(&model.Tool{
 		Info:    model.Info{Name: "find", Title: "Find", Description: "Finds.", Group: "search"},
 		Aliases: []string{"search"}, Scopes: []string{"read"}, Timeout: time.Second,
 		Hints: model.Hints{ReadOnly: new(true), OpenWorld: new(false)},
-		UI:    "ui://find", Meta: parseJSON(t, `{"ui":{"a":1}}`), Icons: parseJSON(t, `[{"src":"data:,"}]`),
+		UI:    "ui://find", Meta: parseJSON(t, `{"ui":{"visibility":["app"]}}`), Icons: parseJSON(t, `[{"src":"data:,"}]`),
 		Handler: model.Handler{Args: object(region), Result: model.ResultValue, Value: &model.Type{Kind: model.Bool}},
-	}))
+	})
+	pkg.Routers[0].Resources = []*model.Resource{{URI: "ui://find", MIME: "text/html;profile=mcp-app"}}
+	result := mustCompile(t, pkg)
 	want := runtime.Tool{
 		Name: "find", Title: "Find", Description: "Finds.", Group: "search",
 		InputSchema:  `{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}},"required":["region"]}`,
 		OutputSchema: `{"type":"object","properties":{"result":{"type":"boolean"}},"required":["result"]}`,
 		Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
-		Meta:         `{"ui":{"a":1,"resourceUri":"ui://find"}}`, Icons: `[{"src":"data:,"}]`,
+		Meta:         `{"ui":{"visibility":["app"],"resourceUri":"ui://find"}}`, Icons: `[{"src":"data:,"}]`,
 		Aliases: []string{"search"}, Scopes: []string{"read"}, Timeout: time.Second,
 		Headers: []runtime.Header{{Name: "Region", Path: []string{"region"}}},
 	}

@@ -33,6 +33,7 @@ func (r *Result) Contract() *contract.Contract {
 				list, uriKey = &c.ResourceTemplates, "uriTemplate"
 			}
 			listed := listedInfo(resource.Info).Set(uriKey, text(resource.URI)).Set("mimeType", text(resource.MIME))
+			listed.Set("icons", resource.Icons).Set("_meta", resource.Meta)
 			*list = append(*list, contract.Entry{JSON: listed, Pos: resource.Pos})
 		}
 	}
@@ -122,5 +123,5 @@ func (p *Prompt) listed() *jsontree.Value {
 		argument := listedInfo(model.Info{Name: a.Name, Title: a.Title, Description: a.Description})
 		listed.Get("arguments").Append(argument.Set("required", jsontree.NewBool(a.Required)))
 	}
-	return listed
+	return listed.Set("icons", p.Icons).Set("_meta", p.Meta)
 }

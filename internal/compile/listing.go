@@ -48,7 +48,15 @@ func runtimeHint(given *bool) runtime.Hint {
 
 // Listing returns the prompt for a runtime.Router.
 func (p *Prompt) Listing() runtime.Prompt {
-	return runtime.Prompt{Name: p.Name, Title: p.Title, Description: p.Description, Group: p.Group, Arguments: p.Arguments}
+	return runtime.Prompt{
+		Name:        p.Name,
+		Title:       p.Title,
+		Description: p.Description,
+		Group:       p.Group,
+		Arguments:   p.Arguments,
+		Meta:        p.Meta.String(),
+		Icons:       p.Icons.String(),
+	}
 }
 
 // Listing returns the resource for a runtime.Router.
@@ -62,5 +70,7 @@ func (r *Resource) Listing() runtime.Resource {
 		Group:       r.Group,
 		Variables:   r.Variables,
 		Static:      r.File != "",
+		Meta:        r.Meta.String(),
+		Icons:       r.Icons.String(),
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
@@ -71,6 +73,7 @@ func (l *loader) resource(t *table) {
 	uri := t.required("uri")
 	resource := &model.Resource{URI: uri, MIME: t.word("mime_type"), Handler: model.Handler{Result: model.ResultText}}
 	resource.Info = model.Info{Name: t.word("name"), Description: t.word("description"), Pos: t.posOf("uri")}
+	resource.Meta = readMeta(t)
 	content := t.text("content")
 	if uri == "" {
 		return
@@ -87,12 +90,33 @@ func (l *loader) resource(t *table) {
 	if resource.Name == "" {
 		resource.Name = uri
 	}
-	if resource.MIME == "" {
+	switch {
+	case resource.MIME == "" && strings.HasPrefix(uri, mcpapps.Scheme):
+		resource.MIME = mcpapps.PageType
+	case resource.MIME == "":
 		resource.MIME = "text/markdown"
 	}
 	l.resources[uri] = true
 	l.Router.Resources = append(l.Router.Resources, resource)
 	l.Spec.Resources = append(l.Spec.Resources, spec.Resource{URI: uri, Content: content})
+}
+
+// readMeta returns nil if the key is absent or invalid.
+func readMeta(t *table) *jsontree.Value {
+	text := t.word("meta")
+	if text == "" {
+		return nil
+	}
+	meta, err := jsontree.Parse([]byte(text))
+	switch {
+	case err != nil:
+		t.Errorf(t.posOf("meta"), "meta is not valid JSON: %v", err)
+	case meta.Kind() != jsontree.Object:
+		t.Errorf(t.posOf("meta"), `meta must be a JSON object, such as '{"ui":{"prefersBorder":true}}'`)
+	default:
+		return meta
+	}
+	return nil
 }
 
 func (l *loader) prompt(t *table) {

@@ -62,10 +62,10 @@ func (g *generator) configListing(file string) jen.Code {
 		})
 	}))
 	g.list(&table, "Prompt", mapped(router.Prompts, func(prompt *compile.Prompt) *jen.Statement {
-		return onLines(g.structFields(reflect.ValueOf(prompt.Listing()), nil)...)
+		return onLines(g.promptFields(prompt)...)
 	}))
 	g.list(&table, "Resource", mapped(router.Resources, func(resource *compile.Resource) *jen.Statement {
-		return onLines(g.structFields(reflect.ValueOf(resource.Listing()), nil)...)
+		return onLines(g.resourceFields(resource)...)
 	}))
 	return g.runtime("Router").Add(onLines(table...))
 }

@@ -41,14 +41,14 @@ func (g *generator) router(router *compile.Router) {
 	}))
 	g.list(&table, "Prompt", mapped(router.Prompts, func(prompt *compile.Prompt) *jen.Statement {
 		return entry("Prompt", &prompt.Handler, prompt.Name, func() fields {
-			f := g.structFields(reflect.ValueOf(prompt.Listing()), nil)
+			f := g.promptFields(prompt)
 			f.add("Handler", g.handler(router, &prompt.Handler, handling{}))
 			return f
 		})
 	}))
 	g.list(&table, "Resource", mapped(router.Resources, func(resource *compile.Resource) *jen.Statement {
 		return entry("Resource", &resource.Handler, resource.Name, func() fields {
-			f := g.structFields(reflect.ValueOf(resource.Listing()), nil)
+			f := g.resourceFields(resource)
 			f.add("Handler", g.resourceHandler(router, resource))
 			return f
 		})
@@ -142,4 +142,18 @@ func (g *generator) toolFields(router *compile.Router, tool *compile.Tool) field
 	}
 	written["Projections"] = jen.Index().Add(g.runtime("Projection")).Add(onLines(projections...))
 	return g.structFields(reflect.ValueOf(listing), written)
+}
+
+func (g *generator) promptFields(prompt *compile.Prompt) fields {
+	if prompt.Meta != nil || prompt.Icons != nil {
+		g.needsV2()
+	}
+	return g.structFields(reflect.ValueOf(prompt.Listing()), nil)
+}
+
+func (g *generator) resourceFields(resource *compile.Resource) fields {
+	if resource.Meta != nil || resource.Icons != nil {
+		g.needsV2()
+	}
+	return g.structFields(reflect.ValueOf(resource.Listing()), nil)
 }

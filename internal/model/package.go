@@ -91,6 +91,8 @@ type Hints struct {
 // Prompt is one prompt. The fields of its Handler.Args are all scalars.
 type Prompt struct {
 	Info
+	Meta    *jsontree.Value // an object, or nil
+	Icons   *jsontree.Value // an array, or nil
 	Handler Handler
 }
 
@@ -100,6 +102,8 @@ type Resource struct {
 	URI      string
 	Template bool // URI has variables, each a field of Handler.Args
 	MIME     string
+	Meta     *jsontree.Value // an object, or nil
+	Icons    *jsontree.Value // an array, or nil
 	// File is embedded with go:embed in place of a handler. It is
 	// slash-separated, and relative to the package's folder.
 	File    string

@@ -122,7 +122,6 @@ const (
 	mimeJSON   = "application/json"
 	mimeBinary = "application/octet-stream"
 	mimeHTML   = "text/html"
-	mimeApp    = "text/html;profile=mcp-app"
 )
 
 // mimeTypes is used in place of package mime, whose answers differ from machine to machine.

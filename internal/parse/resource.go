@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 	"github.com/mcpgen/mcpgen/internal/shared/uritemplate"
 )
 
@@ -30,9 +31,10 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 		kind, mimeType = model.ResultBytes, mimeBinary
 	}
 	resource := &model.Resource{Info: p.readInfo(f, d), Handler: p.returning(f, kind)}
+	resource.Meta, resource.Icons = d.Get("meta").JSON(), p.readIcons(d)
 	template := p.readURI(resource, d)
-	if kind != model.ResultValue && strings.HasPrefix(resource.URI, appScheme) {
-		mimeType = mimeApp
+	if kind != model.ResultValue && strings.HasPrefix(resource.URI, mcpapps.Scheme) {
+		mimeType = mcpapps.PageType
 	}
 	resource.MIME = p.readMIME(d, mimeType)
 	if kind == model.ResultValue {
@@ -55,7 +57,8 @@ func (p *parser) readResource(f *function, d *directive.Directive) *model.Resour
 // which is sent as a JSON string although it is probably meant as the content.
 func (p *parser) warnOfQuotedContent(f *function, resource *model.Resource) {
 	plain := map[model.Kind]string{model.String: "string", model.Bytes: "[]byte"}[resource.Handler.Value.Held().Kind]
-	if plain != "" && (!strings.Contains(strings.ToLower(resource.MIME), "json") || strings.HasPrefix(resource.URI, appScheme)) {
+	isJSON := strings.Contains(strings.ToLower(resource.MIME), "json")
+	if plain != "" && (!isJSON || strings.HasPrefix(resource.URI, mcpapps.Scheme)) {
 		p.diags.Warnf(f.resultSite.pos, "%s returns %s, which is sent as JSON, in quotes; "+
 			"return a plain %s to send the content as it is",
 			f.obj.Name(), p.typeName(f.result), plain)
@@ -63,7 +66,7 @@ func (p *parser) warnOfQuotedContent(f *function, resource *model.Resource) {
 }
 
 func (p *parser) readFileResource(d *directive.Directive) {
-	resource := &model.Resource{}
+	resource := &model.Resource{Meta: d.Get("meta").JSON(), Icons: p.readIcons(d)}
 	p.readURI(resource, d)
 	if resource.Template {
 		p.diags.Errorf(d.Get("uri").Pos, "a file has one URI, so it cannot have variables; remove them, or serve the template from a function")
@@ -74,8 +77,8 @@ func (p *parser) readFileResource(d *directive.Directive) {
 	resource.Info = p.infoOf(d, path.Base(resource.File))
 	resource.Description = d.Get("description").Text()
 	mimeType := mimeOfFile(filepath.Join(p.pkg.Dir, filepath.FromSlash(resource.File)))
-	if mimeType == mimeHTML && strings.HasPrefix(resource.URI, appScheme) {
-		mimeType = mimeApp
+	if mimeType == mimeHTML && strings.HasPrefix(resource.URI, mcpapps.Scheme) {
+		mimeType = mcpapps.PageType
 	}
 	resource.MIME = p.readMIME(d, mimeType)
 	router := p.router(model.RouterID{}, d.Pos)

@@ -9,9 +9,8 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 )
-
-const appScheme = "ui://"
 
 func (p *parser) readInfo(f *function, d *directive.Directive) model.Info {
 	name := directive.SnakeCase(f.obj.Name())
@@ -49,7 +48,7 @@ func (p *parser) readTool(f *function, d *directive.Directive) *model.Tool {
 		Timeout:  d.Get("timeout").Duration(),
 		UI:       d.Get("ui").Text(),
 		Meta:     d.Get("meta").JSON(),
-		Icons:    d.Get("icons").JSON(),
+		Icons:    p.readIcons(d),
 		Silenced: d.Get("nolint").Strings(),
 		Hints: model.Hints{
 			ReadOnly:    hint(d.Get("readonly")),
@@ -143,8 +142,9 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 	if d.Get("readonly").On() && d.Get("destructive").On() {
 		p.diags.Errorf(at("destructive"), "a tool cannot be both readonly and destructive; remove one")
 	}
-	if tool.UI != "" && !strings.HasPrefix(tool.UI, appScheme) {
-		p.diags.Errorf(at("ui"), "ui takes the URI of an MCP Apps resource, which starts with %s, not %s", appScheme, tool.UI)
+	if tool.UI != "" && !strings.HasPrefix(tool.UI, mcpapps.Scheme) {
+		p.diags.Errorf(at("ui"), "ui takes the URI of an MCP Apps resource, which starts with %s, not %s",
+			mcpapps.Scheme, tool.UI)
 	}
 	ui := tool.Meta.Get("ui")
 	hasOtherURI := ui.Has("resourceUri") && ui.Get("resourceUri").Text() != tool.UI
@@ -152,11 +152,16 @@ func (p *parser) checkToolKeys(tool *model.Tool, d *directive.Directive) {
 		p.diags.Errorf(at("meta"), `ui= sets _meta.ui.resourceUri, which would replace what meta has there; `+
 			`make its "ui" an object with no "resourceUri"`)
 	}
-	for _, icon := range tool.Icons.Items() {
+}
+
+func (p *parser) readIcons(d *directive.Directive) *jsontree.Value {
+	arg := d.Get("icons")
+	for _, icon := range arg.JSON().Items() {
 		if problem := model.IconProblem(icon); problem != "" {
-			p.diags.Errorf(at("icons"), "%s", problem)
+			p.diags.Errorf(arg.Pos, "%s", problem)
 		}
 	}
+	return arg.JSON()
 }
 
 // validPrefix reports an error if the package's prefix= cannot start a tool's name.
@@ -178,7 +183,7 @@ func (p *parser) readPrompt(f *function, d *directive.Directive) *model.Prompt {
 			f.obj.Name())
 	}
 	p.checkScalarArgs(f, "prompt", func([]*model.Field) {})
-	return &model.Prompt{Info: p.readInfo(f, d), Handler: p.returning(f, kind)}
+	return &model.Prompt{Info: p.readInfo(f, d), Meta: d.Get("meta").JSON(), Icons: p.readIcons(d), Handler: p.returning(f, kind)}
 }
 
 func isMessages(t types.Type) bool {

@@ -72,15 +72,7 @@ func (e *entry) tool() {
 	if key := map[string]string{"optional": "task", "required": "task=required"}[e.json.Get("task").Text()]; key != "" {
 		f.args, used = append(f.args, key), append(used, "task")
 	}
-	for _, extra := range []struct {
-		key  string
-		kind jsontree.Kind
-	}{{"_meta", jsontree.Object}, {"icons", jsontree.Array}} {
-		if value := e.json.Get(extra.key); value.Kind() == extra.kind && !slices.ContainsFunc(value.Items(), isBadIcon) {
-			f.args = append(f.args, strings.TrimPrefix(extra.key, "_")+"="+inlineJSON(value))
-			used = append(used, extra.key)
-		}
-	}
+	used = append(used, e.metaAndIcons(f)...)
 	if routerOf(e.json) != "" {
 		used = append(used, "router")
 	}
@@ -104,6 +96,20 @@ func routerOf(tool *jsontree.Value) string {
 		return name
 	}
 	return ""
+}
+
+// metaAndIcons adds meta= and icons=, and returns the keys of the entry that it used.
+func (e *entry) metaAndIcons(f *function) (used []string) {
+	for _, extra := range []struct {
+		key  string
+		kind jsontree.Kind
+	}{{"_meta", jsontree.Object}, {"icons", jsontree.Array}} {
+		if value := e.json.Get(extra.key); value.Kind() == extra.kind && !slices.ContainsFunc(value.Items(), isBadIcon) {
+			f.args = append(f.args, strings.TrimPrefix(extra.key, "_")+"="+inlineJSON(value))
+			used = append(used, extra.key)
+		}
+	}
+	return used
 }
 
 func isBadIcon(icon *jsontree.Value) bool { return model.IconProblem(icon) != "" }
@@ -146,7 +152,7 @@ func (e *entry) prompt() {
 	f.named(e.json.Get("name").Text())
 	f.text("title", e.json.Get("title").Text())
 	e.describe(f, e.json.Get("description").Text())
-	e.dropped("", e.json, "name", "title", "description", "arguments")
+	e.dropped("", e.json, append(e.metaAndIcons(f), "name", "title", "description", "arguments")...)
 
 	properties, required := jsontree.NewObject(), []string{}
 	for _, argument := range e.json.Get("arguments").Items() {
@@ -203,6 +209,6 @@ func (e *entry) readable(key string) *function {
 	if f.comment, exact = commentFor(e.json.Get("description").Text(), f.name, onFunction); !exact {
 		e.notef("", reflowed)
 	}
-	e.dropped("", e.json, key, "name", "title", "description", "mimeType")
+	e.dropped("", e.json, append(e.metaAndIcons(f), key, "name", "title", "description", "mimeType")...)
 	return f
 }

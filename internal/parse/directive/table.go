@@ -108,6 +108,8 @@ var table = []spec{
 	{Prompt, OnFunction, "Serves the function as a prompt. Its arguments are scalars.", []key{
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case."},
 		titleKey, docKey, groupKey, namesKey,
+		{name: "meta", kind: object, summary: "The prompt's `_meta`."},
+		{name: "icons", kind: array, summary: "The prompt's `icons`."},
 	}},
 	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. On the package clause, each line is one resource.", []key{
 		{name: "uri", kind: text,
@@ -115,6 +117,8 @@ var table = []spec{
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case, or the file's name."},
 		titleKey, groupKey, namesKey,
 		{name: "mime", kind: text, summary: "The MIME type. Default: by the result's type, or the file's extension."},
+		{name: "meta", kind: object, summary: "The `_meta` of the resource and of its contents, such as an MCP App's settings."},
+		{name: "icons", kind: array, summary: "The resource's `icons`."},
 		{name: "file", kind: text, only: OnPackage,
 			summary: "A file in or under the package's folder, embedded at compile time."},
 		{name: "description", kind: text, only: OnPackage, summary: "What the file is for. A function has its doc comment."},
