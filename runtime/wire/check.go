@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"sync"
@@ -36,9 +37,16 @@ func (v Value) items() int {
 	return v.t.length.n
 }
 
+// compare compares a number with bound. Their integer parts nearly always decide.
 func (v Value) compare(bound string) int {
-	if order, ok := compareWholeParts(v.raw, bound); ok {
-		return order
+	const mostDigits = 18
+	x, xEnd := wholePart(v.raw)
+	y, yEnd := wholePart(bound)
+	if xEnd <= mostDigits && yEnd <= mostDigits {
+		areIntegers := xEnd == len(v.raw) && yEnd == len(bound)
+		if areIntegers || x != y && !hasExponent(v.raw[xEnd:]) && !hasExponent(bound[yEnd:]) {
+			return cmp.Compare(x, y)
+		}
 	}
 	return compareDecimals(parseDecimal(v.raw), parseDecimal(bound))
 }
@@ -55,7 +63,10 @@ func (v Value) roundsTo(bound string) bool {
 
 // Minimum checks that a number is at least bound.
 func (v Value) Minimum(bound string) Value {
-	if v.kind() == jsonscan.Number && v.compare(bound) < 0 {
+	if v.kind() != jsonscan.Number || bound == "0" && v.raw[0] != '-' {
+		return v
+	}
+	if v.compare(bound) < 0 {
 		return v.t.expected("at least "+bound, v.raw)
 	}
 	return v

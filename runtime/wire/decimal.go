@@ -99,33 +99,28 @@ func compareDecimals[A, B string | []byte](a decimal[A], b decimal[B]) int {
 	return a.sign() * cmp.Compare(a.count, b.count)
 }
 
-// compareWholeParts is a fast path that compares two JSON numbers by their
-// integer parts. That decides most bounds; ok is false when it does not.
-func compareWholeParts(a []byte, b string) (order int, ok bool) {
-	x, xIsWhole, xOK := wholePart(a)
-	y, yIsWhole, yOK := wholePart(b)
-	return cmp.Compare(x, y), xOK && yOK && (x != y || xIsWhole && yIsWhole)
-}
-
-// wholePart returns a number's integer part. ok is false if the number is long or has an exponent.
-func wholePart[T string | []byte](literal T) (n int64, isWhole, ok bool) {
-	const mostDigits = 18
-	sign, isWhole := int64(1), true
-	for i := range min(len(literal), mostDigits) {
-		switch c := literal[i]; {
-		case c-'0' <= 9:
-			if isWhole {
-				n = n*10 + int64(c-'0')
-			}
-		case c == '.':
-			isWhole = false
-		case c == '-':
-			sign = -1
-		default:
-			return 0, false, false
+// wholePart returns the integer that a number starts with, and where that ends. It ignores overflow.
+func wholePart[T string | []byte](literal T) (n int64, end int) {
+	for ; end < len(literal); end++ {
+		if digit := literal[end] - '0'; digit <= 9 {
+			n = n*10 + int64(digit)
+		} else if end > 0 {
+			break
 		}
 	}
-	return sign * n, isWhole, len(literal) <= mostDigits
+	if literal[0] == '-' {
+		n = -n
+	}
+	return n, end
+}
+
+func hasExponent[T string | []byte](literal T) bool {
+	for i := range len(literal) {
+		if literal[i] > '9' {
+			return true
+		}
+	}
+	return false
 }
 
 // magnitude returns the absolute value of an integer, if it fits.

@@ -64,7 +64,9 @@ type Object struct {
 	presenceBase  int
 	nearMissBase  int
 	// next is the field most likely to come next. While defaults are filled, it is the next field to check.
-	next   int
+	next int
+	// given counts the fields that have a value.
+	given  int
 	closed bool
 	// extensible is set if the caller decodes unknown keys too.
 	extensible bool
@@ -79,23 +81,20 @@ const (
 	notOpen phase = iota
 	reading
 	fillingDefaults
+	complete // closed, with no field absent
 )
 
 // Object starts reading an object. Unknown keys are ignored, unless they look like a misspelled field.
-func (d *Decoder) Object(fields []Field) Object {
-	o := Object{
-		d: d, fields: fields, discriminator: d.discriminator,
-		unknown: d.in.NewKeys(), presenceBase: len(d.presence), nearMissBase: len(d.nearMisses),
-	}
+func (d *Decoder) Object(fields []Field) (o Object) {
+	o.d, o.fields, o.discriminator = d, fields, d.discriminator
+	o.unknown, o.presenceBase, o.nearMissBase = d.in.NewKeys(), len(d.presence), len(d.nearMisses)
 	if !d.counted {
 		d.spend(len(fields) * guessedFieldBytes)
 	}
 	d.discriminator, d.counted = "", false
 	if d.openObject(&o.frame) {
 		o.phase = reading
-		for range fields {
-			d.presence = append(d.presence, 0)
-		}
+		d.presence = append(d.presence, make([]presence, len(fields))...)
 	}
 	return o
 }
@@ -114,6 +113,10 @@ func (o *Object) Next() bool {
 		if o.nextKey() {
 			return true
 		}
+		if o.given == len(o.fields) {
+			o.phase = complete
+			return false
+		}
 		o.phase, o.next, o.end = fillingDefaults, 0, o.d.in.Mark
 	}
 	return o.phase == fillingDefaults && o.nextDefault()
@@ -125,7 +128,9 @@ func (o *Object) Value() Value {
 		return Value{}
 	}
 	d := o.d
-	d.in.Rewind(o.end)
+	if o.phase == fillingDefaults {
+		d.in.Rewind(o.end)
+	}
 	d.in.DropKeys(o.unknown)
 	d.presence, d.nearMisses = d.presence[:o.presenceBase], d.nearMisses[:o.nearMissBase]
 	return d.close(&o.frame)
@@ -134,11 +139,21 @@ func (o *Object) Value() Value {
 func (o *Object) nextKey() bool {
 	d := o.d
 	for d.running() {
-		key, ok := d.in.Key()
+		if d.in.EndObject() {
+			break
+		}
+		key, ok := d.in.PlainKey(), true
+		if key == nil {
+			key, ok = d.in.Key()
+		}
 		if !ok {
 			break
 		}
-		i := o.find(key)
+		// Keys nearly always come in the order of the schema.
+		i := o.next
+		if i == len(o.fields) || o.fields[i].Name != string(key) {
+			i = o.find(key)
+		}
 		if i < 0 {
 			if o.readUnknown(key) {
 				return true
@@ -158,6 +173,7 @@ func (o *Object) nextKey() bool {
 				continue
 			}
 			*state |= valueGiven
+			o.given++
 			return true
 		}
 	}
@@ -165,9 +181,6 @@ func (o *Object) nextKey() bool {
 }
 
 func (o *Object) find(key []byte) int {
-	if o.next < len(o.fields) && o.fields[o.next].Name == string(key) {
-		return o.next
-	}
 	for i := range o.fields {
 		if o.fields[i].Name == string(key) {
 			return i

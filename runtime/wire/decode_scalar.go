@@ -28,6 +28,15 @@ const maxImpliedZeros = 100
 
 // DecodeBool reads a boolean.
 func DecodeBool[T ~bool](d *Decoder, v *T) Value {
+	switch rest := d.in.Rest(); {
+	case len(rest) < len("false"):
+	case string(rest[:4]) == "true":
+		*v = true
+		return d.scalar(d.in.Take(4))
+	case string(rest[:5]) == "false":
+		*v = false
+		return d.scalar(d.in.Take(5))
+	}
 	var value Value
 	if literal, ok := d.quotedBool(); ok {
 		value = d.scalar(literal)
@@ -40,6 +49,10 @@ func DecodeBool[T ~bool](d *Decoder, v *T) Value {
 
 // DecodeString reads a string.
 func DecodeString[T ~string](d *Decoder, v *T) Value {
+	if raw := d.in.PlainString(); raw != nil {
+		*v = T(d.newString(raw[1 : len(raw)-1]))
+		return d.scalar(raw)
+	}
 	text, value := d.textOrInteger("a string")
 	*v = T(d.newString(text))
 	return value
@@ -47,6 +60,12 @@ func DecodeString[T ~string](d *Decoder, v *T) Value {
 
 // DecodeInt reads an integer, exactly. 5.0 and 1e2 are integers too.
 func DecodeInt[T integer](d *Decoder, v *T) Value {
+	if rest := d.in.Rest(); len(rest) > 0 && rest[0] != '-' {
+		if n, decimals, length := shortNumber(rest); length > 0 && decimals == 0 && int64(T(n)) == n {
+			*v = T(n)
+			return d.scalar(d.in.Take(length))
+		}
+	}
 	value := d.literal(jsonscan.Number, "an integer")
 	if value.t == nil {
 		return value
@@ -117,11 +136,20 @@ func floatBits[T float]() int {
 
 // DecodeFloat reads a number, rounded to the nearest T.
 func DecodeFloat[T float](d *Decoder, v *T) Value {
+	bits := floatBits[T]()
+	if digits, decimals, length := shortNumber(d.in.Rest()); length > 0 && bits == 64 {
+		// Both operands are exact, so the division rounds just once.
+		raw, f := d.in.Take(length), float64(digits)/powersOfTen[decimals]
+		if raw[0] == '-' {
+			f = -f
+		}
+		*v, d.floatBits = T(f), cachedInt{&raw[0], bits}
+		return d.scalar(raw)
+	}
 	value := d.literal(jsonscan.Number, "a number")
 	if value.t == nil {
 		return value
 	}
-	bits := floatBits[T]()
 	f, err := strconv.ParseFloat(string(value.raw), bits)
 	if err != nil {
 		return d.expected("a number that fits a "+strconv.Itoa(bits)+"-bit float", value.raw)
@@ -170,18 +198,16 @@ func DecodeBigInt(d *Decoder, v *big.Int) Value {
 
 // choose reads a string that is one of names, and returns which.
 func choose[T ~string](d *Decoder, names []T) (int, Value) {
-	var text, raw []byte
+	var text []byte
+	raw := d.in.PlainString()
 	switch kind := d.in.Kind(); {
+	case raw != nil:
+		text = raw[1 : len(raw)-1]
 	case kind == jsonscan.String:
 		var value Value
 		text, value = d.text("")
 		if value.t == nil {
 			return 0, value
-		}
-		for i, name := range names {
-			if string(name) == string(text) {
-				return i, value
-			}
 		}
 		raw = value.raw
 	case (kind == jsonscan.Number || kind == jsonscan.Bool) && !d.inInjectedKey:
@@ -193,6 +219,11 @@ func choose[T ~string](d *Decoder, names []T) (int, Value) {
 		text = raw
 	default:
 		return 0, d.mismatch(oneOf(names))
+	}
+	for i, name := range names {
+		if string(name) == string(text) && raw[0] == '"' {
+			return i, d.scalar(raw)
+		}
 	}
 	i, ok := closestName(names, string(text))
 	if !ok || d.strict {

@@ -75,18 +75,16 @@ func (d *Decoder) Err() error {
 // running reports whether decoding should continue. It records a scanner's error
 // as a problem, so call it while the path still points to the value that failed.
 func (d *Decoder) running() bool {
-	if d.in.Err() == nil && !d.full() {
-		return true
-	}
-	d.halt()
-	return false
+	return d.in.Err() == nil && d.failures <= maxProblems || d.halt()
 }
 
-func (d *Decoder) halt() {
+// halt always returns false, which keeps running short enough to be inlined.
+func (d *Decoder) halt() bool {
 	if err := d.in.Err(); err != nil && !errors.Is(err, errReported) {
 		d.fail(err.Error())
 	}
 	d.in.Abandon(errReported)
+	return false
 }
 
 // mismatch skips the next value, and reports that it has the wrong type.
@@ -161,12 +159,9 @@ type frame struct {
 	unwrapped bool
 }
 
-// find puts the scanner at the opening bracket of the next value, if that is
-// of the given kind or is a string that contains JSON of that kind.
-func (d *Decoder) find(kind jsonscan.Kind, f *frame) bool {
-	if d.in.Kind() == kind {
-		return true
-	}
+// unwrap puts the scanner at the opening bracket inside the next value, if that
+// is a string that contains JSON of the given kind.
+func (d *Decoder) unwrap(kind jsonscan.Kind, f *frame) bool {
 	inner, ok := d.wrapped(kind)
 	if ok {
 		f.outer, f.unwrapped = d.in.Enter(inner), true
@@ -175,7 +170,7 @@ func (d *Decoder) find(kind jsonscan.Kind, f *frame) bool {
 }
 
 func (d *Decoder) openObject(f *frame) bool {
-	if !d.find(jsonscan.Object, f) {
+	if d.in.Kind() != jsonscan.Object && !d.unwrap(jsonscan.Object, f) {
 		d.mismatch("an object")
 		return false
 	}
@@ -188,7 +183,7 @@ func (d *Decoder) openObject(f *frame) bool {
 }
 
 func (d *Decoder) openArray(f *frame) bool {
-	if !d.find(jsonscan.Array, f) {
+	if d.in.Kind() != jsonscan.Array && !d.unwrap(jsonscan.Array, f) {
 		d.mismatch("an array")
 		return false
 	}

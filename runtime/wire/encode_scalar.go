@@ -18,7 +18,17 @@ func EncodeBool[T ~bool](e *Encoder, v *T) Value {
 }
 
 // EncodeString writes a string. Invalid UTF-8 becomes U+FFFD.
-func EncodeString[T ~string](e *Encoder, v *T) Value { return encodeText(e, string(*v)) }
+func EncodeString[T ~string](e *Encoder, v *T) Value { return e.string(string(*v)) }
+
+func (e *Encoder) string(text string) Value {
+	room := e.room(len(text) + len(`""`))
+	if room == nil || !e.fits(len(text)) || !jsonscan.CopyPlain(room[1:], text) {
+		return encodeText(e, text)
+	}
+	room[0], room[len(room)-1] = '"', '"'
+	e.out = e.out[:len(e.out)+len(room)]
+	return e.scalar(room)
+}
 
 func encodeText[T string | []byte](e *Encoder, text T) Value {
 	if !e.fits(len(text)) {
@@ -42,6 +52,11 @@ func EncodeFloat[T float](e *Encoder, v *T) Value {
 	f := float64(*v)
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return e.fail("expected a finite number, got " + strconv.FormatFloat(f, 'g', -1, 64))
+	}
+	if floatBits[T]() == 64 {
+		if out, ok := appendShortFloat(e.out, f); ok {
+			return e.wrote(out)
+		}
 	}
 	if size := T(math.Abs(f)); size == 0 || size >= 1e-6 && size < 1e21 {
 		return e.wrote(strconv.AppendFloat(e.out, f, 'f', -1, floatBits[T]()))

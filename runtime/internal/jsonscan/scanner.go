@@ -117,6 +117,15 @@ func (s *Scanner) Offset() int { return s.pos }
 // Since returns what has been read since offset.
 func (s *Scanner) Since(offset int) []byte { return s.data[offset:s.pos] }
 
+// Rest returns what has not been read.
+func (s *Scanner) Rest() []byte { return s.data[s.pos:] }
+
+// Take reads the next n bytes, which the caller has found to be one valid value.
+func (s *Scanner) Take(n int) []byte {
+	s.pos += n
+	return s.data[s.pos-n : s.pos]
+}
+
 // Advance skips to an offset at which the next value is known to end.
 func (s *Scanner) Advance(offset int) { s.pos = offset }
 
@@ -205,6 +214,17 @@ func (s *Scanner) more(closing byte) bool {
 	return false
 }
 
+// EndObject reads the closing brace of the open object if that is the next byte, and reports whether it was.
+func (s *Scanner) EndObject() bool {
+	if s.pos >= len(s.data) || s.data[s.pos] != '}' {
+		return false
+	}
+	s.pos++
+	s.depth--
+	s.opened = false
+	return true
+}
+
 // Item reports whether the array has another element, which the caller must read.
 func (s *Scanner) Item() bool { return s.more(']') }
 
@@ -233,7 +253,7 @@ func (s *Scanner) Colon() bool {
 
 // Key returns the object's next key, whose value the caller must read.
 func (s *Scanner) Key() (key []byte, ok bool) {
-	if key, ok := s.plainKey(); ok {
+	if key := s.PlainKey(); key != nil {
 		return key, true
 	}
 	if !s.NextKey() {
@@ -241,27 +261,6 @@ func (s *Scanner) Key() (key []byte, ok bool) {
 	}
 	key = s.Text()
 	return key, s.Colon()
-}
-
-// plainKey is the fast path of Key, for an ASCII key with no escape and no
-// space around it, which is nearly every key. Otherwise it reads nothing.
-func (s *Scanner) plainKey() (key []byte, ok bool) {
-	rest := s.data[s.pos:]
-	if !s.opened {
-		if len(rest) == 0 || rest[0] != ',' {
-			return nil, false
-		}
-		rest = rest[1:]
-	}
-	if len(rest) == 0 || rest[0] != '"' {
-		return nil, false
-	}
-	end := 1 + plainLength(rest[1:])
-	if end+2 > len(rest) || rest[end] != '"' || rest[end+1] != ':' {
-		return nil, false
-	}
-	s.pos, s.opened = len(s.data)-len(rest)+end+2, false
-	return rest[1:end:end], true
 }
 
 // Raw returns the next value as it is written. It does not look for duplicate keys.
@@ -292,9 +291,7 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for ok := s.Object(); ok && s.SkipKey(); {
-			s.skip()
-		}
+		s.skipObject()
 	case '[':
 		for ok := s.Array(); ok && s.Item(); {
 			s.skip()
@@ -310,9 +307,18 @@ func (s *Scanner) skip() {
 	}
 }
 
+func (s *Scanner) skipObject() {
+	if !s.Object() {
+		return
+	}
+	for s.skipPlainMembers(); !s.EndObject() && s.SkipKey(); s.skipPlainMembers() {
+		s.skip()
+	}
+}
+
 // SkipKey is Key without the work of unescaping.
 func (s *Scanner) SkipKey() bool {
-	if _, ok := s.plainKey(); ok {
+	if s.PlainKey() != nil {
 		return true
 	}
 	if !s.NextKey() {

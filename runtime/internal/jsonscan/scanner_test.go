@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,8 @@ func seeds() []string {
 		"\"\xff\"", "\"\xed\xa0\x80\"", "\"\ufffd\"", "\"a\nb\"", "\"\x7f\"", `"a long plain string, then \"quotes\" and \\ and 日本語"`,
 		`[]`, `[,]`, `[1,]`, `[1 2]`, `[[],{}]`, `[1}`, `{]`, `{}`, `{,}`, `{"a"}`, `{"a":}`, `{"a":1,}`, `{a:1}`, "{\"a\"\t:\r\n[ 1 , \"x y\" ]}",
 		`{"a":1,"a":2}`, `{"a":1,"\u0061":2}`, `{"a":{"a":1},"b":{"a":1}}`, `[{"b":{"a":1,"a":1}}]`, "\ufeff{}", "1\x00", "[\x00]",
+		`{"plain key":"plain text","b":true,"c":false,"d":null,"e":-1.5e3,"f":{"g":"\n"},"h":[],"i":"é","end":0}`,
+		`{"a":truth,"padding":0}`, `{"a":01,"padding":0}`, `{"a":1"padding":0}`, `{"a":"b",,"padding":0}`, `{"a":"never closed`,
 		"{" + wide.String() + `"z":0}`, "{" + wide.String() + `"k3":0}`, "{" + wide.String() + `"k39":0}`,
 	}
 }
@@ -46,10 +49,18 @@ func FuzzAgreesWithJSONText(f *testing.F) {
 		want, _ := jsontext.AppendQuote(nil, data)
 		equal(t, "AppendString", AppendString(nil, data), want)
 		equal(t, "AppendString of a string", AppendString(nil, string(data)), want)
+		room, plain := make([]byte, len(data)), len(want) == len(data)+len(`""`) && isASCII(data)
+		if CopyPlain(room, string(data)) != plain || plain && !bytes.Equal(room, data) {
+			t.Fatalf("CopyPlain(%q) wrote %q; plain = %v", data, room, plain)
+		}
 		if valid {
 			checkValidJSON(t, raw)
 		}
 	})
+}
+
+func isASCII(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 })
 }
 
 func checkValidJSON(t *testing.T, raw []byte) {

@@ -2,7 +2,6 @@ package jsonscan
 
 import (
 	"bytes"
-	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -38,27 +37,6 @@ func Unquote(raw []byte) []byte {
 		return text
 	}
 	return appendUnescaped(make([]byte, 0, len(text)), text)
-}
-
-// plainLength returns how many bytes at the start of text are ASCII that needs
-// no escape. It looks at eight bytes at a time.
-func plainLength[T string | []byte](text T) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; len(text)-i >= 8; i += 8 {
-		b := text[i : i+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// A borrow can wrongly flag a plain byte, but only after a special one, so the first flag is right.
-		special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs
-		if special != 0 {
-			return i + bits.TrailingZeros64(special)/8
-		}
-	}
-	for i < len(text) && text[i]-' ' < utf8.RuneSelf-' ' && text[i] != '"' && text[i] != '\\' {
-		i++
-	}
-	return i
 }
 
 // skipString reads the string at pos, and reports whether it has escapes.

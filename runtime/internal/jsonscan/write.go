@@ -42,23 +42,47 @@ func AppendString[T string | []byte](out []byte, text T) []byte {
 // AppendJSONString is a faster AppendString for text that is itself valid,
 // compact JSON, in which only quotes and backslashes need an escape.
 func AppendJSONString(out, compact []byte) []byte {
-	size := len(compact) + bytes.Count(compact, []byte{'"'}) + bytes.Count(compact, []byte{'\\'}) + 2
-	out = slices.Grow(out, size)
-	quoted := out[len(out) : len(out)+size]
-	quoted[0] = '"'
-	n := 1
-	for _, c := range compact {
-		// Always write a backslash, and overwrite it if it is not needed. That avoids an unpredictable branch.
-		quoted[n] = '\\'
-		n += int(needsBackslash[c])
-		quoted[n] = c
-		n++
+	const reach = 32 // covers all that is written for eight bytes
+	size := len(compact) + bytes.Count(compact, []byte{'"'}) + bytes.Count(compact, []byte{'\\'})
+	out = append(slices.Grow(out, size+reach+len(`""`)), '"')
+	end, i := len(out), 0
+	for ; i+8 <= len(compact); i += 8 {
+		from, to := (*[8]byte)(compact[i:i+8]), (*[reach]byte)(out[end : end+reach])[:]
+		n := putEscaped(to, 0, from[0])
+		n = putEscaped(to, n, from[1])
+		n = putEscaped(to, n, from[2])
+		n = putEscaped(to, n, from[3])
+		n = putEscaped(to, n, from[4])
+		n = putEscaped(to, n, from[5])
+		n = putEscaped(to, n, from[6])
+		end += putEscaped(to, n, from[7])
 	}
-	quoted[n] = '"'
-	return out[:len(out)+size]
+	for _, c := range compact[i:] {
+		end = putEscaped(out[:cap(out)], end, c)
+	}
+	return append(out[:end], '"')
 }
 
-var needsBackslash = [256]uint8{'"': 1, '\\': 1}
+// putEscaped writes c at to[n:], with a backslash if it needs one, and returns where it ends.
+// It always writes two bytes, because a branch here would often be predicted wrongly.
+func putEscaped(to []byte, n int, c byte) int {
+	form := escapedForms[c]
+	to[n], to[n+1] = byte(form), byte(form>>8)
+	return n + int(form>>lengthShift)
+}
+
+const lengthShift = 30
+
+// escapedForms holds the bytes to write in its low half, and how many they are in its top two bits.
+var escapedForms = func() (table [256]uint32) {
+	for c := range uint32(len(table)) {
+		table[c] = 1<<lengthShift | c
+		if c == '"' || c == '\\' {
+			table[c] = 2<<lengthShift | c<<8 | '\\'
+		}
+	}
+	return table
+}()
 
 // AppendCompact appends valid JSON without the space between its tokens.
 func AppendCompact[T string | []byte](out []byte, valid T) []byte {
