@@ -70,8 +70,8 @@ func (s Spec) startCommand() (*Session, error) {
 	return s.newSession(conn, conn.explain), nil
 }
 
-// stdioConn is a connection to a server that mcpgen started. The SDK's own has
-// a limit on the size of a message that differs between its versions.
+// stdioConn is a connection to a server that mcpgen started. Unlike the SDK's,
+// it quotes a line that is not JSON-RPC, and explains why the server exited.
 type stdioConn struct {
 	name   string
 	server *process.Process

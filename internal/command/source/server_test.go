@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -191,6 +192,51 @@ func TestURLOfOfficialServer(t *testing.T) {
 			c, err := source.Read(t.Context(), source.Spec{Args: []string{listen(t, handler) + path}})
 			wantNames(t, c, err, "a b c p r t")
 		})
+	}
+}
+
+func TestAnEventMayBeLargerThanTheSDKsDefault(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "large", Version: "1"}, nil)
+	description := strings.Repeat("x", mcp.DefaultMaxEventSize)
+	server.AddTool(&mcp.Tool{Name: "a", Description: description, InputSchema: jsontree.MustParse(`{"type":"object"}`)}, nil)
+	get := func(*http.Request) *mcp.Server { return server }
+	for path, handler := range map[string]http.Handler{
+		"/mcp": mcp.NewStreamableHTTPHandler(get, nil),
+		"/sse": mcp.NewSSEHandler(get, nil),
+	} {
+		t.Run(path, func(t *testing.T) {
+			c, err := source.Read(t.Context(), source.Spec{Args: []string{listen(t, handler) + path}})
+			wantNames(t, c, err, "a")
+		})
+	}
+}
+
+func TestALongQuestionOnTheSessionsStream(t *testing.T) {
+	message := strings.Repeat("x", 2*bufio.MaxScanTokenSize)
+	server := mcp.NewServer(&mcp.Implementation{Name: "asks", Version: "1"}, nil)
+	server.AddTool(&mcp.Tool{Name: "a", InputSchema: jsontree.MustParse(`{"type":"object"}`)},
+		func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			// With a context that is not the call's, the SDK sends the question on the GET stream.
+			_, err := request.Session.Elicit(t.Context(), &mcp.ElicitParams{Message: message})
+			return &mcp.CallToolResult{}, err
+		})
+	url := listen(t, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	asked := ""
+	spec := source.Spec{Client: source.Client{
+		Capabilities: jsontree.MustParse(`{"elicitation":{}}`),
+		Elicit: func(_ context.Context, params *jsontree.Value) (*jsontree.Value, error) {
+			asked = params.Get("message").Text()
+			return jsontree.MustParse(`{"action":"decline"}`), nil
+		},
+	}}
+	session, err := spec.ConnectURL(t.Context(), url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	_, err = session.Request(t.Context(), "tools/call", jsontree.MustParse(`{"name":"a"}`))
+	if err != nil || asked != message {
+		t.Errorf("got a question of %d bytes, and the error %v", len(asked), err)
 	}
 }
 

@@ -36,7 +36,7 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 		return nil, err
 	}
 	conn, err := s.dial(ctx, endpoint, func(client *http.Client) mcp.Transport {
-		return &mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client}
+		return &mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxBytes}
 	})
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 // connectSSE uses the HTTP+SSE transport of 2024-11-05, whose servers refuse a POST to their URL.
 func (s Spec) connectSSE(ctx context.Context, endpoint *url.URL) (*Session, error) {
 	conn, err := s.dial(ctx, endpoint, func(client *http.Client) mcp.Transport {
-		return &mcp.SSEClientTransport{Endpoint: endpoint.String(), HTTPClient: client}
+		return &mcp.SSEClientTransport{Endpoint: endpoint.String(), HTTPClient: client, MaxEventSize: maxBytes}
 	})
 	if err != nil {
 		return nil, err
@@ -167,7 +167,9 @@ func (c *httpConn) listen(ctx context.Context, session *Session) {
 		}
 		defer response.Body.Close()
 		var data []byte
-		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
+		lines := bufio.NewScanner(response.Body)
+		lines.Buffer(nil, maxBytes)
+		for lines.Scan() {
 			if part, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
 				data = append(data, part...)
 			} else if len(lines.Bytes()) == 0 {
