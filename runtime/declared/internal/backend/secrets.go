@@ -97,9 +97,16 @@ func (s *secrets) addFrom(base *url.URL) {
 	}
 }
 
+// namePart matches a part of a segment that a person chose: a year or a day, a version
+// such as v1beta2, or words such as api2 and OrderServiceRW.
+var namePart = regexp.MustCompile(`^(\d{1,4}|[vV]\d{1,2}([a-z]{4,}\d?)?|([A-Z]{0,4}[a-z]{3,})+([A-Z]{1,3}|[vV]?\d{1,2})?)$`)
+
+// looksRandom reports whether a path segment is more likely a token than a name such as catalog-service-v2.
 func looksRandom(text string) bool {
 	const minLength = 12
-	return len(text) >= minLength && strings.ContainsFunc(text, unicode.IsLetter) &&
+	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+	isName := !slices.ContainsFunc(parts, func(part string) bool { return !namePart.MatchString(part) })
+	return !isName && len(text) >= minLength && strings.ContainsFunc(text, unicode.IsLetter) &&
 		(strings.ContainsFunc(text, unicode.IsDigit) || text != strings.ToLower(text))
 }
 
