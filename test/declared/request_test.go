@@ -147,7 +147,7 @@ func TestScriptsSetHeadersAndSendForms(t *testing.T) {
 		`{"headers":{"x-access":"b"}}`:  `the header "x-access" holds a credential`,
 		`{"headers":{"X-A":"a\nb: c"}}`: "cannot contain a line break",
 		`{"headers":{"X A":"a"}}`:       `the header "X A" is not a valid name`,
-		`{"header":{}}`:                 `the option "header" is unknown`,
+		`{"body":"xml"}`:                `the option "body" has a wrong value`,
 	} {
 		s.fails(t, "t", `{"data":{"id":7},"options":`+options+`}`, want)
 	}

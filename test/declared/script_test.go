@@ -79,7 +79,6 @@ func TestScriptFailures(t *testing.T) {
 		{"return (function* () {})()", "Generator has no JSON", 0},
 		{"return /a/", "RegExp has no JSON", 0},
 		{"await api.post('/a', {ids: new Set([1])})", "Set has no JSON", 0},
-		{"await api.post('/a', {}, 'form')", "the third argument must be an object", 0},
 		{"return (1234.5).toLocaleString('en-US')", "scripts have no Intl; use toFixed", 0},
 		{"return (1234.5).toLocaleString(undefined, {minimumFractionDigits: 2})", "scripts have no Intl", 0},
 		{"return 1234n.toLocaleString('de')", "scripts have no Intl", 0},

@@ -44,8 +44,11 @@ func init() {
 	if os.Getenv("MCPGEN_SCRIPT_WORKER") != "" {
 		os.Stdout.WriteString("a banner\nwith no line break")
 	}
-	if _, err := os.Stat("insist"); err == nil && os.Getenv("DATABASE_URL") == "" {
-		panic("DATABASE_URL is not set")
+	if name, err := os.ReadFile("insist"); err == nil && os.Getenv(string(name)) == "" {
+		panic(string(name) + " is not set")
+	}
+	if _, err := os.Stat("outage"); err == nil {
+		panic("cannot connect to " + os.Getenv("DATABASE_URL"))
 	}
 }
 `,
@@ -74,19 +77,24 @@ func TestScriptsInAProgramWhosePackagesHaveInits(t *testing.T) {
 	})
 	testenv.Go(t, dir, "generate")
 	program := testenv.Build(t, dir, ".")
-	t.Setenv("DATABASE_URL", "set")
+	t.Setenv("REGION", "north")
+	t.Setenv("DATABASE_URL", "postgres://user:"+secret+"@db.invalid/shop")
 
-	insisting := t.TempDir()
-	testenv.Write(t, insisting, map[string]string{"insist": ""})
 	var s *server
-	for _, folder := range []string{t.TempDir(), insisting} {
+	var folder string
+	for _, c := range []struct {
+		insist         string
+		region, secret bool
+	}{{"PATH", false, false}, {"REGION", true, false}, {"DATABASE_URL", true, true}} {
+		folder = t.TempDir()
+		testenv.Write(t, folder, map[string]string{"insist": c.insist})
 		cmd := testenv.Command(t, folder, program)
 		cmd.Stderr = t.Output()
 		s = start(t, cmd)
 		s.want(t, "t", `{}`, "1")
 		environment := procFile(onlyWorkerOf(t, cmd.Process.Pid), "environ")
-		if got, want := strings.Contains(environment, "DATABASE_URL"), folder == insisting; got != want {
-			t.Errorf("the worker has the program's environment: %v, want %v", got, want)
+		if strings.Contains(environment, "REGION=north") != c.region || strings.Contains(environment, secret) != c.secret {
+			t.Errorf("the worker's environment does not fit %+v", c)
 		}
 	}
 
@@ -96,6 +104,13 @@ func TestScriptsInAProgramWhosePackagesHaveInits(t *testing.T) {
 	}
 	s.fails(t, "crash", `{}`, "the script was stopped")
 	s.want(t, "t", `{}`, "1")
+
+	// What a package prints when it fails in a new worker is not for the model.
+	s.fails(t, "crash", `{}`, "the script was stopped")
+	testenv.Write(t, folder, map[string]string{"outage": ""})
+	if got := s.call(t, "t", `{}`).text; strings.Contains(got, secret) || !strings.Contains(got, "could not start") {
+		t.Errorf("got %s", got)
+	}
 }
 
 // allThreads returns the status of each thread of a process.

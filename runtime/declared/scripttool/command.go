@@ -6,32 +6,46 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
 )
 
 // passedVariables are those that a worker needs to load shared libraries and to know the time zone.
 var passedVariables = []string{"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TZ", "ZONEINFO"}
 
-// workerCommand returns the command that starts this program as a worker. Unless
-// inherit is set, it gets no arguments and almost no environment, since both may hold secrets.
-func workerCommand(inherit bool) (*exec.Cmd, error) {
+// inheritance is how much of the server's environment and arguments a worker gets. Both may hold secrets.
+type inheritance int
+
+const (
+	inheritMinimum    inheritance = iota // only passedVariables
+	inheritNonSecrets                    // every variable that does not look like a secret
+	inheritAll                           // every variable, and the arguments
+)
+
+func (i inheritance) passes(variable string) bool {
+	name, value, _ := strings.Cut(variable, "=")
+	// A URL or a connection string has an @ after its password, or a key such as password=.
+	looksSecret := safeurl.IsSecretName(name) || strings.Contains(value, "@") ||
+		strings.Contains(value, "=") && safeurl.IsSecretName(value)
+	isNeeded := slices.ContainsFunc(passedVariables, func(passed string) bool { return strings.EqualFold(passed, name) })
+	return isNeeded || i == inheritNonSecrets && !looksSecret || i == inheritAll
+}
+
+// workerCommand returns the command that starts this program as a worker.
+func workerCommand(inherit inheritance) (*exec.Cmd, error) {
 	path, err := executable()
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(path)
-	if inherit {
-		cmd.Args, cmd.Env = os.Args, os.Environ()
-	} else {
-		cmd.Args = []string{os.Args[0] + " (script worker)"} // what ps shows
-		for _, name := range passedVariables {
-			if value, ok := os.LookupEnv(name); ok {
-				cmd.Env = append(cmd.Env, name+"="+value)
-			}
-		}
+	cmd.Args = []string{os.Args[0] + " (script worker)"} // what ps shows
+	if inherit == inheritAll {
+		cmd.Args = os.Args
 	}
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return !inherit.passes(variable) })
 	// A program may have assigned time.Local in main, which a worker never runs.
 	if zone := time.Local.String(); zone != "Local" {
 		cmd.Env = append(cmd.Env, "TZ="+zone)

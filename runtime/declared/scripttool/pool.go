@@ -13,16 +13,15 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
 )
 
-// idleTimeout is how long a spare worker is kept. The last idle one is kept for good.
-const idleTimeout = time.Minute
-
 var errClosed = errors.New("the script workers have been closed")
 
 // pool lends worker processes to calls, one call at a time each.
 type pool struct {
 	setup worker.Setup
-	// inherit is set if workers need the server's environment and arguments. Only open sets it.
-	inherit bool
+	// inherit is the least that lets a worker start. Only open sets it.
+	inherit inheritance
+	// idleTimeout is how long a spare worker is kept. The last idle one is kept for good.
+	idleTimeout time.Duration
 	// slots has an element for each call that holds a worker or is starting one.
 	slots chan struct{}
 
@@ -38,25 +37,29 @@ type idleWorker struct {
 }
 
 func newPool(setup worker.Setup, size int) *pool {
-	return &pool{setup: setup, slots: make(chan struct{}, size), all: map[*process]bool{}}
+	return &pool{setup: setup, idleTimeout: time.Minute, slots: make(chan struct{}, size), all: map[*process]bool{}}
 }
 
 // open starts the first worker, so that a program that cannot have any fails when it starts.
 func (p *pool) open(ctx context.Context) error {
 	first, err := p.start(ctx)
-	if errors.Is(err, errExitedEarly) {
-		// Some of the program's packages are initialized before the worker
-		// takes over, and one may insist on a variable or a flag.
-		p.inherit = true
-		cause := err
+	// Some of the program's packages are initialized before the worker
+	// takes over, and one may insist on a variable or a flag.
+	var cause error
+	for errors.Is(err, errExitedEarly) && p.inherit < inheritAll {
+		p.inherit, cause = p.inherit+1, err
 		first, err = p.start(ctx)
-		if err == nil {
-			slog.WarnContext(ctx, "script workers get this program's environment, because a package cannot be "+
-				"initialized without it; to keep secrets out of them, read the environment in main", "cause", cause)
-		}
 	}
 	if err != nil {
 		return err
+	}
+	if cause != nil {
+		given := "environment, except for what looks like a secret"
+		if p.inherit == inheritAll {
+			given = "environment and arguments, secrets included"
+		}
+		slog.WarnContext(ctx, "script workers get this program's "+given+", because a package cannot be "+
+			"initialized with less; to avoid that, read them in main", "cause", cause)
 	}
 	p.keep(first)
 	return nil
@@ -91,6 +94,11 @@ func (p *pool) take(ctx context.Context, patience time.Duration) (*process, erro
 	started, err := p.start(ctx)
 	if err != nil {
 		<-p.slots
+	}
+	if errors.Is(err, errExitedEarly) {
+		// The error quotes what the program printed, such as a database's URL, which is not for the model.
+		slog.ErrorContext(ctx, "a script did not run", "error", err)
+		return nil, errors.New("the script did not run, because its worker process could not start; see the server's log")
 	}
 	return started, err
 }
@@ -142,7 +150,7 @@ func (p *pool) keep(free *process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.closed {
-		p.idle = append(p.idle, idleWorker{free, time.AfterFunc(idleTimeout, func() { p.expire(free) })})
+		p.idle = append(p.idle, idleWorker{free, time.AfterFunc(p.idleTimeout, func() { p.expire(free) })})
 	}
 }
 

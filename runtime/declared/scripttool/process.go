@@ -30,7 +30,7 @@ type process struct {
 }
 
 // startProcess starts a worker and waits until it is ready for a job.
-func startProcess(ctx context.Context, setup worker.Setup, inherit bool) (*process, error) {
+func startProcess(ctx context.Context, setup worker.Setup, inherit inheritance) (*process, error) {
 	cmd, err := workerCommand(inherit)
 	if err != nil {
 		return nil, err
@@ -58,9 +58,9 @@ func startProcess(ctx context.Context, setup worker.Setup, inherit bool) (*proce
 
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("it was not ready within %v", startTimeout))
 	defer cancel()
-	keepAlive := context.AfterFunc(ctx, p.kill)
+	stopKill := context.AfterFunc(ctx, p.kill)
 	err = p.handshake(output, setup)
-	if !keepAlive() {
+	if !stopKill() {
 		p.end()
 		return nil, context.Cause(ctx)
 	}

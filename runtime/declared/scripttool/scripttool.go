@@ -10,8 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime"
@@ -53,6 +55,8 @@ type tool struct {
 	config  *spec.Backend
 	backend run.Backend
 	workers *pool
+
+	warnOfOptions sync.Once
 }
 
 func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
@@ -77,9 +81,9 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	defer cancel()
 	reusable := false
 	defer func() { t.workers.release(process, reusable) }()
-	keepAlive := context.AfterFunc(ctx, process.kill)
+	stopKill := context.AfterFunc(ctx, process.kill)
 	outcome, err := t.execute(ctx, process, args.JSON())
-	if !keepAlive() || ctx.Err() != nil {
+	if !stopKill() || ctx.Err() != nil {
 		return run.Result{}, context.Cause(ctx)
 	}
 	if err != nil {
@@ -99,6 +103,12 @@ func (t *tool) execute(ctx context.Context, process *process, args string) (work
 	for calls := 1; err == nil && report.Request != nil; calls++ {
 		if calls > t.opts.MaxScriptCalls {
 			return report, fmt.Errorf("the script was stopped at its limit of %d API calls", t.opts.MaxScriptCalls)
+		}
+		if report.UnknownOptions != nil {
+			t.warnOfOptions.Do(func() {
+				slog.WarnContext(ctx, "a script gives api options that have no effect; the options are headers, body and link",
+					"tool", t.Name, "ignored", report.UnknownOptions)
+			})
 		}
 		report, err = process.exchange(t.fetch(ctx, *report.Request))
 	}

@@ -58,7 +58,7 @@ func (s *script) request(method string, path, data, extra goja.Value) (goja.Valu
 	if err != nil {
 		return nil, err
 	}
-	response := s.fetch(request)
+	response := s.fetch(Report{Request: &request, UnknownOptions: opts.unknown})
 	if response.Error != "" {
 		return nil, errors.New(response.Error)
 	}

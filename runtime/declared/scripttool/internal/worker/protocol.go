@@ -39,11 +39,13 @@ type Response struct {
 func (Job) input()      {}
 func (Response) input() {}
 
-// Report is a message from the worker. Exactly one field is set.
+// Report is a message from the worker. Exactly one of Request, JSON and Error is set.
 type Report struct {
 	// Request is an HTTP request that the script is waiting for. The server
 	// makes it, so that only the server has the backend's address and credentials.
 	Request *run.Request
+	// UnknownOptions names the options of that request that were ignored.
+	UnknownOptions []string
 	// JSON is the result of a script that has ended, and Error says why one failed.
 	JSON  []byte
 	Error string

@@ -27,7 +27,7 @@ func Compile(source string) (*goja.Program, error) {
 type script struct {
 	vm               *goja.Runtime
 	program          *goja.Program
-	fetch            func(run.Request) Response
+	fetch            func(Report) Response
 	parse, stringify goja.Callable
 	// unhandled tells, for each rejected promise, whether it still has no handler.
 	unhandled map[*goja.Promise]bool

@@ -20,8 +20,6 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-
-	"github.com/mcpgen/mcpgen/runtime/declared/internal/run"
 )
 
 //nolint:gochecknoinits // Only init can take over a program whose main function knows nothing of workers.
@@ -44,8 +42,8 @@ type server struct {
 func (s server) receive(message Input) { exitOn(s.in.Decode(message)) }
 func (s server) send(report Report)    { exitOn(s.out.Encode(report)) }
 
-func (s server) fetch(request run.Request) (response Response) {
-	s.send(Report{Request: &request})
+func (s server) fetch(request Report) (response Response) {
+	s.send(request)
 	s.receive(&response)
 	return response
 }

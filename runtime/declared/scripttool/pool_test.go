@@ -1,0 +1,67 @@
+package scripttool
+
+import (
+	"testing"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
+)
+
+func TestSpareWorkersEndAndTheLastIsKept(t *testing.T) {
+	const size = 3
+	p := newPool(worker.Setup{Scripts: map[string]string{"t": "return 1"}, MaxBytes: 16 << 20}, size)
+	p.idleTimeout = time.Millisecond
+	defer p.Close()
+	take := func() *process {
+		taken, err := p.take(t.Context(), time.Minute)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return taken
+	}
+	exits := make(chan *process, size)
+	for _, taken := range [size]*process{take(), take(), take()} {
+		p.release(taken, true)
+		go func() {
+			<-taken.exited
+			exits <- taken
+		}()
+	}
+	for range size - 1 {
+		select {
+		case <-exits:
+		case <-time.After(time.Minute):
+			t.Fatal("a spare worker is still running")
+		}
+	}
+
+	// The timer of the last one may fire at any time, and must change nothing.
+	last := take()
+	p.release(last, true)
+	p.expire(last)
+	if again := take(); again != last {
+		t.Error("the last idle worker was replaced")
+	}
+	if report, err := last.exchange(worker.Job{Tool: "t", Args: "{}"}); err != nil || string(report.JSON) != "1" {
+		t.Errorf("the last worker answered %+v, %v", report, err)
+	}
+}
+
+func TestVariablesThatAWorkerInherits(t *testing.T) {
+	for variable, least := range map[string]inheritance{
+		"TZ=UTC":                            inheritMinimum,
+		"Path=/opt/node@22/bin":             inheritMinimum,
+		"REGION=north":                      inheritNonSecrets,
+		"API_URL=https://example.com/token": inheritNonSecrets,
+		"API_KEY=x":                         inheritAll,
+		"PGPASSWORD=x":                      inheritAll,
+		"DATABASE_URL=postgres://u:p@h/d":   inheritAll,
+		"DSN=host=h password=p":             inheritAll,
+	} {
+		for inherit := range inheritAll + 1 {
+			if got := inherit.passes(variable); got != (inherit >= least) {
+				t.Errorf("inheritance %d passes %s: %v", inherit, variable, got)
+			}
+		}
+	}
+}
