@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpserve/internal/draft"
-	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
@@ -69,7 +68,7 @@ func Import(ctx context.Context, source string, config *draft.Config) error {
 	for _, t := range tables {
 		if err := d.readDetails(ctx, db, t); err != nil {
 			// A view can outlive the table that it reads, for example.
-			config.Skip(diag.Position{}, t.String(), err.Error())
+			config.Skip(config.Pos(), t.String(), err.Error())
 			continue
 		}
 		d.addTools(config, t, names)

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpserve/internal/draft"
-	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
@@ -21,12 +20,12 @@ const (
 // addTools adds a table's list tool, and its get tool if a key identifies its rows.
 func (d *dialect) addTools(config *draft.Config, t *table, names draft.Names) {
 	if !utf8.ValidString(d.selectAll(t)) {
-		config.Skip(diag.Position{}, t.String(), "its name or a column's name is not UTF-8")
+		config.Skip(config.Pos(), t.String(), "its name or a column's name is not UTF-8")
 		return
 	}
 	group := cmp.Or(draft.SnakeCase(t.displayName()), "table")
 	newTool := func(verb, description string) *draft.Tool {
-		tool := draft.NewTool(names.Take(verb+"_"+group), t.String(), diag.Position{})
+		tool := draft.NewTool(names.Take(verb+"_"+group), t.String(), config.Pos())
 		tool.Keys.Text("description", description).Text("group", group)
 		tool.SetHints(draft.Hints{ReadOnly: true, Idempotent: true})
 		config.Tools = append(config.Tools, tool)
@@ -34,7 +33,7 @@ func (d *dialect) addTools(config *draft.Config, t *table, names draft.Names) {
 	}
 	d.fillList(newTool("list", describe(t, "Lists rows of the %s, a page at a time.")), t)
 	if len(t.identity) == 0 || !d.canFilter(t.identity...) {
-		config.Warnf(diag.Position{}, "%s has no get tool, because it has no key to find one row by", t)
+		config.Warnf(config.Pos(), "%s has no get tool, because it has no key to find one row by", t)
 		return
 	}
 	d.fillGet(newTool("get", describe(t, "Gets one row of the %s by its key. The result is empty if there is none.")), t)

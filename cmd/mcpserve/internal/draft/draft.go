@@ -82,6 +82,9 @@ func (c *Config) Variable(suffix string) string {
 	return "${" + name + "}"
 }
 
+// Pos is the position for a message about something that has no place in a file, such as a table.
+func (c *Config) Pos() diag.Position { return diag.Position{File: c.Path} }
+
 // Skip records that origin did not become a tool, and why.
 func (c *Config) Skip(pos diag.Position, origin, reason string) {
 	c.Skipped.Warnf(pos, "skipped %s", text.Printable(origin+": "+reason))
