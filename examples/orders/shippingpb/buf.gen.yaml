@@ -1,0 +1,9 @@
+# After a change to shipping.proto, run buf generate in this folder.
+version: v2
+plugins:
+  - local: protoc-gen-go
+    out: .
+    opt: paths=source_relative
+  - local: protoc-gen-go-grpc
+    out: .
+    opt: paths=source_relative
