@@ -107,7 +107,7 @@ func refuseMistypedCommand(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if meant != "" {
-		return fmt.Errorf("unknown command %q; did you mean '%s'?", args[0], meant)
+		return fmt.Errorf("unknown command %q; %s", args[0], diag.DidYouMean("'"+meant+"'"))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,7 +85,7 @@ func keepOnly(c *contract.Contract, wanted []string) error {
 		}
 		problem := fmt.Sprintf("the source has nothing named %q", name)
 		if closest := diag.Closest(name, names); closest != "" {
-			problem += fmt.Sprintf("; did you mean %q?", closest)
+			problem += "; " + diag.DidYouMean(strconv.Quote(closest))
 		}
 		problems = append(problems, problem)
 	}

@@ -90,7 +90,7 @@ func findTopic(root *cobra.Command, args []string) error {
 		return err
 	}
 	if near := diag.Closest(rest[0], subcommands(parent)); near != "" {
-		return fmt.Errorf("unknown topic %q; did you mean %s?", rest[0], near)
+		return fmt.Errorf("unknown topic %q; %s", rest[0], diag.DidYouMean(near))
 	}
 	return fmt.Errorf("unknown topic %q; see '%s --help'", rest[0], parent.CommandPath())
 }

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
@@ -110,6 +112,16 @@ func (e *Enum) wires() []*jsontree.Value {
 
 // ByName reports whether t is an integer enum that is encoded as the names of its constants.
 func (t *Type) ByName() bool { return t.Enum != nil && t.Enum.ByName }
+
+// IntegerRange returns the least and the greatest value of an Int or a Uint.
+func (t *Type) IntegerRange() (lowest, highest *jsontree.Value) {
+	allOnes := uint64(math.MaxUint64) >> (64 - t.Bits)
+	if t.Kind == Uint {
+		return jsontree.NewInt(0), jsontree.NewNumber(strconv.FormatUint(allOnes, 10))
+	}
+	lowest = jsontree.NewNumber("-" + strconv.FormatUint(allOnes/2+1, 10))
+	return lowest, jsontree.NewNumber(strconv.FormatUint(allOnes/2, 10))
+}
 
 // TakesNull reports whether null is a valid value of t in arguments.
 func (t *Type) TakesNull() bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
@@ -60,7 +61,7 @@ func adviseKeyword(arg *directive.Arg, t *model.Type) string {
 	for _, similar := range [][]string{{"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}} {
 		for _, other := range similar {
 			if slices.Contains(similar, arg.Key) && model.KeywordNamed(other).Fits(t) {
-				return "did you mean " + other + "?"
+				return diag.DidYouMean(other)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -151,8 +152,8 @@ func (p *parser) warnOfIgnoredTag(s *slot, name string) {
 	for _, option := range s.options {
 		meant := diag.Closest(strings.TrimSpace(option), []string{"omitempty", "omitzero", "string"})
 		if meant != "" && meant != option {
-			p.diags.Warnf(p.position(v), "encoding/json ignores the option %q in the tag of %s, and so does mcpgen; "+
-				"did you mean %q?", option, v.Name(), meant)
+			p.diags.Warnf(p.position(v), "encoding/json ignores the option %q in the tag of %s, and so does mcpgen; %s",
+				option, v.Name(), diag.DidYouMean(strconv.Quote(meant)))
 		}
 	}
 }

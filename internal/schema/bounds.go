@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"math"
 	"math/big"
 	"strconv"
 
@@ -9,15 +8,6 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 )
-
-func integerRange(t *model.Type) (lowest, highest *jsontree.Value) {
-	allOnes := uint64(math.MaxUint64) >> (64 - t.Bits)
-	if t.Kind == model.Uint {
-		return jsontree.NewInt(0), jsontree.NewNumber(strconv.FormatUint(allOnes, 10))
-	}
-	lowest = jsontree.NewNumber("-" + strconv.FormatUint(allOnes/2+1, 10))
-	return lowest, jsontree.NewNumber(strconv.FormatUint(allOnes/2, 10))
-}
 
 type bound struct {
 	keyword   string
@@ -30,7 +20,7 @@ func (c *Checker) bounds(t *model.Type, pos diag.Position) {
 	lower := c.representable(t, pos, bound{"minimum", k.Minimum, false}, bound{"exclusiveMinimum", k.ExclusiveMinimum, true})
 	upper := c.representable(t, pos, bound{"maximum", k.Maximum, false}, bound{"exclusiveMaximum", k.ExclusiveMaximum, true})
 	if t.Kind == model.Int || t.Kind == model.Uint {
-		lowest, highest := integerRange(t)
+		lowest, highest := t.IntegerRange()
 		lower = append(lower, bound{"the type's lowest value", lowest, false})
 		upper = append(upper, bound{"the type's highest value", highest, false})
 	}
@@ -71,7 +61,7 @@ func cannotHold(t *model.Type, number *jsontree.Value) (why string) {
 			return "does not fit a " + strconv.Itoa(t.Bits) + "-bit float"
 		}
 	case t.Kind == model.Int || t.Kind == model.Uint:
-		lowest, highest := integerRange(t)
+		lowest, highest := t.IntegerRange()
 		if exact.Cmp(lowest.Rat()) < 0 || exact.Cmp(highest.Rat()) > 0 {
 			return "is outside what the type holds, " + lowest.String() + " to " + highest.String()
 		}

@@ -105,7 +105,7 @@ func (c *Checker) format(name string, pos diag.Position) {
 	// These are real formats of JSON Schema and OpenAPI, although they look like misspellings of enforced ones.
 	standard := []string{"iri", "idn-email", "idn-hostname", "byte"}
 	if closest := diag.Closest(name, format.Names()); closest != "" && !slices.Contains(standard, name) {
-		c.Diagnostics.Errorf(pos, "unknown format %q; did you mean %s?", name, closest)
+		c.Diagnostics.Errorf(pos, "unknown format %q; %s", name, diag.DidYouMean(closest))
 		return
 	}
 	c.Diagnostics.Warnf(pos, "the format %q is advertised but not enforced; add a pattern, or use one of %s",

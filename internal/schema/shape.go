@@ -57,7 +57,7 @@ func (b *builder) integer(t *model.Type) *jsontree.Value {
 		return typed("string")
 	}
 	schema, isSmall := jsontree.MustParse(t.Kind.Info().Schema), t.Bits <= 16 || b.use == forExample
-	lowest, highest := integerRange(t)
+	lowest, highest := t.IntegerRange()
 	if t.Values() != nil && b.use != forExample {
 		return schema
 	}

@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -13,7 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 	"github.com/mcpgen/mcpgen/internal/model"
-	"github.com/mcpgen/mcpgen/internal/shared/format"
+	"github.com/mcpgen/mcpgen/internal/shared/validator"
 )
 
 // Finish checks the defaults, examples and enum values of the types given so far against their schemas.
@@ -60,26 +59,8 @@ func (c *Checker) Schema(schema *jsontree.Value, pos diag.Position) {
 // compile builds a validator that treats patterns and formats as the runtime does.
 func compile(schema *jsontree.Value) (*jsonschema.Schema, error) {
 	const location = "mcpgen:///schema.json"
-	compiler := jsonschema.NewCompiler()
-	compiler.DefaultDraft(jsonschema.Draft2020)
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	compiler.AssertFormat()
+	compiler := validator.NewCompiler(pattern.ToGo)
 	compiler.AssertContent()
-	compiler.UseRegexpEngine(func(ecma string) (jsonschema.Regexp, error) {
-		goSyntax, err := pattern.ToGo(ecma)
-		if err != nil {
-			return nil, err
-		}
-		return regexp.Compile(goSyntax)
-	})
-	for _, name := range format.Names() {
-		compiler.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(v any) error {
-			if text, ok := v.(string); ok && !format.Valid(name, []byte(text)) {
-				return errors.New("malformed")
-			}
-			return nil
-		}})
-	}
 	if err := compiler.AddResource(location, decode(schema)); err != nil {
 		return nil, err
 	}

@@ -53,7 +53,12 @@ func Compile(text string, toGo func(pattern string) (string, error)) (*Schema, e
 		return nil, errHugeNumber
 	}
 	s := &Schema{}
-	compiler := newCompiler(toGo, &s.steps)
+	compiler := NewCompiler(toGo)
+	compiler.AssertVocabs()
+	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
+		URL:     "mcpgen:///steps",
+		Compile: func(*jsonschema.CompilerContext, map[string]any) (jsonschema.SchemaExt, error) { return &s.steps, nil },
+	})
 	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
 	}
@@ -66,7 +71,9 @@ func Compile(text string, toGo func(pattern string) (string, error)) (*Schema, e
 	return s, err
 }
 
-func newCompiler(toGo func(string) (string, error), steps *stepCounter) *jsonschema.Compiler {
+// NewCompiler returns a compiler that fetches nothing, and that gives patterns
+// and formats the meaning that they have in generated code.
+func NewCompiler(toGo func(pattern string) (string, error)) *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
@@ -86,11 +93,6 @@ func newCompiler(toGo func(string) (string, error), steps *stepCounter) *jsonsch
 			return nil
 		}})
 	}
-	compiler.AssertVocabs()
-	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
-		URL:     "mcpgen:///steps",
-		Compile: func(*jsonschema.CompilerContext, map[string]any) (jsonschema.SchemaExt, error) { return steps, nil },
-	})
 	return compiler
 }
 
