@@ -47,7 +47,8 @@ func (g *generator) newWrapper(field *model.Field, v place) ([]jen.Code, place) 
 func (g *generator) ifChosen(field *model.Field, v place) (*jen.Statement, place) {
 	wrapper := v.field(field.Path[0].Name).operand().Assert(jen.Op("*").Add(g.goType(field.Proto.Wrapper)))
 	variant := variable(g.local("variant"))
-	return jen.If(jen.List(variant.value(), jen.Id("_")).Op(":=").Add(wrapper), g.notNil(variant)), variant.field(field.Path[1].Name)
+	assertion := jen.List(variant.value(), jen.Id("_")).Op(":=").Add(wrapper)
+	return jen.If(assertion, g.notNil(variant)), variant.field(field.Path[1].Name)
 }
 
 // encodeProtoField returns the statement that writes a field of the message at v, if it is set.

@@ -102,7 +102,8 @@ func rootType(_ *form, s *schema) []spot {
 func danglingRefs(_ *form, s *schema) []spot {
 	return s.each(func(n *schemadoc.Node) string {
 		ref := n.Schema.Get("$ref")
-		return when(ref != nil && !s.refs.Scoped && s.refs.Target(n.Schema) == nil, "the reference "+ref.String()+" leads nowhere in this schema")
+		return when(ref != nil && !s.refs.Scoped && s.refs.Target(n.Schema) == nil,
+			"the reference "+ref.String()+" leads nowhere in this schema")
 	})
 }
 

@@ -72,7 +72,8 @@ func (p *parser) routerOf(f *function, d *directive.Directive) *model.Router {
 	case id.Interface:
 		p.diags.Errorf(arg.Pos, "an interface has one router; move %s to another interface, and remove router", f.obj.Name())
 	case !token.IsIdentifier("MCPRouter" + arg.Text()):
-		p.diags.Errorf(arg.Pos, "router=%s cannot end the name of a Go function; use letters and digits, as in router=Write", arg.Raw)
+		p.diags.Errorf(arg.Pos, "router=%s cannot end the name of a Go function; "+
+			"use letters and digits, as in router=Write", arg.Raw)
 	default:
 		id.Name, pos = directive.Capitalize(arg.Text()), arg.Pos
 	}
@@ -124,7 +125,8 @@ func (p *parser) readIdentifiers() {
 		}
 		claim(function.owner, function.name)
 		if earlier := generated[function]; earlier != nil {
-			p.diags.Errorf(router.Pos, "this router and the one at %s would both be %s; rename one", earlier.Pos.Brief(), function.name)
+			p.diags.Errorf(router.Pos, "this router and the one at %s would both be %s; rename one",
+				earlier.Pos.Brief(), function.name)
 		}
 		generated[function] = router
 	}

@@ -119,7 +119,8 @@ func (t *translator) openGroup() error {
 		t.out.WriteString("(?:")
 		return nil
 	case t.take("?="), t.take("?!"), t.take("?<="), t.take("?<!"):
-		return errors.New("it looks ahead or behind, which Go cannot; match the text itself, or check that part in a Validate method")
+		return errors.New("it looks ahead or behind, which Go cannot; " +
+			"match the text itself, or check that part in a Validate method")
 	case t.take("?P<"):
 		return errors.New("ECMA-262 has no (?P<name>…); write (?<name>…)")
 	case t.take("?<"):

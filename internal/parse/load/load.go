@@ -187,7 +187,8 @@ func (p *Program) build(paths []string) {
 		return
 	}
 	var listed []*packages.Package
-	listed, p.err = p.list(listMode|packages.NeedImports|packages.NeedDeps|packages.NeedExportFile, slices.Sorted(maps.Keys(missing)))
+	const mode = listMode | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile
+	listed, p.err = p.list(mode, slices.Sorted(maps.Keys(missing)))
 	packages.Visit(listed, nil, func(l *packages.Package) { p.add(l) })
 }
 

@@ -11,7 +11,9 @@ import (
 )
 
 // query runs a statement that returns rows. Calling abandon cancels it.
-func (t *tool) query(ctx context.Context, abandon func(), s *session, query string, values []any, maxBytes int) (run.Result, error) {
+func (t *tool) query(
+	ctx context.Context, abandon func(), s *session, query string, values []any, maxBytes int,
+) (run.Result, error) {
 	var rows *sql.Rows
 	var columns []column
 	var err error

@@ -67,7 +67,8 @@ func newCredentials(c *client, s *settings, allowPassthrough bool) credentials {
 		}
 	case spec.Passthrough:
 		if !allowPassthrough {
-			s.fail(errors.New("oauth_passthrough sends each caller's token on to the backend, which the MCP specification forbids; " +
+			s.fail(errors.New("oauth_passthrough sends each caller's token on to the backend, " +
+				"which the MCP specification forbids; " +
 				"use another auth type, or accept that with --allow-token-passthrough (Options.AllowTokenPassthrough in Go)"))
 		}
 	}
