@@ -161,10 +161,16 @@ func (p *parser) findConverter(m *mapping, arg *directive.Arg, t *types.Named) *
 	}
 	obj, _ := p.scopeOf(pkg).Lookup(name).(*types.Func)
 	switch {
+	case obj != nil && pkg != p.pkg && pkg != m.home && pkg.DependsOn(p.pkg):
+		p.diags.Errorf(arg.Pos, "package %s imports package %s, so calling %s from there would make an import cycle; "+
+			"move the function to package %[2]s", pkg.Name, p.pkg.Name, name)
 	case obj != nil && p.canName(obj):
 		return obj
 	case method != nil:
 		return method
+	case obj != nil && obj.Exported():
+		p.diags.Errorf(arg.Pos, "package %s uses this line, but cannot import the internal package %s; "+
+			"name a function that wraps %s, in a package that it can import", p.pkg.Name, pkg.Path, name)
 	case pkg != p.pkg && slices.Contains(namesOf[*types.Func](pkg.Source().Types.Scope()), name):
 		p.diags.Errorf(arg.Pos, "package %s uses this line, but cannot call %s; export the function", p.pkg.Name, name)
 	default:

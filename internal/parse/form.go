@@ -30,7 +30,7 @@ func (p *parser) readForm(obj *types.TypeName, t *model.Type, n *note) {
 		if t.Kind == model.Invalid {
 			return
 		}
-		for _, field := range t.Body.Fields {
+		for _, field := range p.argumentFields(t.Body) {
 			if held := pointee(field.Type); !fitsForm(held) {
 				s := p.enter(root, field)
 				p.diags.Errorf(s.pos, "%s is %s, which a form cannot show; "+
@@ -44,7 +44,7 @@ func fitsForm(t *model.Type) bool {
 	if t.Kind != model.Slice {
 		return isScalar(t) || t.Kind == model.Invalid
 	}
-	item := t.Elem
+	item := t.Elem.Encoded()
 	listed := item.Enum != nil && !item.Enum.Open || item.Keywords.Enum != nil
 	return listed && isText(item) || item.Kind == model.Invalid
 }

@@ -157,6 +157,7 @@ func (p *parser) handlerFor(f *function, kind model.ResultKind) model.Handler {
 	h.Result = kind
 	if kind == model.ResultMarshaled {
 		h.Marshaled = p.goType(f.result)
+		p.refuseMarshaledSecret(f.result, f.resultSite)
 		switch f.result.Underlying().(type) {
 		case *types.Chan, *types.Signature:
 			p.report(f.resultSite, ": "+p.typeName(f.result)+" has no JSON form; return another type")
@@ -185,14 +186,15 @@ func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*
 			}
 			return
 		}
-		for _, field := range args.Body.Fields {
+		fields := p.argumentFields(args.Body)
+		for _, field := range fields {
 			if t := pointee(field.Type); !isScalar(t) && t.Kind != model.Invalid {
 				s := p.enter(f.argsSite, field)
 				p.diags.Errorf(s.pos, "%s is %s, but the arguments of a %s arrive as strings; "+
 					"use a string, number, boolean or enum", s.path, kindName(t), what)
 			}
 		}
-		check(args.Body.Fields)
+		check(fields)
 	})
 }
 

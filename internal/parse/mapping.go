@@ -21,8 +21,10 @@ type mapping struct {
 	reached bool // by a handler or a form
 }
 
-// converts reports whether the mapping has encode= or decode=.
-func (m *mapping) converts() bool { return m.Get("encode") != nil || m.Get("decode") != nil }
+// converts reports whether the mapping has encode= or decode=. It is false for nil.
+func (m *mapping) converts() bool {
+	return m != nil && (m.Get("encode") != nil || m.Get("decode") != nil)
+}
 
 // replacesForm reports whether the mapping decides the type's JSON, and does not only add keywords to it.
 func (m *mapping) replacesForm() bool {
@@ -288,6 +290,7 @@ func (p *parser) unmapped(node *model.Type) *model.Type {
 			p.fillNamed(plain, named, true)
 		}
 		original.unmapped = plain
+		p.checks = append(p.checks, func() { p.excuseFields(known.original) })
 	}
 	return p.facts[known.original].unmapped
 }
@@ -302,6 +305,24 @@ func (p *parser) warnOfIdleMappings() {
 		if m := all[0]; m.home == p.pkg && !m.reached {
 			p.diags.Warnf(m.Pos, "no tool of this package reaches %s, so this line has no effect here; "+
 				"remove it, or move it to a package with no tools that those who need it import", m.Subject.Raw)
+		}
+	}
+}
+
+// warnOfEmbeddedMappings warns if a struct embeds a type whose mapping decides its JSON.
+// The struct has that type's fields, as under encoding/json, so the mapping is not used.
+func (p *parser) warnOfEmbeddedMappings(t *model.Type, s site) {
+	for _, field := range t.Body.Fields {
+		for _, v := range p.fields[field].embeddedIn {
+			named, ok := types.Unalias(indirect(v.Type())).(*types.Named)
+			if !ok || !p.userMapping(named.Obj()).replacesForm() {
+				continue
+			}
+			p.userMapping(named.Obj()).reached = true
+			if p.isNew(site{pos: p.position(v)}, "embeds a mapped type") {
+				p.diags.Warnf(s.pos, "%s: %s embeds %s, so it has that type's fields and the //mcp:type line is not used; "+
+					"give the embedded field a name in a json tag, or map %[2]s too", s.path, p.nameOf(t), p.typeName(named))
+			}
 		}
 	}
 }

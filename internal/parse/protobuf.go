@@ -194,7 +194,7 @@ func (p *parser) resolveProto(t types.Type) *model.Type {
 		}
 	case *types.Slice:
 		node.Kind, node.Elem = model.Slice, p.resolveProto(t.Elem())
-		if isPlainByte(node.Elem) {
+		if p.isPlainByte(node.Elem) {
 			node.Kind, node.Elem, node.Decoder = model.Bytes, nil, "ProtoBytes"
 		}
 	default:

@@ -143,6 +143,8 @@ func (p *parser) reach(t *model.Type, dir direction, s site) {
 		switch {
 		case t.Kind == model.Invalid:
 			p.reportBroken(s)
+		case t.Kind == model.Custom:
+			p.warnOfBypassedAccess(p.facts[t].typ, dir, s)
 		case t.Body != nil:
 			p.reachBody(t, dir, s)
 		case t.Key != nil:
@@ -206,6 +208,7 @@ func (p *parser) reachBody(t *model.Type, dir direction, s site) {
 		return
 	}
 	p.reached[key] = true
+	p.warnOfEmbeddedMappings(t, s)
 	for _, field := range t.Body.AllFields() {
 		if p.fields[field].absent[dir] {
 			continue

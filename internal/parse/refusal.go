@@ -50,6 +50,9 @@ func (p *parser) refuseAt(s site, dir direction, t types.Type, text string) {
 		fix = "use another type, or put the directive on a function that wraps this one"
 	}
 	named := p.mappable(t)
+	if named != nil && p.userMapping(named.Obj()).converts() {
+		named = nil // it has its functions already, so they are not the fix
+	}
 	ownType := named != nil && p.editable(p.program.Declaration(named.Obj()))
 	switch {
 	case named != nil && (s.foreign || !ownType):

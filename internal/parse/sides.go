@@ -42,9 +42,13 @@ func (p *parser) readAccess(node *model.Type, slots []*slot) {
 	}
 }
 
-// splitSides gives each handler and form the types of its direction.
-func (p *parser) splitSides() {
-	var roots [output + 1][]**model.Type
+// argumentFields returns the fields of a struct that are not readOnly.
+func (p *parser) argumentFields(body *model.Body) []*model.Field {
+	return slices.DeleteFunc(slices.Clone(body.Fields), func(field *model.Field) bool { return p.fields[field].absent[input] })
+}
+
+// roots returns, for each direction, the places where handlers and forms keep their types. A type may be nil.
+func (p *parser) roots() (roots [output + 1][]**model.Type) {
 	for _, router := range p.out.Routers {
 		for _, h := range router.Handlers() {
 			roots[input], roots[output] = append(roots[input], &h.Args), append(roots[output], &h.Value)
@@ -53,6 +57,12 @@ func (p *parser) splitSides() {
 	for _, form := range p.out.Forms {
 		roots[input] = append(roots[input], &form.Type)
 	}
+	return roots
+}
+
+// splitSides gives each handler and form the types of its direction.
+func (p *parser) splitSides() {
+	roots := p.roots()
 	if len(p.sided) > 0 {
 		for dir := range roots {
 			s := p.newSide(direction(dir), roots[dir])
@@ -73,7 +83,10 @@ func (p *parser) closeArguments() {
 	for _, router := range p.out.Routers {
 		for _, tool := range router.Tools {
 			args := tool.Handler.Args
-			if args == nil || args.Kind != model.Struct || args.Keywords.Closed || p.statesClosed(args) {
+			if args == nil {
+				continue
+			}
+			if body := args.Encoded(); body.Kind != model.Struct || body.Keywords.Closed || p.statesClosed(body) {
 				continue
 			}
 			if closed[args] == nil {
@@ -190,7 +203,7 @@ func (s *side) copyBody(t *model.Type) *model.Body {
 		field := new(*original)
 		field.Type, s.fields[field] = s.copyType(s.typeOf(original)), known
 		if known.validation != nil && s.dir == input && t.Kind == model.Struct {
-			field.Required = known.validation.required
+			field.Required = s.requiredByValidator(original)
 		}
 		if field.Required {
 			field.Omit = nil

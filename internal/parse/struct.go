@@ -14,6 +14,7 @@ import (
 type fieldFacts struct {
 	goName      string
 	declaration *load.Declaration
+	embeddedIn  []*types.Var // the embedded fields that it is promoted through
 	header      *directive.Arg
 	optional    bool               // by its tag, or by //mcp:schema optional
 	problems    [output + 1]string // why it cannot be read, or written
@@ -159,7 +160,7 @@ func (p *parser) readField(t types.Type, s *slot) *model.Field {
 	n := p.noteOf(v)
 	n.read = true
 	field := &model.Field{Name: s.name, Pos: p.position(v)}
-	known := &fieldFacts{goName: s.goName(), declaration: n.declaration}
+	known := &fieldFacts{goName: s.goName(), declaration: n.declaration, embeddedIn: s.path[:len(s.path)-1]}
 	p.fields[field] = known
 
 	tags := p.readTags(v, s.tag, field.Pos)

@@ -110,7 +110,7 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 	case *types.Slice:
 		node.Kind = model.Slice
 		node.Elem = p.resolve(u.Elem())
-		if isPlainByte(node.Elem) {
+		if p.isPlainByte(node.Elem) {
 			node.Kind = model.Bytes
 			node.Elem = nil
 		}
@@ -131,9 +131,11 @@ func (p *parser) fillUnderlying(node *model.Type, t types.Type, n *note) {
 	}
 }
 
-// isPlainByte reports whether a slice of t can be encoded as base64, where no element is checked.
-func isPlainByte(t *model.Type) bool {
-	return t.Kind == model.Uint && t.Bits == 8 && t.Enum == nil && !t.Keywords.Constrains() && !t.Validate
+// isPlainByte reports whether a slice of t can be encoded as base64. In that form, no
+// element is checked, and no element's method is called.
+func (p *parser) isPlainByte(t *model.Type) bool {
+	isByte := t.Kind == model.Uint && t.Bits == 8
+	return isByte && t.Enum == nil && !t.Keywords.Constrains() && !t.Validate && !hasJSONMethod(p.facts[t].typ)
 }
 
 const leaveOut = "use another type, or tag the field `json:\"-\"`"
@@ -192,6 +194,9 @@ func (p *parser) resolveKey(t types.Type) *model.Type {
 	key.Validate = node.Validate || hasJSONMethod(t) && hasMethod(t, validate)
 	basic, _ := t.Underlying().(*types.Basic)
 	switch {
+	case node.Kind == model.Mapped && node.Conversion.Field == "":
+		p.refuse(key, "is mapped to %s, which cannot be the key of a JSON object; "+
+			"convert it to a string or an integer", kindName(node))
 	case node.Kind != model.Pointer && p.fillText(key, t):
 	case basic != nil && basic.Info()&(types.IsString|types.IsInteger) != 0:
 		p.fillBasic(key, basic)

@@ -177,9 +177,13 @@ func (p *parser) checkDiscriminated(union string, body *model.Body) {
 		}
 		named[variant.Name] = t
 		if t.Kind != model.Struct {
+			what := kindName(t)
+			if t.Kind == model.Mapped {
+				what = "encoded as " + p.nameOf(t.Elem)
+			}
 			if t.Kind != model.Invalid {
 				p.diags.Errorf(variant.Pos, "%s is %s, so it cannot carry the discriminator of %s; make it a plain struct",
-					p.nameOf(t), kindName(t), union)
+					p.nameOf(t), what, union)
 			}
 			continue
 		}

@@ -15,8 +15,11 @@ var validatorTags = []string{"validate", "binding"}
 // a service checks what it is given with these tags, and not what it returns.
 type validation struct {
 	typ        *model.Type // the field's type, with the tags' constraints
-	required   bool
-	unenforced []string // the rules that have no JSON Schema form
+	unenforced []string    // the rules that have no JSON Schema form
+	// refusesZero is true if the field's own rules refuse its zero value, which it has when it is absent.
+	refusesZero bool
+	// skipsFields is true if validator does not look at the fields of a struct that is zero.
+	skipsFields bool
 }
 
 // readValidatorTags reads the tags of a struct's fields, which are in the order of slots.
@@ -53,20 +56,36 @@ func validatorRulesOf(s *slot) (tags [][]string) {
 }
 
 func (p *parser) validationOf(field *model.Field, s *slot) *validation {
-	v := &validation{}
+	v := &validation{skipsFields: slices.ContainsFunc(validatorTags, func(key string) bool { return s.tag.Get(key) == "-" })}
 	e := p.editField(field.Type, s.field().Name())
 	for _, rules := range validatorRulesOf(s) {
 		for depth, level := range splitAtDive(rules) {
 			present := e.applyRules(v, level, depth, field.Quoted)
-			v.required = v.required || present && depth == 0
+			v.refusesZero = v.refusesZero || present && depth == 0
 		}
 	}
 	v.typ = e.root
-	v.required = v.required && field.Default() == nil && !field.BehindPointer()
-	if p.fields[field].stated {
-		v.required = field.Required
-	}
 	return v
+}
+
+// requiredByValidator reports whether a field of a struct with validator tags is a required argument.
+func (p *parser) requiredByValidator(field *model.Field) bool {
+	if p.fields[field].stated {
+		return field.Required
+	}
+	return field.Default() == nil && p.refusesZero(field)
+}
+
+// refusesZero reports whether validator would refuse a field that was left out. It
+// checks the fields of a nested struct even if the struct itself has no rules.
+func (p *parser) refusesZero(field *model.Field) bool {
+	switch v := p.fields[field].validation; {
+	case field.BehindPointer():
+		return false
+	case v != nil && (v.refusesZero || v.skipsFields):
+		return v.refusesZero
+	}
+	return field.Type.Kind == model.Struct && slices.ContainsFunc(p.argumentFields(field.Type.Body), p.refusesZero)
 }
 
 // splitAtDive returns the rules for the field, then those for its elements, and so on.
@@ -94,14 +113,19 @@ var validatorEscapes = strings.NewReplacer("0x2C", ",", "0x7C", "|")
 // applyRules adds the constraints of the rules for one depth of elements. It
 // reports whether validator would refuse a value that was left out.
 func (e *edit) applyRules(v *validation, rules []string, depth int, quoted bool) (mustBePresent bool) {
-	var required, omittable, refusesZero bool
-	wrapped := depth > 0 && e.isWrappedAt(depth) || depth == 0 && e.root.Is(model.Wrapper)
+	var required, refusesZero bool
+	omittable := false // an earlier rule makes validator skip the rest for a value that was left out
+	wrapped := e.isWrappedAt(depth)
 	for _, rule := range rules {
 		name, param, _ := strings.Cut(rule, "=")
 		switch name {
-		case "", "structonly", "nostructlevel":
-		case "omitempty", "omitnil", "omitzero":
-			omittable = true
+		case "":
+		case "structonly", "nostructlevel":
+			v.skipsFields = true
+		case "omitempty", "omitzero":
+			omittable, v.skipsFields = true, true
+		case "omitnil":
+			omittable = omittable || wrapped || e.root.Is(model.HasItems) // other values are never nil
 		case "required":
 			required = true
 		default:
@@ -117,14 +141,15 @@ func (e *edit) applyRules(v *validation, rules []string, depth int, quoted bool)
 			// validator refuses a nil pointer under any rule that does not say otherwise.
 			refusesZero = refusesZero || slices.ContainsFunc(added, func(c constraint) bool { return c.refusesZero || wrapped })
 		}
+		mustBePresent = mustBePresent || (required || refusesZero) && !omittable
 	}
 	if required && !wrapped && !refusesZero && !quoted {
 		e.constrain(depth, notZero)
 	}
-	return required || refusesZero && !omittable
+	return mustBePresent
 }
 
-// isWrappedAt reports whether the elements at a depth are pointers, or can be null in another way.
+// isWrappedAt reports whether the values at a depth are pointers, or can be null in another way.
 func (e *edit) isWrappedAt(depth int) bool {
 	t := e.root
 	for ; depth > 0 && t.Held().Elem != nil; depth-- {
@@ -137,16 +162,57 @@ func (e *edit) isWrappedAt(depth int) bool {
 // type cannot take them all, it adds none and returns nil.
 func (e *edit) constrain(depth int, translate func(*model.Type) []constraint) []constraint {
 	t := e.at(depth)
-	// A rule is about the Go value, which these types encode as something else.
-	if t == nil || t.Keywords.JSON != nil || t.ByName() || t.Kind == model.Duration {
+	if t == nil || isConvertedAbove(e.root, t) {
 		return nil
 	}
 	constraints := translate(t)
-	if slices.ContainsFunc(constraints, func(c constraint) bool { return !model.KeywordNamed(c.keyword).Fits(t) }) {
+	if slices.ContainsFunc(constraints, func(c constraint) bool { return !e.meansTheSame(c.keyword, t) }) {
 		return nil
 	}
 	for _, c := range constraints {
-		t.Keywords.Add(model.KeywordNamed(c.keyword), c.value)
+		if !holdsForEveryValue(c, t) {
+			t.Keywords.Add(model.KeywordNamed(c.keyword), c.value)
+		}
 	}
 	return constraints
+}
+
+// isConvertedAbove reports whether the way from root to its element t leads through
+// a mapping. A rule is about the Go value, and t is then only what that is encoded as.
+func isConvertedAbove(root, t *model.Type) bool {
+	for ; root != t; root = root.Elem {
+		if root.Kind == model.Mapped {
+			return true
+		}
+	}
+	return false
+}
+
+// meansTheSame reports whether a keyword says of the JSON of t what its rule says of the
+// Go value. For example, max=3 counts the bytes of a []byte, and maxLength counts its base64.
+func (p *parser) meansTheSame(keyword string, t *model.Type) bool {
+	if t.Keywords.JSON != nil || t.ByName() || !model.KeywordNamed(keyword).Fits(t) {
+		return false
+	}
+	if t.Kind == model.Text {
+		// validator matches the text of a type such as uuid.UUID, but compares and measures the Go value.
+		return keyword == "format" || keyword == "pattern" || isStringBased(p.facts[t].typ)
+	}
+	return t.Is(model.ComparesAsJSON | model.List)
+}
+
+// holdsForEveryValue reports whether c is a bound beyond the range of an integer type, as
+// max=300 is on a uint8. That is harmless in a tag, but would be an error in //mcp:schema.
+func holdsForEveryValue(c constraint, t *model.Type) bool {
+	if !isInteger(t) {
+		return false
+	}
+	lowest, highest := t.IntegerRange()
+	switch c.keyword {
+	case "minimum", "exclusiveMinimum":
+		return c.value.Rat().Cmp(lowest.Rat()) < 0
+	case "maximum", "exclusiveMaximum":
+		return c.value.Rat().Cmp(highest.Rat()) > 0
+	}
+	return false
 }

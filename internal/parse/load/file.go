@@ -118,6 +118,25 @@ func (pkg *Package) imports() []string {
 	return paths
 }
 
+// DependsOn reports whether the package imports target, directly or through other packages of target's module.
+func (pkg *Package) DependsOn(target *Package) bool {
+	seen := map[*Package]bool{}
+	for queue := []*Package{pkg}; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		if next == nil || seen[next] || next.Module != target.Module {
+			continue
+		}
+		seen[next] = true
+		for _, path := range next.imports() {
+			if path == target.Path {
+				return true
+			}
+			queue = append(queue, pkg.program.Listed(path))
+		}
+	}
+	return false
+}
+
 // Test reports whether the file is a test.
 func (f *File) Test() bool { return isTest(f.Path) }
 

@@ -20,10 +20,11 @@ var subjects = []struct {
 }{
 	{"int", []string{
 		"required", "min=1", "min=0", "required,min=0", "required,max=5", "max=-1", "gt=0", "gte=2,lte=5", "lt=0", "lt=5",
-		"len=2", "eq=5", "ne=0", "ne=2", "oneof=0 2", "oneof=1 2",
+		"len=2", "eq=5", "ne=0", "ne=2", "oneof=0 2", "oneof=1 2", "omitnil,min=1", "min=1,omitempty",
 	}, []string{"-1", "0", "1", "2", "5", "6"}},
 	{"*int", []string{"required", "min=0", "omitempty,min=1", "omitnil,max=1"}, []string{"-1", "0", "1", "2"}},
-	{"uint8", []string{"required", "max=1"}, []string{"0", "1", "2"}},
+	{"uint8", []string{"required", "max=1", "max=300"}, []string{"0", "1", "2"}},
+	{"int8", []string{"gt=-200"}, []string{"-128", "0"}},
 	{"float64", []string{"required", "required,min=0", "gt=0.5", "lte=0.5"}, []string{"-0.5", "0", "0.5", "0.75"}},
 	{"bool", []string{"required", "eq=false"}, []string{"true", "false"}},
 	{"string", []string{
@@ -41,6 +42,10 @@ var subjects = []struct {
 	}, []string{`[]`, `["a"]`, `["a","a"]`, `["a","c"]`, `[""]`}},
 	{"[][]int", []string{"dive,min=1,dive,gt=0"}, []string{`[]`, `[[]]`, `[[1]]`, `[[0]]`}},
 	{"map[string]int", []string{"required", "dive,max=1"}, []string{`{}`, `{"a":1}`, `{"a":2}`}},
+	{"Address", []string{"required", "omitnil"}, []string{`{}`, `{"City":""}`, `{"City":"a"}`}},
+	{"Address", []string{"omitempty", "structonly"}, []string{`{"City":"a"}`}},
+	{"struct{ Home Address }", []string{"omitnil"}, []string{`{}`, `{"Home":{"City":"a"}}`}},
+	{"*Address", []string{"required", "omitnil"}, []string{`{}`, `{"City":"a"}`}},
 }
 
 const header = `//mcp:package structtags=validator strict
@@ -53,6 +58,10 @@ import (
 )
 
 type Text struct{ JSON string }
+
+type Address struct {
+	City string "validate:\"required\""
+}
 
 func check[T any](text Text) error {
 	var args T
