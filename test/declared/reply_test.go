@@ -42,6 +42,20 @@ func TestPagingLinksReachTheModelWithoutTheKey(t *testing.T) {
 	}
 }
 
+func TestAKeyInAToolsPathIsHidden(t *testing.T) {
+	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
+		if r.FormValue("page") != "" {
+			http.Error(w, "wrong key "+r.FormValue("api_key"), http.StatusBadRequest)
+			return
+		}
+		fmt.Fprintf(w, "%s by created_at", r.RequestURI)
+	})
+	path := "/a?api_key=abcd1234efgh&sort_key=created_at&state=open"
+	s := serve(t, m.backend("")+httpTool("GET", path, `name = "page"`), declared.Options{})
+	s.want(t, "t", `{}`, "/v1/a?api_key=[redacted]&sort_key=[redacted]&state=open by created_at")
+	s.fails(t, "t", `{"page":"2"}`, "wrong key [redacted]")
+}
+
 func TestATokenInTheBasePathIsHidden(t *testing.T) {
 	const token = "bot1234:AAHdqTcvCH1vGW"
 	m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {

@@ -54,6 +54,7 @@ func Open(config *spec.Config, opts declared.Options, set *run.Set) error {
 	}
 	c.credentials = newCredentials(c, s, opts.AllowTokenPassthrough)
 	for _, tool := range config.Tools {
+		c.secrets.addFromPath(tool.Path)
 		if tool.Headers != nil {
 			c.toolHeaders[tool.Name] = http.Header{}
 			c.addHeaders(s, c.toolHeaders[tool.Name], fmt.Sprintf("tool %q: headers.", tool.Name), tool.Headers)

@@ -58,6 +58,20 @@ func (s *secrets) addQueryKey(name, value string) {
 	}
 }
 
+// addFromPath adds the credentials in the query of a tool's path. Such a query is often not
+// secret, as with sort_key=created_at, so a reply hides a value only after its name.
+func (s *secrets) addFromPath(path string) {
+	_, encoded, _ := strings.Cut(path, "?")
+	query, _ := url.ParseQuery(encoded) // It returns the pairs that are valid.
+	for name, values := range query {
+		found := secret{name + "=", values[0]}
+		if safeurl.IsSecretName(name) && found.text != "" && !slices.Contains(s.inReplies, found) {
+			s.addToErrors(found.text)
+			s.inReplies = append(s.inReplies, found)
+		}
+	}
+}
+
 func isScheme(word string) bool {
 	return slices.Contains([]string{"bearer", "basic", "token", "apikey", "bot"}, strings.ToLower(word))
 }
