@@ -10,6 +10,10 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 )
 
+// batchWidth is how many requests of a batch run at once. The size of a reply is
+// known only once it has been built, so this is what limits a batch's memory.
+const batchWidth = 16
+
 // batch is the messages of a JSON-RPC batch that need a reply.
 type batch []*operation
 
@@ -49,14 +53,17 @@ func (b batch) isImmediate() bool {
 	return !slices.ContainsFunc(b, func(op *operation) bool { return !op.isImmediate() })
 }
 
-// respond runs the requests concurrently. It returns their replies as one array,
-// or nil if all were cancelled. maxBytes limits the replies together.
+// respond runs the requests, batchWidth at a time. It returns their replies as one
+// array, or nil if all were cancelled. maxBytes limits the replies together.
 func (b batch) respond(maxBytes int) []byte {
 	replies := make([][]byte, len(b))
 	var size atomic.Int64
 	var wg sync.WaitGroup
+	running := make(chan struct{}, batchWidth)
 	for i, op := range b {
+		running <- struct{}{}
 		wg.Go(func() {
+			defer func() { <-running }()
 			op.respond(func(reply []byte, _ *ProtocolError) {
 				n := int64(len(reply))
 				if n > 0 && size.Add(n) > int64(maxBytes) {
