@@ -145,3 +145,17 @@ func (e engine) testCheck(t *testing.T) {
 }
 
 func TestCheckOnSQLite(t *testing.T) { newSQLite(t, salesTable).testCheck(t) }
+
+func TestSQLiteRowsThatTurnLargeKeepTheirResult(t *testing.T) {
+	query := counting + " WHERE n < 50) SELECT counted(n) AS n, hex(zeroblob(iif(n = :large, 5000, 1))) AS text FROM c"
+	s := newSQLite(t, "SELECT 1").serve(t, "", sqlTool(query, `name = "large", type = "integer"`), declared.Options{})
+	small := s.call(t, "t", `{"large":0}`).text
+	want := strings.Replace(small, `{"n":40,"text":"00"}`, `{"n":40,"text":"`+strings.Repeat("0", 10_000)+`"}`, 1)
+	// The first call stops at row 40 and starts again. The second knows better.
+	for _, wantRows := range []int64{40 + 50, 50} {
+		rowsComputed.Store(0)
+		if r := s.call(t, "t", `{"large":40}`); r.text != want || want == small || rowsComputed.Load() != wantRows {
+			t.Errorf("computed %d rows, want %d; got %.200s", rowsComputed.Load(), wantRows, r.text)
+		}
+	}
+}

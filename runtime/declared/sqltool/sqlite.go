@@ -4,8 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
 // description holds a SQLite query's columns for one version of the database's schema.
@@ -13,6 +16,33 @@ type description struct {
 	version    int64
 	generation int
 	columns    []column
+}
+
+// gatherSmallQuery collects a query's first rows, and fails at the first one that
+// is large. That limits the memory without a running total, which is what makes
+// gatherQuery about four times slower. SQLite has no function that raises an error,
+// so it uses an invalid JSON path, which the message repeats.
+const gatherSmallQuery = `WITH mcp_query(%[1]s) AS (%[2]s),
+mcp_rows AS MATERIALIZED (
+	SELECT +%[3]s FROM (SELECT * FROM mcp_query LIMIT %[4]d OFFSET 0)
+	WHERE CASE WHEN %[5]s <= %[6]d THEN 1 ELSE json_extract('0', '` + largeRowMarker + `') END
+)
+SELECT * FROM mcp_rows`
+
+const (
+	largeRowMarker = "mcp_row_is_large"
+	// smallRowsFactor times the byte limit is the most that gatherSmallQuery collects.
+	smallRowsFactor = 32
+)
+
+// learnLargeRows reports whether err comes from a row that is too large for
+// gatherSmallQuery. If so, the tool uses gatherQuery from then on.
+func (t *tool) learnLargeRows(err error) bool {
+	isLarge := err != nil && t.db.Dialect == spec.SQLite && t.Query && strings.Contains(err.Error(), largeRowMarker)
+	if isLarge {
+		t.hasLargeRows.Store(true)
+	}
+	return isLarge
 }
 
 // gatherQuery collects a query's first rows, up to a number of rows and of bytes.
@@ -45,17 +75,38 @@ func (t *tool) gather(ctx context.Context, s *session, query string, values []an
 	if err != nil {
 		return nil, nil, err
 	}
+	// One row more than can fit shows that the result is cut.
+	limit := min(t.db.maxRows, maxBytes/(len(columns)*len(`"":0,`))) + 1
+	wrap := wrapSmallRows
+	if t.hasLargeRows.Load() {
+		wrap = wrapLargeRows
+	}
+	rows, err := s.QueryContext(ctx, wrap(query, columns, limit, maxBytes), values...)
+	return rows, columns, err
+}
+
+func wrapSmallRows(query string, columns []column, maxRows, maxBytes int) string {
+	var names, sizes []string
+	for i := range columns {
+		name := "c" + strconv.Itoa(i)
+		// Only text and blobs sort from '' on, and this is cheaper than calling typeof.
+		size := fmt.Sprintf("CASE WHEN %[1]s >= '' COLLATE BINARY THEN length(%[1]s) ELSE 0 END", name)
+		names, sizes = append(names, name), append(sizes, size)
+	}
+	rowBytes := int64(min(maxBytes/maxRows, math.MaxInt32)) * smallRowsFactor
+	return fmt.Sprintf(gatherSmallQuery,
+		strings.Join(names, ","), query, strings.Join(names, ",+"), maxRows, sum(sizes), rowBytes)
+}
+
+func wrapLargeRows(query string, columns []column, maxRows, maxBytes int) string {
 	var names, sizes, results []string
 	for i, c := range columns {
 		name := "c" + strconv.Itoa(i)
 		names, sizes = append(names, name), append(sizes, leastSize(name, c))
 		results = append(results, "iif(fits, "+name+", NULL)")
 	}
-	// One row more than can fit shows that the result is cut.
-	limit := min(t.db.maxRows, maxBytes/(len(columns)*len(`"":0,`))) + 1
-	rows, err := s.QueryContext(ctx, fmt.Sprintf(gatherQuery,
-		strings.Join(names, ","), query, sum(sizes), maxBytes, limit, strings.Join(results, ",")), values...)
-	return rows, columns, err
+	return fmt.Sprintf(gatherQuery,
+		strings.Join(names, ","), query, sum(sizes), maxBytes, maxRows, strings.Join(results, ","))
 }
 
 // leastSize returns SQL for a number that is never more than the size of the column's value as JSON.

@@ -80,6 +80,8 @@ type tool struct {
 	// untyped holds the placeholders, by number, whose type PostgreSQL cannot infer.
 	untyped   sync.Map
 	described atomic.Pointer[description]
+	// hasLargeRows is set once a SQLite query has returned a large row.
+	hasLargeRows atomic.Bool
 }
 
 func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
@@ -89,7 +91,7 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 	for retries := len(t.Placeholders) + t.db.MaxConnections; ; retries-- {
 		result, err := t.attempt(ctx, in)
 		_, stale := errors.AsType[staleError](err)
-		if retries == 0 || !stale && !t.learnType(err) && !isOldPlan(err) {
+		if retries == 0 || !stale && !t.learnType(err) && !t.learnLargeRows(err) && !isOldPlan(err) {
 			return result, err
 		}
 	}
