@@ -57,6 +57,8 @@ func run(ctx context.Context, args []string) error {
 	var server runtime.Options
 	var tools declared.Options
 	flags := newFlags(&server, &tools)
+	var taskDatabase string
+	flags.Func("task-database", "keep tasks in this SQLite file or postgres:// `URL`, and not in memory", override(&taskDatabase))
 	words := parse(flags, args)
 	if len(words) == 2 && words[0] == "check" {
 		return check(ctx, words[1], tools)
@@ -65,7 +67,7 @@ func run(ctx context.Context, args []string) error {
 		flags.Usage()
 		os.Exit(2)
 	}
-	return serve(ctx, words[0], server, tools)
+	return serve(ctx, words[0], taskDatabase, server, tools)
 }
 
 // isBareCommand reports whether word is a command that lacks its arguments, and not a config.
@@ -136,7 +138,7 @@ func load(path string) (*serveconfig.Config, error) {
 	return config, nil
 }
 
-func serve(ctx context.Context, path string, server runtime.Options, tools declared.Options) error {
+func serve(ctx context.Context, path, taskDatabase string, server runtime.Options, tools declared.Options) error {
 	config, err := load(path)
 	if err != nil {
 		return err
@@ -146,6 +148,13 @@ func serve(ctx context.Context, path string, server runtime.Options, tools decla
 		return err
 	}
 	defer closer.Close()
+	if taskDatabase != "" {
+		closeStore, err := useTaskDatabase(ctx, taskDatabase, &server)
+		if err != nil {
+			return err
+		}
+		defer closeStore() // Running tasks need the tools, so this comes before closer.Close.
+	}
 	server.Name, server.Version, server.Instructions = config.Name, config.Version, config.Description
 	return runtime.Run(ctx, server, router)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
+	"github.com/mcpgen/mcpgen/test/internal/daemon"
 )
 
 // runIn runs mcpserve in dir, checks its exit code, and returns all that it printed.
@@ -255,7 +256,7 @@ func wantComment(t *testing.T, s *server, name string) {
 
 func TestImportPostgreSQL(t *testing.T) {
 	t.Parallel()
-	_, url, _ := startPostgres(t)
+	_, url, _ := daemon.Postgres(t)
 	t.Run("Chinook", func(t *testing.T) {
 		file := copyChinook(t)
 		openDB(t, "pgx", url, "CREATE DATABASE chinook")
@@ -289,7 +290,7 @@ func TestImportPostgreSQL(t *testing.T) {
 
 func TestImportMariaDB(t *testing.T) {
 	t.Parallel()
-	address, dsn := startMariaDB(t)
+	address, dsn := daemon.MariaDB(t)
 	create := func(name, script string) (source string) {
 		openDB(t, "mysql", dsn+"?multiStatements=true", "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES';"+
 			"CREATE DATABASE "+name+"; USE "+name+";"+script)

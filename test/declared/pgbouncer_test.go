@@ -10,11 +10,12 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/runtime/declared"
+	"github.com/mcpgen/mcpgen/test/internal/daemon"
 )
 
 // startPgBouncer starts PgBouncer in transaction mode in front of a PostgreSQL server, and returns its URL.
-func startPgBouncer(t *testing.T, postgres *daemon) string {
-	d := newDaemon(t, "postgres")
+func startPgBouncer(t *testing.T, postgres *daemon.Daemon) string {
+	d := daemon.New(t, "postgres")
 	settings := fmt.Sprintf(`[databases]
 postgres = host=127.0.0.1 port=%s user=postgres
 [pgbouncer]
@@ -24,23 +25,23 @@ unix_socket_dir =
 auth_type = any
 pool_mode = transaction
 default_pool_size = 3
-`, postgres.port, d.port)
+`, postgres.Port, d.Port)
 	// Since 1.21, PgBouncer can track prepared statements, which would hide the failure that is tested for.
 	var major, minor int
-	if _, err := fmt.Sscanf(testenv.Output(t, d.command("/usr/sbin/pgbouncer", "--version")), "PgBouncer %d.%d", &major,
+	if _, err := fmt.Sscanf(testenv.Output(t, d.Command("/usr/sbin/pgbouncer", "--version")), "PgBouncer %d.%d", &major,
 		&minor); err != nil {
 		t.Fatal(err)
 	}
 	if major > 1 || minor >= 21 {
 		settings += "max_prepared_statements = 0\n"
 	}
-	testenv.Write(t, d.dir, map[string]string{"pgbouncer.ini": settings})
-	url := "postgres://postgres@127.0.0.1:" + d.port + "/postgres"
-	d.start(t, d.command("/usr/sbin/pgbouncer", "pgbouncer.ini"), syscall.SIGKILL, "pgx", url)
+	testenv.Write(t, d.Dir, map[string]string{"pgbouncer.ini": settings})
+	url := "postgres://postgres@127.0.0.1:" + d.Port + "/postgres"
+	d.Start(t, d.Command("/usr/sbin/pgbouncer", "pgbouncer.ini"), syscall.SIGKILL, "pgx", url)
 	return url
 }
 
-func (e engine) testPgBouncer(t *testing.T, postgres *daemon) {
+func (e engine) testPgBouncer(t *testing.T, postgres *daemon.Daemon) {
 	e.source = startPgBouncer(t, postgres)
 	const n = `name = "n", type = "integer"`
 	tools := tool("plain", "sql = 'SELECT :n AS n FROM pg_sleep(0.005)'", n) +

@@ -11,6 +11,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/mcpgen/mcpgen/runtime/declared"
+	"github.com/mcpgen/mcpgen/test/internal/daemon"
 )
 
 // settles checks that no query which a call gave up on still runs in the server.
@@ -32,7 +33,7 @@ func refusesURL(t *testing.T, dialect, url string) {
 
 func TestPostgreSQL(t *testing.T) {
 	t.Parallel()
-	d, url, start := startPostgres(t)
+	d, url, start := daemon.Postgres(t)
 	e := engine{
 		dialect: "postgres", source: url, sneaky: "SELECT purge()",
 		million: "SELECT generate_series(1, 1000000) AS n", endless: "SELECT pg_sleep(36000)",
@@ -70,8 +71,8 @@ func TestPostgreSQL(t *testing.T) {
 		serveElsewhere(t, config, url).want(t, "t", `{}`, `[{"a":"2030-01-02T03:04:05","b":"2030-01-02T03:04:05Z"}]`)
 	})
 	t.Run("broken URL", func(t *testing.T) {
-		refusesURL(t, "postgres", "postgres://reader:hidden%zz@127.0.0.1:"+d.port)
-		refusesURL(t, "postgres", "postgres://127.0.0.1:"+d.port+"/hidden@127.0.0.1/postgres")
+		refusesURL(t, "postgres", "postgres://reader:hidden%zz@127.0.0.1:"+d.Port)
+		refusesURL(t, "postgres", "postgres://127.0.0.1:"+d.Port+"/hidden@127.0.0.1/postgres")
 	})
 	t.Run("change of schema", func(t *testing.T) {
 		for _, hint := range []string{"", readOnly} {
@@ -98,14 +99,14 @@ func TestPostgreSQL(t *testing.T) {
 	t.Run("check", e.testCheck)
 	t.Run("PgBouncer", func(t *testing.T) { e.testPgBouncer(t, d) })
 	t.Run("unknown user", func(t *testing.T) {
-		opts := declared.Options{Database: "host=127.0.0.1 user=nobody port=" + d.port}
+		opts := declared.Options{Database: "host=127.0.0.1 user=nobody port=" + d.Port}
 		_, err := open(t, t.TempDir(), "database.type = 'postgres'\n"+sqlTool("SELECT 1"), opts)
 		if err == nil || !strings.Contains(err.Error(), `role "nobody" does not exist`) {
 			t.Errorf("got %v", err)
 		}
 	})
 	t.Run("down at start-up", func(t *testing.T) {
-		d.stop()
+		d.Stop()
 		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales"), declared.Options{})
 		if list, err := s.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 1 {
 			t.Errorf("got %v, %v", list, err)
@@ -117,13 +118,13 @@ func TestPostgreSQL(t *testing.T) {
 	t.Run("restart", func(t *testing.T) {
 		s := e.serve(t, "", sqlTool("SELECT count(*) AS n FROM sales")+readOnly, declared.Options{})
 		s.want(t, "t", `{}`, `[{"n":3}]`)
-		d.stop()
+		d.Stop()
 		if r := s.call(t, "t", `{}`); !r.failed {
 			t.Errorf("with the server down, got %+v", r)
 		}
 		start()
 		s.want(t, "t", `{}`, `[{"n":3}]`)
-		d.stop()
+		d.Stop()
 		start()
 		s.want(t, "t", `{}`, `[{"n":3}]`)
 	})
@@ -131,7 +132,7 @@ func TestPostgreSQL(t *testing.T) {
 
 func TestMariaDB(t *testing.T) {
 	t.Parallel()
-	address, dsn := startMariaDB(t)
+	address, dsn := daemon.MariaDB(t)
 	openDB(t, "mysql", dsn+"?multiStatements=true", `CREATE DATABASE shop;
 		CREATE USER reader@'127.0.0.1' IDENTIFIED BY 'p@ss/w:rd'; GRANT ALL ON shop.* TO reader@'127.0.0.1'`)
 	e := engine{

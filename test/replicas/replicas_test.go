@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +22,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/testing/clients"
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/internal/testing/testtools"
+	"github.com/mcpgen/mcpgen/test/internal/daemon"
 )
 
 const (
@@ -30,34 +30,6 @@ const (
 	withSessions = "2025-11-25"
 	sharedKey    = "a signing key for the replicas of this test"
 )
-
-// nginxConfig leaves proxy_next_upstream alone, so nginx never sends a POST twice.
-const nginxConfig = `
-daemon off;
-master_process off;
-pid nginx.pid;
-events {}
-http {
-	access_log off;
-	client_body_temp_path temp;
-	proxy_temp_path temp;
-	fastcgi_temp_path temp;
-	uwsgi_temp_path temp;
-	scgi_temp_path temp;
-	upstream replicas {
-		%s
-	}
-	server {
-		listen %s;
-		location /mcp {
-			proxy_pass http://replicas;
-			proxy_http_version 1.1;
-			proxy_set_header Host $http_host;
-			%s
-		}
-	}
-}
-`
 
 type replica struct {
 	*clients.Process
@@ -80,47 +52,6 @@ func (r replica) stop(t *testing.T) {
 	if err := r.Wait(); err != nil {
 		t.Errorf("a replica ended with %v\n%s", err, r.Log())
 	}
-}
-
-// startNginx returns the URL of a proxy that sends requests to a and b in turn.
-func startNginx(t *testing.T, a, b replica, keepAlive bool) string {
-	t.Helper()
-	upstream, location := "server "+a.Address+"; server "+b.Address+";", ""
-	if keepAlive {
-		upstream, location = upstream+" keepalive 16;", `proxy_set_header Connection "";`
-	}
-	return runNginx(t, upstream, location)
-}
-
-// runNginx starts nginx with these directives in its upstream and location blocks, and returns its URL.
-func runNginx(t *testing.T, upstream, location string) string {
-	t.Helper()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	address := free.Addr().String()
-	free.Close()
-	dir := t.TempDir()
-	config := fmt.Sprintf(nginxConfig, upstream, address, location)
-	testenv.Write(t, dir, map[string]string{"nginx.conf": config})
-
-	program, err := exec.LookPath("nginx")
-	if err != nil {
-		program = "/usr/sbin/nginx" // not on the PATH of Debian's ordinary users
-	}
-	cmd := testenv.Command(t, dir, program, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
-	cmd.Stderr = t.Output()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = cmd.Wait() })
-	// nginx writes this file once it listens.
-	await(t, "nginx to start", func() bool {
-		_, err := os.Stat(filepath.Join(dir, "nginx.pid"))
-		return err == nil
-	})
-	return "http://" + address + "/mcp"
 }
 
 func await(t *testing.T, what string, done func() bool) {
@@ -178,7 +109,7 @@ func TestReplicas(t *testing.T) {
 
 	t.Run("any replica serves any request", func(t *testing.T) {
 		a, b := pair(t, sharedKey)
-		url := startNginx(t, a, b, false)
+		url := daemon.Nginx(t, a.Address, b.Address, false)
 		testEveryRevision(t, url)
 		testElicitation(t, url)
 		a.stop(t)
@@ -186,7 +117,7 @@ func TestReplicas(t *testing.T) {
 	})
 	t.Run("replicas with different keys reject each other's state", func(t *testing.T) {
 		a, b := pair(t, strings.ToUpper(sharedKey))
-		url := startNginx(t, a, b, false)
+		url := daemon.Nginx(t, a.Address, b.Address, false)
 		_, err := call(t.Context(), mustConnect(t, url, stateless), "add", 1)
 		if err == nil || !strings.Contains(err.Error(), "requestState") {
 			t.Errorf("the other replica's request state gave %v", err)
@@ -198,7 +129,7 @@ func TestReplicas(t *testing.T) {
 	for name, keepAlive := range map[string]bool{"new connections": false, "kept connections": true} {
 		t.Run("SIGTERM under load with "+name, func(t *testing.T) {
 			a, b := pair(t, sharedKey)
-			testStopUnderLoad(t, startNginx(t, a, b, keepAlive), a)
+			testStopUnderLoad(t, daemon.Nginx(t, a.Address, b.Address, keepAlive), a)
 			b.stop(t)
 		})
 	}
