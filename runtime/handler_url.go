@@ -30,7 +30,7 @@ func ElicitURL(ctx context.Context, name, message, pageURL string, wait func(con
 		return "", fmt.Errorf("the URL of the question %q %w", name, err)
 	}
 	if !opensURLs(r) {
-		return "", missingCapability(r, "elicitation.url", `{"elicitation":{"url":{}}}`)
+		return "", cannotOpenURLs(r)
 	}
 	var id string
 	if r.revision.Has(protocol.ElicitationIDs) {
@@ -62,6 +62,10 @@ func ElicitURL(ctx context.Context, name, message, pageURL string, wait func(con
 
 func opensURLs(r *Request) bool {
 	return r.revision.Has(protocol.URLElicitation) && declaresURLs(r.capabilities)
+}
+
+func cannotOpenURLs(r *Request) error {
+	return missingCapability(r, "elicitation.url", `{"elicitation":{"url":{}}}`)
 }
 
 func declaresURLs(capabilities rawjson.Value) bool {

@@ -48,6 +48,10 @@ func callTaskTool(r *Request, w *reply, arguments rawjson.Value) error {
 	return tasks.announce(r, w, id, state)
 }
 
+// taskCallKey is the context key of the request that made the task with this id. The key
+// includes the id, so a store that runs one task in the context of another cannot mix up their callers.
+type taskCallKey string
+
 func (t *taskTable) create(r *Request, arguments rawjson.Value) (id string, state *taskstate.State, err error) {
 	request := taskstate.Request{Message: taskMessage(r, arguments)}
 	if c := r.caller; c != nil {
@@ -63,7 +67,8 @@ func (t *taskTable) create(r *Request, arguments rawjson.Value) (id string, stat
 	}
 	stored := StoredTask{State: state.Encode(), Expires: t.latestExpiry(r.entry.Tool)}
 	// A client that leaves must not interrupt this, or nobody would know whether there is a task to discard.
-	err = t.use(context.WithoutCancel(&r.ctx), func(ctx context.Context) error {
+	ctx := context.WithValue(context.WithoutCancel(&r.ctx), taskCallKey(id), r)
+	err = t.use(ctx, func(ctx context.Context) error {
 		return t.store.Create(ctx, id, request.Encode(), stored)
 	})
 	return id, state, err

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strconv"
@@ -150,17 +151,29 @@ func (t *taskTable) relayQuestions(
 	return state, errors.Join(err, unanswered)
 }
 
+// relayQuestion asks a stored question, which has the form of the latest revision, in the form of r's.
 func relayQuestion(ctx context.Context, r *Request, key string, question rawjson.Value) (rawjson.Value, error) {
 	kind, params := questionKind(question.Get("method").Str()), question.Get("params")
-	if _, err := requestToAsk(ctx, kind); err != nil {
+	isURL, check := params.Get("mode").Str() == "url", requestToAsk
+	if isURL {
+		check = askingRequest // A client may open URLs and show no forms.
+	}
+	if _, err := check(ctx, kind); err != nil {
 		return nil, err
 	}
-	if form := params.Get("requestedSchema"); form != nil && !r.revision.Has(protocol.FormChoices) {
+	var w rawjson.Writer
+	switch form := params.Get("requestedSchema"); {
+	case isURL && !opensURLs(r):
+		return nil, cannotOpenURLs(r)
+	case isURL && r.revision.Has(protocol.ElicitationIDs):
+		w.Object().MembersExcept(params, "elicitationId")
+		w.Key("elicitationId").String(rand.Text())
+		params = w.Close()
+	case form != nil && !r.revision.Has(protocol.FormChoices):
 		older, err := olderForm(form, r.revision)
 		if err != nil {
 			return nil, err
 		}
-		var w rawjson.Writer
 		w.Object().MembersExcept(params, "requestedSchema")
 		w.Key("requestedSchema").Raw(older)
 		params = w.Close()

@@ -111,7 +111,7 @@ func serveTaskRun(r *Request, w *reply) error { return runTool(r, w, r.arguments
 func (run *taskRun) newOperation(ctx context.Context, e *entry, request *taskstate.Request) *operation {
 	s := run.tasks.server
 	from := &origin{server: s, transport: run, base: ctx, profile: s.opts.Profile}
-	if call := RequestFrom(ctx); call != nil {
+	if call, ok := ctx.Value(taskCallKey(run.id)).(*Request); ok {
 		// The store has kept the call's context, as the memory store does.
 		from.caller, run.headers = call.caller, call.Header().Clone()
 		run.headers.Del("Authorization")

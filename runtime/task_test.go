@@ -463,3 +463,60 @@ func TestTaskToolsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestStatusToolAsksToOpenAURL(t *testing.T) {
+	t.Parallel()
+	server := newServer(t, runtime.Options{}, tools(pollTools("job", "string", func(ctx context.Context, call *runtime.Call) error {
+		action, err := runtime.ElicitURL(ctx, "pay", "Please pay", "https://example.com/pay", nil)
+		call.SetText(string(action))
+		return err
+	})...))
+	c := pipeClient(t, server, legacy)
+	c.capabilities = `{"elicitation":{"url":{}}}`
+	id := c.initialize().call("job", `{}`).at("result.structuredContent.task_id")
+	question := c.call("job_status", fmt.Sprintf(`{"task_id":%q}`, id))
+	question.want(t, "params.url", "https://example.com/pay")
+	if question.at("params.elicitationId") == "" {
+		t.Errorf("this revision needs an elicitationId: %s", question)
+	}
+	c.roundTrip(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"result":{"action":"accept"}}`, question.at("id"))).
+		want(t, "result.structuredContent.result", "accept")
+}
+
+func TestTaskInMemoryKeepsItsCall(t *testing.T) {
+	t.Parallel()
+	type key string
+	runs := make(chan string, 1)
+	opts := runtime.Options{
+		RateLimit: 0.001, // One call is allowed, and its task must not count as a second.
+		Observe: func(ctx context.Context, o *runtime.Observation) (context.Context, func()) {
+			if o.Request.TaskID() == "" {
+				o.Traceparent = "00-call-01"
+				return context.WithValue(ctx, key("observer"), "call"), nil
+			}
+			return nil, func() { runs <- fmt.Sprintf("%s %s %s", o.Item.Name, o.Outcome, o.Request.Meta("traceparent")) }
+		},
+		Middleware: []runtime.Middleware{func(next runtime.Handler) runtime.Handler {
+			return func(ctx context.Context, call *runtime.Call) error {
+				return next(context.WithValue(ctx, key("middleware"), "run"), call)
+			}
+		}},
+	}
+	job := taskTool("job", runtime.TaskRequired, func(ctx context.Context, call *runtime.Call) error {
+		header := runtime.RequestFrom(ctx).Header()
+		call.SetText(fmt.Sprintf("%v %v %q %q",
+			ctx.Value(key("observer")), ctx.Value(key("middleware")), header.Get("X-Tenant"), header.Get("Authorization")))
+		return nil
+	})
+	c := connectHTTP(t, newServer(t, opts, tools(job)), modern)
+	c.capabilities = withTasks
+	c.header.Set("X-Tenant", "a")
+	c.header.Set("Authorization", "Bearer private")
+	id := c.call("job", `{}`).at("result.taskId")
+	if got, want := await(t, runs, "the run"), `job ok "00-call-01"`; got != want {
+		t.Errorf("the observer saw %s, want %s", got, want)
+	}
+	c.call("job", `{}`).want(t, "error.code", "-31001")
+	c.header.Set("Mcp-Name", id)
+	c.awaitTask(fmt.Sprintf(`"taskId":%q`, id), "status", "completed").want(t, "result.result.content.0.text", `call run "a" ""`)
+}

@@ -25,16 +25,13 @@ func TestEverythingExample(t *testing.T) {
 		}
 	})
 	t.Run("mcpgen call", func(t *testing.T) {
-		call := testenv.Command(t, "", testenv.Build(t, testenv.Root(), "./cmd/mcpgen"),
-			"call", "--on", url, "slow_compute", "seconds=3", "label=sum")
-		var progress strings.Builder
-		call.Stderr = &progress
-		result, err := call.Output()
-		if err != nil {
-			t.Fatalf("%v\n%s", err, &progress)
-		}
-		wantIn(t, &progress, "[task]")
-		wantIn(t, string(result), `"sum"`)
+		mcpgen := testenv.Build(t, testenv.Root(), "./cmd/mcpgen")
+		result := testenv.Output(t, testenv.Command(t, "", mcpgen, "call", "--on", url, "slow_compute", "seconds=2", "label=sum"))
+		wantIn(t, result, `"sum"`)
+		// This tool runs only as a task, so its error shows that the command declared the extension and polled.
+		output, err := testenv.Command(t, "", mcpgen, "call", "--on", url, "failing_job").CombinedOutput()
+		wantIn(t, err, "exit status 1")
+		wantIn(t, string(output), "the job failed, as it always does")
 	})
 }
 
