@@ -205,7 +205,7 @@ func (c *client) httpRequest(method, body string, headers ...string) *http.Reque
 	request.Header = c.header.Clone()
 	standard := []string{"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "MCP-Protocol-Version", c.revision}
 	if d := doc(strings.TrimPrefix(body, "\uFEFF")); c.revision == modern && json.Valid([]byte(d)) {
-		standard = append(standard, "Mcp-Method", d.at("method"), "Mcp-Name", d.at("params.name")+d.at("params.uri"))
+		standard = append(standard, "Mcp-Method", d.at("method"), "Mcp-Name", d.at("params.name")+d.at("params.uri")+d.at("params.taskId"))
 	}
 	for pair := range slices.Chunk(append(standard, headers...), 2) {
 		request.Header.Set(pair[0], pair[1])

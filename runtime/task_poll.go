@@ -13,6 +13,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 	"github.com/mcpgen/mcpgen/runtime/internal/taskstate"
+	"github.com/mcpgen/mcpgen/runtime/wire"
 )
 
 func (c *catalog) checkStatusTool(e *entry) error {
@@ -34,7 +35,7 @@ func withoutOutputSchema(e *entry) *entry {
 // pollStatus is the handler of every TaskPollStatus tool.
 func pollStatus(ctx context.Context, call *Call) error {
 	r := call.request
-	args, err := readStatusArguments(call.Arguments())
+	args, err := readStatusArguments(call.Decoder())
 	if err != nil {
 		return InvalidArguments(err)
 	}
@@ -66,36 +67,26 @@ type statusArguments struct {
 	cancel bool
 }
 
-// readStatusArguments accepts numbers and booleans written as strings, as generated decoders do.
-func readStatusArguments(object rawjson.Value) (args statusArguments, err error) {
-	args.wait = polltool.DefaultWaitSeconds * time.Second
-	for key, value := range object.Members() {
-		text := strings.Trim(string(value), `"`)
-		if !value.IsSet() || text == "" {
-			continue
-		}
-		switch name := string(key); name {
+var statusFields = []wire.Field{
+	{Name: polltool.TaskID, Required: true},
+	{Name: polltool.WaitSeconds, NotString: true},
+	{Name: polltool.Cancel, NotString: true},
+}
+
+func readStatusArguments(d *wire.Decoder) (args statusArguments, err error) {
+	seconds := polltool.DefaultWaitSeconds
+	for o := d.Object(statusFields); o.Next(); {
+		switch o.Key {
 		case polltool.TaskID:
-			args.id = value.Str()
+			wire.DecodeString(d, &args.id)
 		case polltool.WaitSeconds:
-			seconds, err := strconv.ParseFloat(text, 64)
-			if err != nil || !(seconds >= 0 && seconds <= polltool.MaxWaitSeconds) {
-				return args, fmt.Errorf("%s must be a number from 0 to %d", name, polltool.MaxWaitSeconds)
-			}
-			args.wait = time.Duration(seconds * float64(time.Second))
+			wire.DecodeInt(d, &seconds).Minimum("0").Maximum(strconv.Itoa(polltool.MaxWaitSeconds))
 		case polltool.Cancel:
-			if args.cancel = text == "true"; !args.cancel && text != "false" {
-				return args, fmt.Errorf("%s must be true or false", name)
-			}
-		default:
-			return args, fmt.Errorf("there is no argument %s; the arguments are %s, %s and %s",
-				quote(name), polltool.TaskID, polltool.WaitSeconds, polltool.Cancel)
+			wire.DecodeBool(d, &args.cancel)
 		}
 	}
-	if args.id == "" {
-		return args, fmt.Errorf("%s is required, and must be a string", polltool.TaskID)
-	}
-	return args, nil
+	args.wait = time.Duration(seconds) * time.Second
+	return args, d.Err()
 }
 
 // awaitForClient waits for a task to end, and passes its questions on to the client meanwhile.

@@ -436,10 +436,10 @@ func TestPoll(t *testing.T) {
 			return fmt.Sprintf(`{"task_id":%q`, c.call(tool, arguments).at(task+".task_id"))
 		}
 		id := start("job", `{"a":2}`)
-		c.call("job_status", id+`,"wait_seconds":"0","cancel":null}`).want(t, task+".status", "working", task+".result", "")
+		c.call("job_status", id+`,"wait_seconds":"0","cancel":null,"sessionId":"a host's own"}`).want(t, task+".status", "working", task+".result", "")
 		c.call("draw_status", id+`}`).want(t, "result.isError", "true", firstText, "~unknown task")
-		c.call("job_status", id+`,"wait_seconds":51}`).want(t, firstText, "~wait_seconds must be a number from 0 to 50")
-		c.call("job_status", `{"id":"A"}`).want(t, firstText, `~there is no argument "id"`)
+		c.call("job_status", id+`,"wait_seconds":51}`).want(t, firstText, "~$.wait_seconds: ")
+		c.call("job_status", `{"id":"A"}`).want(t, firstText, "~$.task_id: ")
 		c.call("job_status", `{"task_id":"a\u0000"}`).want(t, firstText, "~unknown task")
 		close(gate)
 		c.call("job_status", id+`}`).want(t, task+".status", "completed", task+".result", `{"label":"","sum":2}`)
@@ -517,6 +517,5 @@ func TestTaskInMemoryKeepsItsCall(t *testing.T) {
 		t.Errorf("the observer saw %s, want %s", got, want)
 	}
 	c.call("job", `{}`).want(t, "error.code", "-31001")
-	c.header.Set("Mcp-Name", id)
 	c.awaitTask(fmt.Sprintf(`"taskId":%q`, id), "status", "completed").want(t, "result.result.content.0.text", `call run "a" ""`)
 }

@@ -517,7 +517,7 @@ const mcpBackgroundComputeStatusInput = `{"type":"object","properties":{` +
 	`"wait_seconds":{"type":"integer","description":"How long to wait for the task to end. ` +
 	`0 answers at once.","default":20,"minimum":0,"maximum":50},` +
 	`"cancel":{"type":"boolean","description":"Stops the task."}` +
-	`},"required":["task_id"],"additionalProperties":false}`
+	`},"required":["task_id"]}`
 
 const mcpBackgroundComputeStatusOutput = `{"type":"object","properties":{` +
 	`"task_id":{"type":"string","description":"Identifies the task to background_compute_status."},` +

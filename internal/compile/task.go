@@ -84,8 +84,7 @@ func (c *compiler) statusTool(polled *Tool) *Tool {
 				Set("minimum", jsontree.NewInt(0)).
 				Set("maximum", jsontree.NewInt(polltool.MaxWaitSeconds))).
 			Set(polltool.Cancel, property("boolean", "Stops the task."))).
-		Set("required", jsontree.NewStrings(polltool.TaskID)).
-		Set("additionalProperties", jsontree.NewBool(false))
+		Set("required", jsontree.NewStrings(polltool.TaskID))
 	status := &Tool{Tool: tool, Input: input, Output: polled.Output}
 	if c.typesValid {
 		c.project(status)

@@ -157,7 +157,7 @@ const mcpToolsExportStatusInput = `{"type":"object","properties":{` +
 	`"wait_seconds":{"type":"integer","description":"How long to wait for the task to end. ` +
 	`0 answers at once.","default":20,"minimum":0,"maximum":50},` +
 	`"cancel":{"type":"boolean","description":"Stops the task."}` +
-	`},"required":["task_id"],"additionalProperties":false}`
+	`},"required":["task_id"]}`
 
 const mcpToolsExportStatusOutput = `{"type":"object","properties":{` +
 	`"task_id":{"type":"string","description":"Identifies the task to export_status."},` +
@@ -257,7 +257,7 @@ const mcpToolsAskPolledStatusInput = `{"type":"object","properties":{` +
 	`"wait_seconds":{"type":"integer","description":"How long to wait for the task to end. ` +
 	`0 answers at once.","default":20,"minimum":0,"maximum":50},` +
 	`"cancel":{"type":"boolean","description":"Stops the task."}` +
-	`},"required":["task_id"],"additionalProperties":false}`
+	`},"required":["task_id"]}`
 
 const mcpToolsAskPolledStatusOutput = `{"type":"object","properties":{` +
 	`"task_id":{"type":"string","description":"Identifies the task to ask_polled_status."},` +
