@@ -129,8 +129,8 @@ func parse(flags *flag.FlagSet, args []string) (rest []string) {
 }
 
 // load reads a config, and prints its errors and warnings.
-func load(path string) (*serveconfig.Config, error) {
-	config, problems := serveconfig.Load(path)
+func load(path string, profiles ...string) (*serveconfig.Config, error) {
+	config, problems := serveconfig.Load(path, profiles...)
 	fmt.Fprint(os.Stderr, problems.Sorted(""))
 	if problems.HasErrors() {
 		return nil, errors.New("the config has errors")
@@ -139,7 +139,7 @@ func load(path string) (*serveconfig.Config, error) {
 }
 
 func serve(ctx context.Context, path, taskDatabase string, server runtime.Options, tools declared.Options) error {
-	config, err := load(path)
+	config, err := load(path, serveconfig.Profiles(server)...)
 	if err != nil {
 		return err
 	}

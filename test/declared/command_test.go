@@ -56,6 +56,28 @@ func serveElsewhere(t *testing.T, config, database string) *server {
 	return start(t, cmd)
 }
 
+func TestCommandListsTheProfileThatItIsGiven(t *testing.T) {
+	for profile, isClosed := range map[string]bool{"portable": true, "gemini": false} {
+		cmd := mcpserve(t, "examples/declared/tools.toml", "--profile", profile)
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
+			Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		list, err := session.ListTools(t.Context(), nil)
+		session.Close()
+		if err != nil || strings.Contains(toJSON(list), "additionalProperties") != isClosed {
+			t.Errorf("%s: got %s, %v", profile, toJSON(list), err)
+		}
+	}
+}
+
+func TestImportWarningsNameTheConfig(t *testing.T) {
+	dir := t.TempDir()
+	openDB(t, "sqlite", filepath.Join(dir, "shop.db"), "CREATE TABLE log (line text)")
+	wantIn(t, runIn(t, dir, 0, "import", "database", "shop.db", "--out", "shop.toml"), "shop.toml: warning: table log has no get")
+}
+
 func TestCommandSaysWhyItCannotStart(t *testing.T) {
 	broken := writeConfig(t, t.TempDir(), "[[tools]]\nname = 'a'\nscript = '1'\ndescripton = 'x'\nparameters = [{name = 'n', type = 'integer', default = 'x'}]")
 	for _, c := range []struct{ args, want []string }{

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/compile"
 	"github.com/mcpgen/mcpgen/internal/config"
@@ -27,11 +28,19 @@ type Config struct {
 	router runtime.Router
 }
 
-// Load reads the config at path, and compiles it for every profile. The
-// Config is nil if there are errors.
-func Load(path string) (*Config, diag.List) {
+// Profiles returns the profiles that a server with these options can list. Each one adds to the
+// time that a large config takes to load, and only an HTTP client can choose its own.
+func Profiles(server runtime.Options) []string {
+	return slices.DeleteFunc(projection.Profiles(), func(name string) bool {
+		return server.HTTP == "" && name != string(server.Profile)
+	})
+}
+
+// Load reads the config at path, and compiles it for the exact and portable
+// profiles and for those given. The Config is nil if there are errors.
+func Load(path string, profiles ...string) (*Config, diag.List) {
 	loaded, problems := config.Load(path)
-	compiled, more := compile.Package(&model.Package{Config: loaded, Profiles: projection.Profiles()})
+	compiled, more := compile.Package(&model.Package{Config: loaded, Profiles: profiles})
 	if problems = append(problems, more...); problems.HasErrors() {
 		return nil, problems
 	}
