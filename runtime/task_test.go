@@ -519,3 +519,20 @@ func TestTaskInMemoryKeepsItsCall(t *testing.T) {
 	c.call("job", `{}`).want(t, "error.code", "-31001")
 	c.awaitTask(fmt.Sprintf(`"taskId":%q`, id), "status", "completed").want(t, "result.result.content.0.text", `call run "a" ""`)
 }
+
+func TestTasksThroughAnotherSDK(t *testing.T) {
+	t.Parallel()
+	server := newServer(t, runtime.Options{}, tools(append(pollTools("job", "object", add),
+		taskTool("may", runtime.TaskOptional, add), taskTool("must", runtime.TaskRequired, add))...))
+	call := func(name, arguments string) doc {
+		result, err := server.CallTool(t.Context(), runtime.Peer{}, name, []byte(arguments))
+		if err != nil {
+			return doc(fmt.Sprintf(`{"error":%q}`, err))
+		}
+		return doc(result)
+	}
+	id := call("job", `{"a":1}`).at("structuredContent.task_id")
+	call("job_status", `{"task_id":"`+id+`"}`).want(t, "structuredContent.result.sum", "1")
+	call("may", `{"a":1}`).want(t, "structuredContent.sum", "1")
+	call("must", `{"a":1}`).want(t, "error", "~runs only as a task")
+}
