@@ -147,7 +147,8 @@ func (c *compiler) checkNames(routers []*model.Router) {
 				if statusTools[name] {
 					cause = ", as task=poll adds a tool of that name"
 				}
-				c.Diagnostics.Errorf(pos, "the %s %q is already used at %s%s; change one of them", what, name, earlier.Brief(), cause)
+				c.Diagnostics.Errorf(pos, "the %s %q is already used at %s%s; change one of them",
+					what, name, earlier.Brief(), cause)
 				return
 			}
 			first[key] = pos

@@ -49,7 +49,8 @@ func text(s string) *jsontree.Value {
 }
 
 func listedInfo(info model.Info) *jsontree.Value {
-	return jsontree.NewObject().Set("name", text(info.Name)).Set("title", text(info.Title)).Set("description", text(info.Description))
+	return jsontree.NewObject().Set("name", text(info.Name)).Set("title", text(info.Title)).
+		Set("description", text(info.Description))
 }
 
 func (r *Result) toolEntry(tool *Tool) contract.Entry {

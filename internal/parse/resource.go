@@ -69,7 +69,8 @@ func (p *parser) readFileResource(d *directive.Directive) {
 	resource := &model.Resource{Meta: d.Get("meta").JSON(), Icons: p.readIcons(d)}
 	p.readURI(resource, d)
 	if resource.Template {
-		p.diags.Errorf(d.Get("uri").Pos, "a file has one URI, so it cannot have variables; remove them, or serve the template from a function")
+		p.diags.Errorf(d.Get("uri").Pos, "a file has one URI, so it cannot have variables; "+
+			"remove them, or serve the template from a function")
 	}
 	if arg := p.require(d, "file", "guide.md"); arg != nil {
 		resource.File = p.embeddable(arg)
@@ -125,19 +126,28 @@ func (p *parser) bindTemplate(f *function, template *uritemplate.Template, pos d
 	for _, variable := range variables {
 		i := slices.IndexFunc(fields, func(field *model.Field) bool { return field.Name == variable })
 		switch closest := diag.Closest(variable, unbound); {
+		case i < 0 && hasField(f.handler.Args, variable):
+			p.diags.Errorf(pos, "the field for the variable %s is readOnly, so %s would not get its value; "+
+				"take the variable as a parameter, or in a struct of its own", variable, f.obj.Name())
 		case i < 0 && closest != "":
 			p.diags.Errorf(pos, "the variable %s is not an argument of %s; %s",
 				variable, f.obj.Name(), diag.DidYouMean(closest))
 			unbound = slices.DeleteFunc(unbound, func(name string) bool { return name == closest })
 		case i < 0:
 			p.diags.Errorf(pos, "the variable %s is not an argument of %s; "+
-				"give it a parameter of that name, or an argument struct with a field tagged `json:%q`", variable, f.obj.Name(), variable)
+				"give it a parameter of that name, or an argument struct with a field tagged `json:%q`",
+				variable, f.obj.Name(), variable)
 		}
 	}
 	for _, field := range fields {
-		if field.Required && slices.Contains(unbound, field.Name) {
+		if p.isRequiredArgument(field) && slices.Contains(unbound, field.Name) {
 			p.diags.Errorf(pos, "%s is required, but the URI has no variable for it; add {%s}, or make the field optional",
 				p.enter(f.argsSite, field).path, field.Name)
 		}
 	}
+}
+
+// hasField reports whether a handler's arguments, which may be nil, have a field with this JSON name.
+func hasField(args *model.Type, name string) bool {
+	return args != nil && slices.ContainsFunc(args.Body.Fields, func(field *model.Field) bool { return field.Name == name })
 }

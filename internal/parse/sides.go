@@ -202,8 +202,8 @@ func (s *side) copyBody(t *model.Type) *model.Body {
 		}
 		field := new(*original)
 		field.Type, s.fields[field] = s.copyType(s.typeOf(original)), known
-		if known.validation != nil && s.dir == input && t.Kind == model.Struct {
-			field.Required = s.requiredByValidator(original)
+		if s.dir == input && t.Kind == model.Struct {
+			field.Required = s.isRequiredArgument(original)
 		}
 		if field.Required {
 			field.Omit = nil

@@ -68,9 +68,9 @@ func (p *parser) validationOf(field *model.Field, s *slot) *validation {
 	return v
 }
 
-// requiredByValidator reports whether a field of a struct with validator tags is a required argument.
-func (p *parser) requiredByValidator(field *model.Field) bool {
-	if p.fields[field].stated {
+// isRequiredArgument reports whether arguments must have a field of a struct. Its validator tags decide, if they are read.
+func (p *parser) isRequiredArgument(field *model.Field) bool {
+	if known := p.fields[field]; known.validation == nil || known.stated {
 		return field.Required
 	}
 	return field.Default() == nil && p.refusesZero(field)

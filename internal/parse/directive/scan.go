@@ -137,7 +137,8 @@ func (s *scanner) value(arg *Arg, k *key) error {
 			break
 		}
 		if !splits || s.rest[0] != ',' {
-			return fmt.Errorf("the value goes on after %s; put a space before the next key, or the whole value in quotes", start[:len(start)-len(s.rest)])
+			return fmt.Errorf("the value goes on after %s; put a space before the next key, or the whole value in quotes",
+				start[:len(start)-len(s.rest)])
 		}
 		s.rest = s.rest[1:]
 		if s.atSpace() {
@@ -171,7 +172,8 @@ func (s *scanner) part(splits, brackets bool) (Part, error) {
 	case first == '"' || first == '`':
 		quoted, err := strconv.QuotedPrefix(s.rest)
 		if err != nil {
-			return Part{}, errors.New("the value is not a Go string literal; close it on this line, and use `backquotes` around backslashes")
+			return Part{}, errors.New("the value is not a Go string literal; close it on this line, " +
+				"and use `backquotes` around backslashes")
 		}
 		s.rest = s.rest[len(quoted):]
 		text, _ := strconv.Unquote(quoted)
