@@ -128,9 +128,19 @@ func mcpConfigSpec() *spec.Config {
 					"  AND (:category IS NULL OR category = :category)\n" +
 					"ORDER BY name LIMIT :limit\n",
 				Params: []spec.Param{
-					{Name: "name", Type: spec.Type{Kind: "string"}},
-					{Name: "category", Type: spec.Type{Kind: "string", Enum: []string{"bearing", "fastener", "seal"}}},
-					{Name: "limit", Default: "20", Type: spec.Type{Kind: "integer", Minimum: "1", Maximum: "100"}},
+					{
+						Name: "name",
+						Type: spec.Type{Kind: "string"},
+					},
+					{
+						Name: "category",
+						Type: spec.Type{Kind: "string", Enum: []string{"bearing", "fastener", "seal"}},
+					},
+					{
+						Name:    "limit",
+						Default: "20",
+						Type:    spec.Type{Kind: "integer", Minimum: "1", Maximum: "100"},
+					},
 				},
 				ReadOnly: true,
 			},
@@ -138,7 +148,11 @@ func mcpConfigSpec() *spec.Config {
 				Name: "get_stock",
 				SQL:  "SELECT id, name, stock FROM parts WHERE id IN (:ids) ORDER BY id",
 				Params: []spec.Param{
-					{Name: "ids", Required: true, Type: spec.Type{Kind: "array", MaxItems: new(100), Items: &spec.Type{Kind: "integer"}}},
+					{
+						Name:     "ids",
+						Required: true,
+						Type:     spec.Type{Kind: "array", MaxItems: new(100), Items: &spec.Type{Kind: "integer"}},
+					},
 				},
 				ReadOnly: true,
 			},
@@ -146,8 +160,16 @@ func mcpConfigSpec() *spec.Config {
 				Name: "restock",
 				SQL:  "UPDATE parts SET stock = stock + :count WHERE id = :id",
 				Params: []spec.Param{
-					{Name: "id", Required: true, Type: spec.Type{Kind: "integer"}},
-					{Name: "count", Required: true, Type: spec.Type{Kind: "integer", Minimum: "1"}},
+					{
+						Name:     "id",
+						Required: true,
+						Type:     spec.Type{Kind: "integer"},
+					},
+					{
+						Name:     "count",
+						Required: true,
+						Type:     spec.Type{Kind: "integer", Minimum: "1"},
+					},
 				},
 			},
 		},
