@@ -8,7 +8,8 @@
 //
 //   - A block that the setup includes is compiled or loaded by its script.
 //   - A block after "Save this as `NAME`:" is written to that file.
-//   - Any other Go block is an excerpt of an example, or of the last output.
+//   - Any other Go or .proto block is an excerpt of an example, of the files of
+//     the protobuf tests, or of the last output.
 //   - A shell block is run in the scratch module, or in the checkout if it names
 //     one of the checkout's folders. It must succeed, or exit with the code
 //     in its "# exit code N" comment.

@@ -41,7 +41,7 @@ func (r *reader) follow(p *page, b block) {
 	switch {
 	case b.saveAs != "":
 		testenv.Write(r.t, r.dir, map[string]string{b.saveAs: strings.ReplaceAll(b.text, shownFolder, r.dir)})
-	case b.language == "go":
+	case b.language == "go" || b.language == "proto":
 		if !shows(r.last, b.text) && !isExcerpt(r.t, b.text) {
 			r.t.Errorf("%s:%d: this code is in no example, and not in the page's setup:\n%s", p.path, b.line, b.text)
 		}
@@ -100,7 +100,8 @@ func (r *reader) serve(command string) {
 }
 
 func isExcerpt(t *testing.T, code string) bool {
-	for _, name := range glob(t, "examples/*/*.go", "runtime/example_test.go", "runtime/*/example_test.go") {
+	for _, name := range glob(t, "examples/*/*.go", "runtime/example_test.go", "runtime/*/example_test.go",
+		"test/libraries/protobuf/testdata/*") {
 		if shows(read(t, name), code) {
 			return true
 		}
