@@ -1,5 +1,7 @@
 // Package weather is a small set of tools, one of which calls an outside API.
 // Its tests are those of docs/testing.md.
+//
+//mcp:package client
 package weather
 
 //go:generate go tool mcpgen

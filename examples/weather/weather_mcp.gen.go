@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/wire"
 )
 
@@ -89,6 +90,38 @@ const mcpForecasterForecastOutput = `{"type":"object","description":"The weather
 	`Celsius.","items":{"type":"number"}}` +
 	`},"required":["highs"]}`
 
+// MCPClient calls this package's tools on a server, with the types of their Go functions.
+type MCPClient struct {
+	mcpConn mcpclient.Conn
+}
+
+// NewMCPClient returns a client. conn is a *mcptest.Client, or comes from gosdk.Conn.
+func NewMCPClient(conn mcpclient.Conn) *MCPClient {
+	return &MCPClient{conn}
+}
+
+// Convert calls the tool "convert".
+func (c *MCPClient) Convert(ctx context.Context, args ConvertArgs) (result Temperature, err error) {
+	call := mcpclient.Call{Conn: c.mcpConn, Tool: "convert"}
+	mcpEncodeConvertArgsInClient(call.Encoder(), &args)
+	if err := call.Do(ctx); err != nil {
+		return result, err
+	}
+	mcpDecodeTemperatureInClient(call.Decoder(), &result)
+	return result, call.Err()
+}
+
+// Forecast calls the tool "forecast".
+func (c *MCPClient) Forecast(ctx context.Context, args ForecastArgs) (result Forecast, err error) {
+	call := mcpclient.Call{Conn: c.mcpConn, Tool: "forecast"}
+	mcpEncodeForecastArgsInClient(call.Encoder(), &args)
+	if err := call.Do(ctx); err != nil {
+		return result, err
+	}
+	mcpDecodeForecastInClient(call.Decoder(), &result)
+	return result, call.Err()
+}
+
 func mcpDecodeConvertArgs(d *wire.Decoder, v *ConvertArgs) wire.Value {
 	o := d.Object(mcpFieldsOfConvertArgs)
 	for o.Next() {
@@ -122,11 +155,60 @@ var mcpFieldsOfForecastArgs = []wire.Field{
 	{Name: "days", Default: "3", NotString: true},
 }
 
+func mcpDecodeForecastInClient(d *wire.Decoder, v *Forecast) wire.Value {
+	o := d.Object(mcpFieldsOfForecastInClient)
+	for o.Next() {
+		switch o.Key {
+		case "highs":
+			wire.DecodeSlice(d, &v.Highs, wire.DecodeFloat)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfForecastInClient = []wire.Field{
+	{Name: "highs", Required: true},
+}
+
+func mcpDecodeTemperatureInClient(d *wire.Decoder, v *Temperature) wire.Value {
+	o := d.Object(mcpFieldsOfTemperatureInClient)
+	for o.Next() {
+		switch o.Key {
+		case "fahrenheit":
+			wire.DecodeFloat(d, &v.Fahrenheit)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfTemperatureInClient = []wire.Field{
+	{Name: "fahrenheit", Required: true},
+}
+
+func mcpEncodeConvertArgsInClient(e *wire.Encoder, v *ConvertArgs) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeFloat(e.Key("celsius"), &v.Celsius)
+	return e.EndObject()
+}
+
 func mcpEncodeForecast(e *wire.Encoder, v *Forecast) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
 	wire.EncodeSlice(e.Key("highs"), &v.Highs, wire.EncodeFloat)
+	return e.EndObject()
+}
+
+func mcpEncodeForecastArgsInClient(e *wire.Encoder, v *ForecastArgs) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeString(e.Key("city"), &v.City)
+	if v.Days != 0 {
+		wire.EncodeInt(e.Key("days"), &v.Days)
+	}
 	return e.EndObject()
 }
 

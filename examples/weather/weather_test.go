@@ -1,6 +1,7 @@
 package weather
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcptest"
 )
 
@@ -15,6 +17,20 @@ func TestConvert(t *testing.T) {
 	got := new(Forecaster).Convert(ConvertArgs{Celsius: 100})
 	if got.Fahrenheit != 212 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestConvertWithTypes(t *testing.T) {
+	client := NewMCPClient(mcptest.New(t, new(Forecaster).MCPRouter()))
+
+	got, err := client.Convert(t.Context(), ConvertArgs{Celsius: 100})
+	if err != nil || got.Fahrenheit != 212 {
+		t.Errorf("got %v and %v", got, err)
+	}
+
+	_, err = client.Convert(t.Context(), ConvertArgs{Celsius: -300})
+	if failure, ok := errors.AsType[*mcpclient.ToolError](err); !ok || !strings.Contains(failure.Text, "-273.15") {
+		t.Errorf("below absolute zero, got %v", err)
 	}
 }
 

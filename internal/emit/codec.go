@@ -133,7 +133,7 @@ func (g *generator) run(dir direction, t *model.Type, coder *jen.Statement, at p
 }
 
 func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, at place) *jen.Statement {
-	if t.Kind == model.Pointer && dir == decoding {
+	if t.Kind == model.Pointer && dir == decoding && !t.ReadsNull {
 		return g.decode(t.Elem, coder, g.allocated(at))
 	}
 	if dir == encoding {

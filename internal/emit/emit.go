@@ -95,6 +95,9 @@ func generate(result *compile.Result, referenced map[string]bool) *generator {
 	for _, form := range result.Forms {
 		g.declareLater(func() { g.form(form) })
 	}
+	if result.Package.Client != nil {
+		g.declareLater(g.client)
+	}
 	lines := g.finish()
 
 	file.HeaderComment(genfile.Header)

@@ -100,6 +100,8 @@ func (g *generator) notZero(test model.ZeroTest, kind model.Kind, at place) *jen
 		return byMethod
 	case model.ZeroNilMethod:
 		return g.notNil(at).Op("&&").Add(byMethod)
+	case model.ZeroReflect:
+		return jen.Op("!").Add(g.library(clientPath, "IsZero")).Call(at.address())
 	case model.ZeroFields:
 		return jen.Parens(joined("||", mapped(test.Fields, func(inner model.ZeroTest) *jen.Statement {
 			return g.notZero(inner, model.Invalid, at.field(inner.Name))

@@ -37,6 +37,9 @@ func (n *names) label(t *model.GoType) string {
 // codecLabel returns the label of a type's codec. A field that adds constraints
 // to a struct has a codec of its own, which needs another name. So does a tool's view.
 func (n *names) codecLabel(t *model.Type) string {
+	if t.Mirrors != nil {
+		return n.codecLabel(t.Mirrors) + "InClient"
+	}
 	if t.ViewPath != "" {
 		return n.label(t.Go) + "For" + camel(t.ViewPath)
 	}

@@ -77,14 +77,11 @@ func (g *generator) marshaledReply(t *model.GoType) []jen.Code {
 		result := g.runtime("NewResult").Call(g.runtime("WholeText").Call(g.local(text)))
 		return []jen.Code{g.local("call").Dot("SetResult").Call(result), g.succeed()}
 	}
-	is := func(predeclared string) bool {
-		return t.Kind == model.GoNamed && t.Package == "" && t.Name == predeclared
-	}
-	if is("string") {
+	if isPredeclared(t, "string") {
 		return send("result")
 	}
 	var statements []jen.Code
-	if is("any") {
+	if isPredeclared(t, "any") {
 		holdsString := jen.List(g.local("value"), jen.Id("ok")).Op(":=").Add(g.local("result")).Assert(g.predeclared("string"))
 		statements = append(statements, jen.If(holdsString, jen.Id("ok")).Block(send("value")...))
 	}

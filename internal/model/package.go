@@ -27,6 +27,7 @@ type Package struct {
 
 	Routers []*Router // in source order
 	Forms   []*Form
+	Client  *Client // nil unless the package asks for one
 
 	ConfigFile string        // absolute path given by //mcp:config, or ""
 	ConfigPos  diag.Position // of that directive

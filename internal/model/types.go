@@ -48,6 +48,11 @@ type Type struct {
 	WellKnown *WellKnown // nil for a scalar
 	// NilIsEmpty is set on a Pointer inside a protobuf message. It is never null: nil is encoded as the zero value.
 	NilIsEmpty bool
+
+	// Mirrors is set on a copy that is made for the typed client. It is the server's type.
+	Mirrors *Type
+	// ReadsNull is set on such a copy of a Pointer in a result, where null is decoded as nil.
+	ReadsNull bool
 }
 
 // Conversion says how generated code gets from a type to its Elem and back.
@@ -132,6 +137,7 @@ const (
 	ZeroMethod                   // v.IsZero()
 	ZeroNilMethod                // v == nil || v.IsZero()
 	ZeroFields                   // a struct that == cannot compare: every test in Fields is true
+	ZeroReflect                  // by reflection, which only the typed client uses
 )
 
 // Variant is one member of a union.

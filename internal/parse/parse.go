@@ -162,6 +162,7 @@ func (p *parser) parse() *model.Package {
 	p.readIdentifiers()
 	p.reserveStructNames()
 	p.warnOfShadowedRouters()
+	p.readClient()
 	return p.out
 }
 

@@ -11,8 +11,8 @@ import (
 
 // The types of the two Go SDKs that a tool's signature may have.
 const (
-	goSDKPath = "github.com/modelcontextprotocol/go-sdk/mcp"
-	mcpGoPath = "github.com/mark3labs/mcp-go/mcp"
+	goSDKPath = model.GoSDKPath
+	mcpGoPath = model.MCPGoPath
 
 	sdkRequestName = "CallToolRequest"
 	sdkResultName  = "CallToolResult"

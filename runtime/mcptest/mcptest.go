@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"log/slog"
 	"maps"
 	"strings"
@@ -23,8 +24,14 @@ import (
 // maxRounds ends a test whose handler never stops asking.
 const maxRounds = 32
 
+const clientMeta = `{"progressToken":1,
+	"io.modelcontextprotocol/protocolVersion":"2026-07-28",
+	"io.modelcontextprotocol/logLevel":"debug",
+	"io.modelcontextprotocol/clientInfo":{"name":"mcptest","version":"1"},
+	"io.modelcontextprotocol/clientCapabilities":{"elicitation":{},"sampling":{},"roots":{}}}`
+
 // Client is a client of revision 2026-07-28, with every capability. Its methods,
-// except for [Client.Request], fail the test on a protocol error.
+// except for [Client.Request] and [Client.CallTool], fail the test on a protocol error.
 type Client struct {
 	tb     testing.TB
 	server *runtime.Server
@@ -181,14 +188,15 @@ func (c *Client) Notifications() []Notification {
 // The error is a [*runtime.ProtocolError].
 func (c *Client) Request(method string, params map[string]any) (json.RawMessage, error) {
 	c.tb.Helper()
-	all := map[string]any{"_meta": json.RawMessage(`{"progressToken":1,
-		"io.modelcontextprotocol/protocolVersion":"2026-07-28",
-		"io.modelcontextprotocol/logLevel":"debug",
-		"io.modelcontextprotocol/clientInfo":{"name":"mcptest","version":"1"},
-		"io.modelcontextprotocol/clientCapabilities":{"elicitation":{},"sampling":{},"roots":{}}}`)}
+	return c.request(context.Background(), method, params)
+}
+
+func (c *Client) request(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
+	c.tb.Helper()
+	all := map[string]any{"_meta": json.RawMessage(clientMeta)}
 	maps.Copy(all, params)
 	for range maxRounds {
-		result, err := c.roundTrip(method, all)
+		result, err := c.roundTrip(ctx, method, all)
 		if err != nil {
 			return nil, err
 		}
@@ -212,36 +220,47 @@ func (c *Client) answer(questions map[string]json.RawMessage) map[string]any {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	responses := map[string]any{}
-	for name, question := range questions {
-		responses[name] = c.answers[name]
-		if responses[name] == nil {
+	for key, question := range questions {
+		name := taskKeySuffix.ReplaceAllString(key, "")
+		responses[key] = c.answers[name]
+		if responses[key] == nil {
 			c.tb.Fatalf("mcptest: the handler asks %q; call Accept or Answer with that name first: %s", name, question)
 		}
 	}
 	return responses
 }
 
-func (c *Client) roundTrip(method string, params map[string]any) (json.RawMessage, error) {
+// wireError is the error of a JSON-RPC reply.
+type wireError struct {
+	Code    int
+	Message string
+	Data    json.RawMessage
+}
+
+func (e *wireError) protocolError() error {
+	return &runtime.ProtocolError{Code: e.Code, Message: e.Message, Data: string(e.Data)}
+}
+
+func (c *Client) roundTrip(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
 	c.tb.Helper()
 	request, err := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 	if err != nil {
 		c.tb.Fatalf("mcptest: encoding the request: %v", err)
 	}
-	for line := range bytes.Lines(c.exchange(request)) {
+	output := c.exchange(ctx, request)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for line := range bytes.Lines(output) {
 		var message struct {
 			Notification
 			Result json.RawMessage
-			Error  *struct {
-				Code    int
-				Message string
-				Data    json.RawMessage
-			}
+			Error  *wireError
 		}
 		c.decode(line, &message)
 		switch {
 		case message.Error != nil:
-			failure := message.Error
-			return nil, &runtime.ProtocolError{Code: failure.Code, Message: failure.Message, Data: string(failure.Data)}
+			return nil, message.Error.protocolError()
 		case message.Result != nil:
 			return message.Result, nil
 		}
@@ -254,13 +273,19 @@ func (c *Client) roundTrip(method string, params map[string]any) (json.RawMessag
 }
 
 // exchange serves one request on a stream of its own, and returns all that the server wrote.
-func (c *Client) exchange(request []byte) []byte {
+func (c *Client) exchange(ctx context.Context, request []byte) []byte {
 	c.tb.Helper()
-	var output bytes.Buffer
-	if err := c.server.Serve(context.Background(), bytes.NewReader(request), &output); err != nil {
+	var input io.Reader = bytes.NewReader(append(request, '\n'))
+	output := &replyWatcher{onReply: func() {}}
+	if ctx.Done() != nil {
+		rest, end := awaitCancellation(ctx)
+		defer end()
+		input, output.onReply = io.MultiReader(input, rest), end
+	}
+	if err := c.server.Serve(context.WithoutCancel(ctx), input, output); err != nil {
 		c.tb.Fatalf("mcptest: %v", err)
 	}
-	return output.Bytes()
+	return output.written
 }
 
 func (c *Client) must(method string, params map[string]any, result any) {

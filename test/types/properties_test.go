@@ -14,6 +14,7 @@ const (
 	bothRefuse = "refused by the schema and the strict decoder"
 	written    = "written as encoding/json writes them"
 	withheld   = "not written, as they break the output schema"
+	survived   = "the same after a round trip through the typed client"
 	forgiven   = "refused when strict, and read as their clean form when lenient"
 )
 
@@ -24,6 +25,7 @@ type trial struct {
 	strict, lenient *rig.Server
 	input, output   func(value) error
 	tally           map[string]int
+	client          bool // the strict package has a typed client
 	failed          bool
 }
 
@@ -65,6 +67,9 @@ func (r *trial) try(arguments value) (reply rig.Reply, seen string) {
 	if seen != "" {
 		r.checkEncoder(arguments, r.adapted(jsontree.MustParse(seen)), reply)
 		r.checkLenient(arguments, seen)
+		if r.client && reply.Outcome == rig.Success {
+			r.checkClient(arguments, r.adapted(jsontree.MustParse(seen)))
+		}
 	}
 	return reply, seen
 }
@@ -99,6 +104,23 @@ func (r *trial) checkEncoder(arguments, want value, reply rig.Reply) {
 	default:
 		r.tally[written]++
 	}
+}
+
+// checkClient checks that the Go value that the handler last got is the same
+// when the client has sent it, and again when the client has read it back.
+func (r *trial) checkClient(arguments, want value) {
+	reply := r.strict.Call(r.t, "again", "")
+	if reply.Outcome != rig.Success {
+		r.errorf(arguments, "the client failed: %s", reply.Text)
+		return
+	}
+	for _, stage := range reply.Structured.Members() {
+		if got := r.adapted(jsontree.MustParse(stage.Value.Text())); !got.Equal(want) {
+			r.errorf(arguments, "through the client, %s is %s, not %s", stage.Key, got, want)
+			return
+		}
+	}
+	r.tally[survived]++
 }
 
 // checkLenient checks that the lenient decoder reads a value as the strict one read its clean form.

@@ -18,6 +18,7 @@ import (
 var (
 	seed      = flag.Int("seed", 1, "picks the types and the values")
 	typeCount = flag.Int("types", 300, "how many argument structs to draw")
+	clients   = flag.Int("clients", 100, "how many of them also go through the typed client, which takes as long again to compile")
 )
 
 const (
@@ -60,6 +61,7 @@ func drawSubject(index int) subject {
 const prelude = `package tools
 
 import (
+	"context"
 	"encoding/json"
 	"math/big"
 	"net/netip"
@@ -68,7 +70,7 @@ import (
 	"` + testenv.ModulePath + `/runtime"
 )
 
-var _ = []any{big.Int{}, netip.Addr{}, time.Time{}, runtime.Options{}}
+var _ = []any{big.Int{}, netip.Addr{}, time.Time{}, runtime.Options{}, context.Canceled}
 
 var last []byte
 
@@ -108,12 +110,49 @@ func (k *kept) UnmarshalJSON(data []byte) error {
 
 `
 
+// clientPrelude follows prelude in a strict package. The tool named again sends the last
+// arguments through the typed client. It gives encoding/json's view of what
+// the handler got that time, and of what the client returned.
+const clientPrelude = `
+var (
+	repeat func(*MCPClient) (any, error)
+	server *runtime.Server
+)
+
+type local struct{}
+
+func (local) CallTool(ctx context.Context, name string, arguments []byte) ([]byte, error) {
+	return server.CallTool(ctx, runtime.Peer{}, name, arguments)
+}
+
+// Repeats the last call.
+//
+//mcp:tool
+func Again() (got, returned string, err error) {
+	if server == nil {
+		server, _ = runtime.NewServer(runtime.Options{}, MCPRouter())
+	}
+	result, err := repeat(NewMCPClient(local{}))
+	got = Seen()
+	see(result)
+	return got, Seen(), err
+}
+
+`
+
 // sources returns a strict package whose tools return their arguments, and a lenient one whose tools only take them.
-func sources(subjects []subject) (strict, lenient string) {
+func sources(subjects []subject, client bool) (strict, lenient string) {
 	strict, lenient = "//mcp:package strict\n"+prelude, prelude
+	if client {
+		strict = "//mcp:package client\n" + strict + clientPrelude
+	}
 	for _, s := range subjects {
 		head := fmt.Sprintf("%s// Is under test.\n//\n//mcp:tool\nfunc %s(args %s)", s.source, s.tool, s.expr)
-		strict += head + " " + s.expr + " { see(&args); return args }\n\n"
+		remember := ""
+		if client {
+			remember = "repeat = func(c *MCPClient) (any, error) { v, err := c." + s.tool + "(context.TODO(), args); return &v, err }; "
+		}
+		strict += head + " " + s.expr + " { see(&args); " + remember + "return args }\n\n"
 		lenient += head + " error { see(&args); return nil }\n\n"
 	}
 	return strict, lenient
@@ -128,7 +167,7 @@ func TestRandomTypes(t *testing.T) {
 	module := testenv.Module(t, nil)
 	var packages []string
 	for i, batch := range batches {
-		strict, lenient := sources(batch)
+		strict, lenient := sources(batch, i*typesPerPackage < *clients)
 		packages = append(packages, fmt.Sprint("strict", i), fmt.Sprint("lenient", i))
 		testenv.Write(t, module, map[string]string{packages[2*i] + "/tools.go": strict, packages[2*i+1] + "/tools.go": lenient})
 	}
@@ -147,7 +186,7 @@ func TestRandomTypes(t *testing.T) {
 		tools := strict.Tools(t)
 		for _, s := range batch {
 			trial := trial{
-				t: t, subject: s, strict: strict, lenient: lenient, tally: tally,
+				t: t, subject: s, strict: strict, lenient: lenient, tally: tally, client: tools["again"] != nil,
 				input:  rig.Validator(t, tools[s.tool].Get("inputSchema")),
 				output: rig.Validator(t, tools[s.tool].Get("outputSchema")),
 			}
@@ -166,5 +205,8 @@ func report(t *testing.T, tally map[string]int) {
 		if tally[outcome] < *typeCount {
 			t.Errorf("only %d values were %s", tally[outcome], outcome)
 		}
+	}
+	if tally[survived] < min(*clients, *typeCount) {
+		t.Errorf("only %d values were %s", tally[survived], survived)
 	}
 }

@@ -195,6 +195,7 @@ var table = []spec{
 			summary: "`natural` encodes `sql.NullString`, `url.URL` and the like as plain values. " +
 				"Default: `json`, as encoding/json does."},
 		{name: "strict", summary: "Turns lenient decoding off."},
+		{name: "client", summary: "Generates `NewMCPClient`, a client with a typed method for each tool."},
 		{name: "profiles", kind: list, summary: "Profiles to generate besides `exact` and `portable`."},
 		{name: "structtags", kind: list, choices: []string{"gosdk", "invopop", "validator"},
 			summary: "The struct tags to read: `gosdk` (the default) or `invopop`, and `validator`."},

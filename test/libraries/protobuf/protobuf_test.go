@@ -32,10 +32,12 @@ func TestProtobuf(t *testing.T) {
 		messages[api] = writeMessages(t, module, api)
 		testenv.Write(t, module, map[string]string{api + "/tools.go": readData(t, "tools.go", api)})
 	}
+	testenv.Write(t, module, map[string]string{"strict/tools.go": testenv.Read(t, "testdata/strict.go")})
 	if diagnostics := rig.Generate(t, module, "./...").Sorted(module); len(diagnostics) > 0 {
 		t.Fatal(diagnostics)
 	}
-	program := rig.Build(t, module, apis)
+	program := rig.Build(t, module, append([]string{"strict"}, apis...))
+	t.Run("strict", func(t *testing.T) { testStrict(t, program.Start(t, "strict", "exact")) })
 	for _, api := range apis {
 		t.Run(api, func(t *testing.T) {
 			f := fixture{Server: program.Start(t, api, "exact"), messages: messages[api]}
@@ -97,6 +99,11 @@ func (f fixture) testRandom(t *testing.T, name string) {
 			rt.Fatalf("%s is not valid under the input schema: %v", want, err)
 		}
 		f.checkRead(t, rt, want.String(), m)
+		if name == "Everything" {
+			if reply := f.Call(t, "through_client", want.String()); !reply.Structured.Equal(want) {
+				rt.Fatalf("through the typed client:\n got %s\nwant %s", reply.Text, want)
+			}
+		}
 	})
 }
 
@@ -180,6 +187,23 @@ func (f fixture) testOtherForms(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.checkRead(t, t, arguments, want)
+	}
+}
+
+// testStrict checks that a strict package refuses what its schema does not list.
+func testStrict(t *testing.T, server *rig.Server) {
+	valid := rig.Validator(t, server.Tools(t)["put"].Get("inputSchema"))
+	for _, arguments := range []string{
+		`{"a_bool":true}`, `{"aSint64":5}`, `{"size":7}`, `{"aDouble":"NaN"}`, `{"aBytes":"-_8="}`, `{"aBytes":"+/8"}`,
+		`{"mask":"a_b"}`, `{"mask":"a, b"}`, `{"parent":null}`, `{"duration":"+1s"}`, `{"duration":"1.s"}`, `{"extra":1}`,
+	} {
+		if reply := server.Call(t, "put", arguments); reply.Outcome != rig.ToolError || valid(jsontree.MustParse(arguments)) == nil {
+			t.Errorf("%s is accepted, by the schema or by the decoder: %s", arguments, reply.Text)
+		}
+	}
+	const clean = `{"aSint64":"5","size":"LARGE","aBytes":"+/8=","mask":"aB,c.d","duration":"-1.5s","value":null}`
+	if reply := server.Call(t, "put", clean); reply.Outcome != rig.Success || valid(jsontree.MustParse(clean)) != nil {
+		t.Errorf("%s is refused: %s", clean, reply.Text)
 	}
 }
 

@@ -1,4 +1,4 @@
-//mcp:package types=natural
+//mcp:package types=natural client profiles=openai-strict
 package tools
 
 import (
@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"example.com/user/API/pb"
+	"github.com/mcpgen/mcpgen/runtime"
 )
 
 // Binary holds a message in protobuf's own encoding, which does not depend on the code under test.
@@ -56,6 +57,29 @@ func ReadEdition(m *pb.Edition) (Binary, error) { return pack(m) }
 //
 //mcp:tool name=write_Edition
 func WriteEdition(b Binary) (*pb.Edition, error) { return unpack(b, new(pb.Edition)) }
+
+// local is a connection to this package's own tools.
+type local struct{}
+
+func (local) CallTool(ctx context.Context, name string, arguments []byte) ([]byte, error) {
+	server, err := runtime.NewServer(runtime.Options{}, MCPRouter())
+	if err != nil {
+		return nil, err
+	}
+	return server.CallTool(ctx, runtime.Peer{}, name, arguments)
+}
+
+// Has the typed client send its arguments, and then read them back.
+//
+//mcp:tool
+func ThroughClient(ctx context.Context, m *pb.Everything) (*pb.Everything, error) {
+	client := NewMCPClient(local{})
+	binary, err := client.ReadEverything(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return client.WriteEverything(ctx, binary)
+}
 
 // Shop has the methods of a gRPC server.
 type Shop struct{}
