@@ -14,6 +14,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -21,6 +22,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite"
 
+	"github.com/mcpgen/mcpgen/cmd/mcpserve/internal/telemetry"
 	"github.com/mcpgen/mcpgen/internal/command/serveconfig"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
@@ -35,6 +37,9 @@ Serves the tools of one TOML config over stdio, or over HTTP with --http.
 check prepares the config's SQL without running it, and import writes a new config.
 
 `
+
+// version is set by scripts/archives.
+var version string
 
 func main() {
 	err := run(context.Background(), os.Args[1:])
@@ -54,7 +59,7 @@ func run(ctx context.Context, args []string) error {
 	if len(args) > 1 && args[0] == "import" && !strings.HasPrefix(args[1], "-") {
 		return runImport(ctx, args[1], args[2:])
 	}
-	var server runtime.Options
+	server := runtime.Options{Name: "mcpserve", Version: version} // for --version; the config replaces both
 	var tools declared.Options
 	flags := newFlags(&server, &tools)
 	var taskDatabase string
@@ -143,6 +148,12 @@ func serve(ctx context.Context, path, taskDatabase string, server runtime.Option
 	if err != nil {
 		return err
 	}
+	server.Name, server.Version, server.Instructions = config.Name, config.Version, config.Description
+	if server.LogLevel != nil {
+		slog.SetLogLoggerLevel(server.LogLevel.Level()) // The tools and the exporters use the default logger.
+	}
+	flushTelemetry := telemetry.Start(ctx, &server)
+	defer flushTelemetry()
 	router, closer, err := config.Open(ctx, tools)
 	if err != nil {
 		return err
@@ -155,6 +166,5 @@ func serve(ctx context.Context, path, taskDatabase string, server runtime.Option
 		}
 		defer closeStore() // Running tasks need the tools, so this comes before closer.Close.
 	}
-	server.Name, server.Version, server.Instructions = config.Name, config.Version, config.Description
 	return runtime.Run(ctx, server, router)
 }
