@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"

@@ -2,10 +2,8 @@ package dev
 
 import (
 	"encoding/json"
-	"errors"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
@@ -40,22 +38,12 @@ func serverExited(id jsonrpc.ID) []byte {
 	}})
 }
 
-func isMethodNotFound(err error) bool {
-	refusal, ok := errors.AsType[*jsonrpc.Error](err)
-	return ok && refusal.Code == jsonrpc.CodeMethodNotFound
-}
-
-func idValue(id jsonrpc.ID) *jsontree.Value {
-	raw, _ := json.Marshal(id.Raw()) // An ID is a string or a number.
-	return parse(raw)
-}
+func idValue(id jsonrpc.ID) *jsontree.Value { return parse([]byte(id)) }
 
 // cancelledID returns the ID that a cancellation names. For any other message it is the zero ID, which no call has.
 func cancelledID(request *jsonrpc.Request, params *jsontree.Value) jsonrpc.ID {
-	var raw any
-	if request.Method == methodCancelled {
-		_ = json.Unmarshal([]byte(params.Get("requestId").String()), &raw)
+	if request.Method != methodCancelled {
+		return ""
 	}
-	id, _ := jsonrpc.MakeID(raw)
-	return id
+	return jsonrpc.ParseID([]byte(params.Get("requestId").String()))
 }

@@ -12,8 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
@@ -96,8 +95,7 @@ func (p *proxy) close(ctx context.Context) {
 
 func (p *proxy) newID() jsonrpc.ID {
 	p.lastID++
-	id, _ := jsonrpc.MakeID(fmt.Sprint(idPrefix, p.lastID)) // A string is always a valid ID.
-	return id
+	return jsonrpc.StringID(fmt.Sprint(idPrefix, p.lastID))
 }
 
 func (p *proxy) toHost(line []byte) {

@@ -11,10 +11,9 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/command/process"
+	"github.com/mcpgen/mcpgen/runtime"
 )
 
 // startTimeout is how long a new process has to answer its first message.
@@ -82,8 +81,8 @@ func startEmpty() *server {
 	serverIn, stdin := io.Pipe()
 	stdout, serverOut := io.Pipe()
 	go func() {
-		empty := mcp.NewServer(&mcp.Implementation{Name: "mcpgen dev", Version: "0"}, nil)
-		_ = empty.Run(context.Background(), &mcp.IOTransport{Reader: serverIn, Writer: serverOut}) // It ends with its input.
+		empty, _ := runtime.NewServer(runtime.Options{Name: "mcpgen dev", Version: "0"}) // These options are valid.
+		_ = empty.Serve(context.Background(), serverIn, serverOut)                       // It ends with its input.
 		serverOut.Close()
 	}()
 	return newServer(stdin, stdout, func(time.Duration) error { return stdin.Close() })

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
 
@@ -95,7 +94,7 @@ func subscriptionParams(id jsonrpc.ID) *jsontree.Value {
 // the capabilities only once, so it would otherwise never see a server's first
 // prompt or resource. It returns the result to send, or nil to send the response as it is.
 func declareAllLists(method string, response *jsonrpc.Response, result *jsontree.Value) *jsontree.Value {
-	if key := listKeys[method]; key != "" && isMethodNotFound(response.Error) {
+	if key := listKeys[method]; key != "" && jsonrpc.IsMethodNotFound(response.Error) {
 		return jsontree.MustParse(`{"resultType":"complete","ttlMs":0,"cacheScope":"private"}`).Set(key, jsontree.NewArray())
 	}
 	capabilities := result.Get("capabilities")

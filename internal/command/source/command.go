@@ -12,8 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/text"
@@ -70,8 +69,7 @@ func (s Spec) startCommand() (*Session, error) {
 	return s.newSession(conn, conn.explain), nil
 }
 
-// stdioConn is a connection to a server that mcpgen started. Unlike the SDK's,
-// it quotes a line that is not JSON-RPC, and explains why the server exited.
+// stdioConn is a connection to a server that mcpgen started.
 type stdioConn struct {
 	name   string
 	server *process.Process
@@ -86,7 +84,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 		if len(line) == 0 {
 			continue
 		}
-		message, err := jsonrpc.DecodeMessage(bytes.Clone(line))
+		message, err := jsonrpc.DecodeMessage(line)
 		if err != nil {
 			return nil, fmt.Errorf("the server printed %.200q; a stdio server may print only JSON-RPC to stdout", line)
 		}

@@ -12,7 +12,7 @@ import (
 
 type headersKey struct{}
 
-// withHeaders passes the headers of one request through the SDK's transport, to [httpConn.RoundTrip].
+// withHeaders passes the headers of one request to [httpConn.Write]. A stdio connection ignores them.
 func withHeaders(ctx context.Context, header http.Header) context.Context {
 	return context.WithValue(ctx, headersKey{}, header)
 }
@@ -24,8 +24,8 @@ func headersFrom(ctx context.Context) http.Header {
 
 // requestHeaders returns the headers that repeat parts of a request in the
 // stateless revision. inputSchema is that of the tool being called, if any.
-func requestHeaders(params, inputSchema *jsontree.Value) http.Header {
-	header := http.Header{}
+func requestHeaders(method string, params, inputSchema *jsontree.Value) http.Header {
+	header := http.Header{"Mcp-Method": {method}, headerRevision: {statelessRevision}}
 	if name := cmp.Or(params.Get("name"), params.Get("taskId")); name != nil {
 		header.Set("Mcp-Name", headerValue(name))
 	}

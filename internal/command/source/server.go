@@ -2,11 +2,9 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
@@ -48,7 +46,7 @@ func (s *Session) readLists(ctx context.Context, wanted ...list) (*contract.Cont
 		}
 		err := s.readPages(ctx, l, c, &budget)
 		// "Method not found" counts as an empty list, except from a server that declares tools.
-		if isMethodNotFound(err) && (!isTools || !declared) {
+		if jsonrpc.IsMethodNotFound(err) && (!isTools || !declared) {
 			continue
 		}
 		if err != nil {
@@ -56,11 +54,6 @@ func (s *Session) readLists(ctx context.Context, wanted ...list) (*contract.Cont
 		}
 	}
 	return c, nil
-}
-
-func isMethodNotFound(err error) bool {
-	refusal, ok := errors.AsType[*jsonrpc.Error](err)
-	return ok && refusal.Code == jsonrpc.CodeMethodNotFound
 }
 
 // readPages adds one list to c, and subtracts its size in bytes from budget.

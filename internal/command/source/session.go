@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/mcpgen/mcpgen/internal/command/jsonrpc"
 	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 )
@@ -36,7 +37,7 @@ type Client struct {
 	Elicit func(ctx context.Context, params *jsontree.Value) (*jsontree.Value, error)
 }
 
-// connection carries JSON-RPC messages. It is the part of the SDK's mcp.Connection that a Session uses.
+// connection carries JSON-RPC messages.
 type connection interface {
 	Read(context.Context) (jsonrpc.Message, error)
 	Write(context.Context, jsonrpc.Message) error
@@ -145,10 +146,10 @@ func (s *Session) Request(ctx context.Context, method string, params *jsontree.V
 			Set("io.modelcontextprotocol/protocolVersion", jsontree.NewString(statelessRevision)).
 			Set("io.modelcontextprotocol/clientInfo", jsontree.MustParse(clientInfo)).
 			Set("io.modelcontextprotocol/clientCapabilities", s.client.Capabilities))
-		ctx = withHeaders(ctx, requestHeaders(params, s.schemas[params.Get("name").Text()]))
+		ctx = withHeaders(ctx, requestHeaders(method, params, s.schemas[params.Get("name").Text()]))
 	}
 	s.lastID++
-	id, _ := jsonrpc.MakeID(float64(s.lastID)) // A number is always a valid ID.
+	id := jsonrpc.ID(strconv.Itoa(s.lastID))
 	reply, err := s.exchange(ctx, &jsonrpc.Request{ID: id, Method: method, Params: json.RawMessage(params.String())})
 	if err != nil {
 		if method == "tools/call" {

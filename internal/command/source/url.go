@@ -1,25 +1,15 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/contract"
-	"github.com/mcpgen/mcpgen/internal/text"
 )
 
 func (s Spec) readURL(ctx context.Context, address string) (*contract.Contract, error) {
@@ -35,12 +25,7 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 	if err != nil {
 		return nil, err
 	}
-	conn, err := s.dial(ctx, endpoint, func(client *http.Client) mcp.Transport {
-		return &mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client, MaxEventSize: maxBytes}
-	})
-	if err != nil {
-		return nil, err
-	}
+	conn := s.newHTTPConn(endpoint)
 	session := s.newSession(conn, conn.explain)
 	if session.discover(ctx) {
 		return session, nil
@@ -48,8 +33,8 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 	err = session.initialize(ctx)
 	switch {
 	case err == nil:
-		if s.Client.Elicit != nil && conn.SessionID() != "" {
-			conn.listen(ctx, session)
+		if s.Client.Elicit != nil && conn.sessionID.Load() != nil {
+			conn.listen(ctx)
 		}
 		return session, nil
 	case session.answered || ctx.Err() != nil || !strings.HasSuffix(endpoint.Path, "/sse"):
@@ -61,11 +46,16 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 
 // connectSSE uses the HTTP+SSE transport of 2024-11-05, whose servers refuse a POST to their URL.
 func (s Spec) connectSSE(ctx context.Context, endpoint *url.URL) (*Session, error) {
-	conn, err := s.dial(ctx, endpoint, func(client *http.Client) mcp.Transport {
-		return &mcp.SSEClientTransport{Endpoint: endpoint.String(), HTTPClient: client, MaxEventSize: maxBytes}
-	})
+	conn := s.newHTTPConn(endpoint)
+	// The stream outlives ctx, which limits only the time that it takes to connect.
+	connecting, cancel := withTimeout(ctx, s.timeout())
+	defer cancel()
+	keep := context.AfterFunc(connecting, func() { conn.cancel(context.Cause(connecting)) })
+	err := conn.openSSE()
+	keep()
 	if err != nil {
-		return nil, err
+		conn.cancel(err)
+		return nil, conn.explain(context.Cause(conn.ctx))
 	}
 	session := s.newSession(conn, conn.explain)
 	if err := session.initialize(ctx); err != nil {
@@ -74,110 +64,37 @@ func (s Spec) connectSSE(ctx context.Context, endpoint *url.URL) (*Session, erro
 	return session, nil
 }
 
-// httpConn is one of the SDK's HTTP connections. It is also that connection's
-// http.RoundTripper, so that it can add headers and see why a request failed.
-type httpConn struct {
-	mcp.Connection
-	client   *http.Client
-	endpoint *url.URL
-	header   http.Header     // the user's, sent only to the endpoint's origin
-	ctx      context.Context // ends every request that is still open
-	cancel   context.CancelCauseFunc
-
-	revision atomic.Pointer[string] // agreed by initialize
-	denied   atomic.Bool
-	refusal  atomic.Pointer[string] // why the last POST was refused, which the SDK does not pass on
-}
-
-func (s Spec) dial(ctx context.Context, endpoint *url.URL, transport func(*http.Client) mcp.Transport) (*httpConn, error) {
-	c := &httpConn{endpoint: endpoint, header: s.Header}
-	c.client = &http.Client{Transport: c}
-	c.ctx, c.cancel = context.WithCancelCause(context.Background())
-
-	// The connection outlives ctx, which limits only the time that it takes to connect.
-	ctx, cancel := withTimeout(ctx, s.timeout())
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { c.cancel(context.Cause(ctx)) })()
-	var err error
-	c.Connection, err = transport(c.client).Connect(c.ctx)
+// openSSE opens the stream of HTTP+SSE, whose first event says where to post.
+func (c *httpConn) openSSE() error {
+	body, err := c.openStream(c.ctx, "")
 	if err != nil {
-		c.cancel(err)
-		return nil, c.explain(context.Cause(c.ctx))
+		return err
 	}
-	return c, nil
-}
-
-// Close ends the server's session, but does not wait long for a server that hangs.
-func (c *httpConn) Close() error {
-	defer c.cancel(nil)
-	defer time.AfterFunc(process.ExitGrace, func() { c.cancel(nil) }).Stop()
-	return c.Connection.Close()
-}
-
-func (c *httpConn) explain(err error) error {
-	reason := c.refusal.Load()
-	switch {
-	case c.denied.Load():
-		err = fmt.Errorf("%w; pass credentials with --header 'Authorization: Bearer TOKEN'", err)
-	case reason != nil && !strings.Contains(err.Error(), *reason):
-		err = fmt.Errorf("%w: %s", err, text.Printable(*reason))
+	context.AfterFunc(c.ctx, func() { body.Close() })
+	var events eventReader
+	events.open(body)
+	if !events.next() || events.name != "endpoint" {
+		return errors.New("the server's stream does not start with an endpoint event")
 	}
-	return fmt.Errorf("%s: %w", c.endpoint.Redacted(), err)
-}
-
-func (c *httpConn) RoundTrip(request *http.Request) (*http.Response, error) {
-	// The SDK sends some requests, such as the closing DELETE, with no deadline.
-	ctx, cancel := context.WithCancel(request.Context())
-	context.AfterFunc(c.ctx, cancel)
-	request = request.Clone(ctx)
-	maps.Copy(request.Header, headersFrom(ctx))
-	if request.URL.Scheme == c.endpoint.Scheme && request.URL.Host == c.endpoint.Host {
-		maps.Copy(request.Header, c.header)
-	}
-	// Only the SDK's own client can tell its transport the revision, so the header is set here.
-	if revision := c.revision.Load(); revision != nil {
-		request.Header.Set("Mcp-Protocol-Version", *revision)
-	}
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if request.Method == http.MethodPost {
-		c.refusal.Store(reasonOf(response))
-	}
+	c.postURL, err = c.endpoint.Parse(strings.TrimSpace(string(events.data)))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden {
-		c.denied.Store(true)
-	}
-	response.Body = http.MaxBytesReader(nil, response.Body, maxBytes)
-	return response, nil
+	go func() {
+		_, err := c.receiveEvents(&events, "")
+		c.cancel(cmp.Or(err, events.lines.Err(), errNoReply))
+	}()
+	return nil
 }
 
-// listen opens the session's GET stream, where a server of an older revision
-// may send its questions. The SDK opens that stream only for its own client.
-func (c *httpConn) listen(ctx context.Context, session *Session) {
+// listen opens the session's GET stream, where a server of an older revision may send its questions.
+func (c *httpConn) listen(ctx context.Context) {
 	opened := make(chan struct{})
 	go func() {
-		request := &http.Request{Method: http.MethodGet, URL: c.endpoint, Header: http.Header{
-			"Accept": {"text/event-stream"}, "Mcp-Session-Id": {c.SessionID()},
-		}}
-		response, err := c.client.Do(request)
+		body, err := c.openStream(c.ctx, "")
 		close(opened)
-		if err != nil {
-			return // The stream is optional.
-		}
-		defer response.Body.Close()
-		var data []byte
-		lines := bufio.NewScanner(response.Body)
-		lines.Buffer(nil, maxBytes)
-		for lines.Scan() {
-			if part, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
-				data = append(data, part...)
-			} else if len(lines.Bytes()) == 0 {
-				if message, err := jsonrpc.DecodeMessage(data); err == nil {
-					session.deliver(message)
-				}
-				data = nil
-			}
+		if err == nil {
+			_ = c.followStream(c.ctx, body, "") // The stream is optional.
 		}
 	}()
 	select {
@@ -185,25 +102,4 @@ func (c *httpConn) listen(ctx context.Context, session *Session) {
 	case <-ctx.Done():
 	case <-time.After(time.Second): // Some servers send no headers before their first event.
 	}
-}
-
-// reasonOf returns the JSON-RPC error message or the plain text of an error
-// response, and nil for any other response. It leaves the body readable.
-func reasonOf(response *http.Response) *string {
-	if response == nil || response.StatusCode < http.StatusBadRequest {
-		return nil
-	}
-	body := bufio.NewReader(response.Body)
-	head, _ := body.Peek(body.Size())
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{body, response.Body}
-
-	var reply struct{ Error struct{ Message string } }
-	if json.Unmarshal(head, &reply) != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
-		reply.Error.Message, _, _ = strings.Cut(string(head), "\n")
-	}
-	reason := strings.TrimSpace(reply.Error.Message)
-	return &reason
 }
