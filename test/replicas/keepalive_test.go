@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/test/internal/daemon"
 )
 
 // quietCall outlasts nginx's read timeout, which is 3 seconds here.
@@ -37,7 +38,7 @@ func serveQuietTool(t *testing.T, keepAlive, duration time.Duration) string {
 	}
 	backend := httptest.NewServer(server.Handler())
 	t.Cleanup(func() { server.Drain(); backend.Close() })
-	return runNginx(t, "server "+backend.Listener.Addr().String()+";", "proxy_read_timeout 3s;")
+	return daemon.NginxWith(t, "server "+backend.Listener.Addr().String()+";", "proxy_read_timeout 3s;")
 }
 
 func TestAQuietCallOutlastsTheReadTimeout(t *testing.T) {

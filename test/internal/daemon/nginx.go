@@ -48,11 +48,11 @@ func Nginx(t *testing.T, a, b string, keepAlive bool) string {
 	if keepAlive {
 		upstream, location = upstream+" keepalive 16;", `proxy_set_header Connection "";`
 	}
-	return runNginx(t, upstream, location)
+	return NginxWith(t, upstream, location)
 }
 
-// runNginx starts nginx with these directives in its upstream and location blocks, and returns its URL.
-func runNginx(t *testing.T, upstream, location string) string {
+// NginxWith starts nginx with these directives in its upstream and location blocks, and returns its URL.
+func NginxWith(t *testing.T, upstream, location string) string {
 	t.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
