@@ -57,8 +57,9 @@ func serveElsewhere(t *testing.T, config, database string) *server {
 }
 
 func TestCommandListsTheProfileThatItIsGiven(t *testing.T) {
+	config := writeConfig(t, t.TempDir(), newMock(t, nil).backend("")+httpTool("GET", "/a", `name = "n"`))
 	for profile, isClosed := range map[string]bool{"portable": true, "gemini": false} {
-		cmd := mcpserve(t, "examples/declared/tools.toml", "--profile", profile)
+		cmd := mcpserve(t, config, "--profile", profile)
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
 			Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 		if err != nil {
@@ -66,7 +67,7 @@ func TestCommandListsTheProfileThatItIsGiven(t *testing.T) {
 		}
 		list, err := session.ListTools(t.Context(), nil)
 		session.Close()
-		if err != nil || strings.Contains(toJSON(list), "additionalProperties") != isClosed {
+		if err != nil || strings.Contains(toJSON(list), `"additionalProperties":false`) != isClosed {
 			t.Errorf("%s: got %s, %v", profile, toJSON(list), err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcpgen/mcpgen/internal/command/serveconfig"
+	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/runtime"
 	"github.com/mcpgen/mcpgen/runtime/declared"
@@ -23,7 +24,7 @@ func TestToolkitConfigsCompile(t *testing.T) {
 		t.Fatalf("found %d configs: %v", len(paths), err)
 	}
 	for _, path := range paths {
-		config, problems := serveconfig.Load(path)
+		config, problems := serveconfig.Load(path, projection.Profiles()...)
 		if problems.HasErrors() || len(config.Spec.Tools) == 0 || len(config.LiteralSecrets) > 0 {
 			t.Errorf("%s:\n%s", path, problems)
 		} else if n := strings.Count(problems.String(), "not served"); n != 1 {

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpserve/internal/draft"
 	"github.com/mcpgen/mcpgen/internal/command/serveconfig"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/projection"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -321,7 +322,8 @@ func FuzzImport(f *testing.F) {
 		if o.err != nil {
 			return
 		}
-		if _, problems := serveconfig.Load(writeFile(t, filepath.Join(t.TempDir(), "copy.toml"), o.config)); problems.HasErrors() {
+		copied := writeFile(t, filepath.Join(t.TempDir(), "copy.toml"), o.config)
+		if _, problems := serveconfig.Load(copied, projection.Profiles()...); problems.HasErrors() {
 			t.Errorf("%s\n%s", problems, o.config)
 		}
 	})
