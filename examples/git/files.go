@@ -130,6 +130,7 @@ type Match struct {
 // Grep searches the text files of a commit. It does not see uncommitted changes.
 //
 //mcp:tool title="Search files" readonly openworld=false timeout=30s
+//mcp:tool select=matches.path,matches.line,matches.text,truncated fields budget=100KiB
 func (f *Files) Grep(ctx context.Context, args GrepArgs) (Matches, error) {
 	repo, commit, err := f.root.openAt(ctx, args.Repository, args.Revision)
 	if err != nil {

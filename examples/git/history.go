@@ -39,6 +39,7 @@ type Commit struct {
 // Log lists the commits that lead to a revision, newest first.
 //
 //mcp:tool title="List commits" readonly openworld=false timeout=30s
+//mcp:tool select=commits.hash,commits.author,commits.date,commits.subject,truncated fields
 func (h *History) Log(ctx context.Context, args LogArgs) (Log, error) {
 	repo, commit, err := h.root.openAt(ctx, args.Repository, args.Revision)
 	if err != nil {
@@ -122,6 +123,7 @@ type BlamedLine struct {
 // Blame tells which commit last changed each line of a file.
 //
 //mcp:tool title="Blame a file" readonly openworld=false timeout=30s
+//mcp:tool select=lines.line,lines.commit,lines.author,lines.text,truncated fields budget=100KiB
 func (h *History) Blame(ctx context.Context, args BlameArgs) (Blame, error) {
 	repo, commit, err := h.root.openAt(ctx, args.Repository, args.Revision)
 	if err != nil {

@@ -116,8 +116,9 @@ func mcpToolFilesGrep(r *Files) runtime.Tool {
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args GrepArgs
+			view := mcpViewOfFilesGrep{args: &args}
 			d := call.Decoder()
-			mcpDecodeGrepArgs(d, &args)
+			mcpDecodeViewOfFilesGrep(d, &view)
 			if err := d.Err(); err != nil {
 				return runtime.InvalidArguments(err)
 			}
@@ -125,7 +126,7 @@ func mcpToolFilesGrep(r *Files) runtime.Tool {
 			if err != nil {
 				return err
 			}
-			mcpEncodeMatches(call.Structured(), &result)
+			mcpEncodeMatchesForFilesGrep(call.Structured().Choose(view.fields).Budget(102400).From(view.offset), &result)
 			return nil
 		},
 	}
@@ -143,7 +144,12 @@ const mcpFilesGrepInput = `{"type":"object","properties":{` +
 	`HEAD if left out.","maxLength":256},` +
 	`"path":{"type":"string","description":"Only this file or folder.","maxLength":4096},` +
 	`"limit":{"type":"integer","description":"The most entries to return. ` +
-	`50 if left out.","minimum":1,"maximum":1000}` +
+	`50 if left out.","minimum":1,"maximum":1000},` +
+	`"fields":{"type":"array","description":"The properties to return. ` +
+	"Leave it out to get all of " +
+	`them.","items":{"type":"string","enum":["matches.path","matches.line","matches.text","truncated"]}},` +
+	`"result_offset":{"type":"integer","description":"To continue a shortened result, give its ` +
+	`result_truncated.next_offset.","minimum":0}` +
 	`},"required":["pattern"]}`
 
 const mcpFilesGrepOutput = `{"type":"object","description":"The lines that a search found.","properties":{` +
@@ -152,9 +158,21 @@ const mcpFilesGrepOutput = `{"type":"object","description":"The lines that a sea
 	`"path":{"type":"string"},` +
 	`"line":{"type":"integer"},` +
 	`"text":{"type":"string"}` +
-	`},"required":["path","line","text"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}` +
-	`},"required":["matches","truncated"]}`
+	"}}}," +
+	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."},` +
+	`"result_truncated":{"type":"object","description":"Present if the list \"matches\" was shortened to ` +
+	`fit.","properties":{` +
+	`"returned":{"type":"integer"},` +
+	`"total":{"type":"integer"},` +
+	`"next_offset":{"type":"integer"}` +
+	`},"required":["returned","total","next_offset"]}` +
+	"}}"
+
+type mcpViewOfFilesGrep struct {
+	args   *GrepArgs
+	fields []int
+	offset int
+}
 
 func mcpResourceFilesFile(r *Files) runtime.Resource {
 	return runtime.Resource{
@@ -211,8 +229,9 @@ func mcpToolHistoryLog(r *History) runtime.Tool {
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args LogArgs
+			view := mcpViewOfHistoryLog{args: &args}
 			d := call.Decoder()
-			mcpDecodeLogArgs(d, &args)
+			mcpDecodeViewOfHistoryLog(d, &view)
 			if err := d.Err(); err != nil {
 				return runtime.InvalidArguments(err)
 			}
@@ -220,7 +239,7 @@ func mcpToolHistoryLog(r *History) runtime.Tool {
 			if err != nil {
 				return err
 			}
-			mcpEncodeLog(call.Structured(), &result)
+			mcpEncodeLogForHistoryLog(call.Structured().Choose(view.fields), &result)
 			return nil
 		},
 	}
@@ -236,7 +255,10 @@ const mcpHistoryLogInput = `{"type":"object","properties":{` +
 	`"path":{"type":"string","description":"Only commits that touch this file or ` +
 	`folder.","maxLength":4096},` +
 	`"limit":{"type":"integer","description":"The most entries to return. ` +
-	`50 if left out.","minimum":1,"maximum":1000}` +
+	`50 if left out.","minimum":1,"maximum":1000},` +
+	`"fields":{"type":"array","description":"The properties to return. ` +
+	"Leave it out to get all of " +
+	`them.","items":{"type":"string","enum":["commits.hash","commits.author","commits.date","commits.subject","truncated"]}}` +
 	"}}"
 
 const mcpHistoryLogOutput = `{"type":"object","description":"A list of commits, newest first.","properties":{` +
@@ -246,9 +268,14 @@ const mcpHistoryLogOutput = `{"type":"object","description":"A list of commits, 
 	`"author":{"type":"string"},` +
 	`"date":{"type":"string","format":"date-time"},` +
 	`"subject":{"type":"string"}` +
-	`},"required":["hash","author","date","subject"]}},` +
+	"}}}," +
 	`"truncated":{"type":"boolean","description":"Whether there are more than the limit."}` +
-	`},"required":["commits","truncated"]}`
+	"}}"
+
+type mcpViewOfHistoryLog struct {
+	args   *LogArgs
+	fields []int
+}
 
 func mcpToolHistoryShow(r *History) runtime.Tool {
 	return runtime.Tool{
@@ -297,8 +324,9 @@ func mcpToolHistoryBlame(r *History) runtime.Tool {
 		Timeout:      30 * time.Second,
 		Handler: func(ctx context.Context, call *runtime.Call) error {
 			var args BlameArgs
+			view := mcpViewOfHistoryBlame{args: &args}
 			d := call.Decoder()
-			mcpDecodeBlameArgs(d, &args)
+			mcpDecodeViewOfHistoryBlame(d, &view)
 			if err := d.Err(); err != nil {
 				return runtime.InvalidArguments(err)
 			}
@@ -306,7 +334,7 @@ func mcpToolHistoryBlame(r *History) runtime.Tool {
 			if err != nil {
 				return err
 			}
-			mcpEncodeBlame(call.Structured(), &result)
+			mcpEncodeBlameForHistoryBlame(call.Structured().Choose(view.fields).Budget(102400).From(view.offset), &result)
 			return nil
 		},
 	}
@@ -324,7 +352,12 @@ const mcpHistoryBlameInput = `{"type":"object","properties":{` +
 	`"line":{"type":"integer","description":"The line to start from. ` +
 	`The first if left out.","minimum":1},` +
 	`"limit":{"type":"integer","description":"The most entries to return. ` +
-	`50 if left out.","minimum":1,"maximum":1000}` +
+	`50 if left out.","minimum":1,"maximum":1000},` +
+	`"fields":{"type":"array","description":"The properties to return. ` +
+	"Leave it out to get all of " +
+	`them.","items":{"type":"string","enum":["lines.line","lines.commit","lines.author","lines.text","truncated"]}},` +
+	`"result_offset":{"type":"integer","description":"To continue a shortened result, give its ` +
+	`result_truncated.next_offset.","minimum":0}` +
 	`},"required":["path"]}`
 
 const mcpHistoryBlameOutput = `{"type":"object","description":"The origin of a run of lines.","properties":{` +
@@ -334,9 +367,21 @@ const mcpHistoryBlameOutput = `{"type":"object","description":"The origin of a r
 	`"commit":{"type":"string"},` +
 	`"author":{"type":"string"},` +
 	`"text":{"type":"string"}` +
-	`},"required":["line","commit","author","text"]}},` +
-	`"truncated":{"type":"boolean","description":"Whether the file goes on."}` +
-	`},"required":["lines","truncated"]}`
+	"}}}," +
+	`"truncated":{"type":"boolean","description":"Whether the file goes on."},` +
+	`"result_truncated":{"type":"object","description":"Present if the list \"lines\" was shortened to ` +
+	`fit.","properties":{` +
+	`"returned":{"type":"integer"},` +
+	`"total":{"type":"integer"},` +
+	`"next_offset":{"type":"integer"}` +
+	`},"required":["returned","total","next_offset"]}` +
+	"}}"
+
+type mcpViewOfHistoryBlame struct {
+	args   *BlameArgs
+	fields []int
+	offset int
+}
 
 func mcpPromptHistoryReviewCommit(r *History) runtime.Prompt {
 	return runtime.Prompt{
@@ -365,33 +410,6 @@ func mcpPromptHistoryReviewCommit(r *History) runtime.Prompt {
 	}
 }
 
-func mcpDecodeBlameArgs(d *wire.Decoder, v *BlameArgs) wire.Value {
-	o := d.Object(mcpFieldsOfBlameArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "line":
-			wire.DecodeInt(d, &v.Line).Minimum("1")
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-var mcpFieldsOfBlameArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "path", Required: true},
-	{Name: "revision"},
-	{Name: "line", NotString: true},
-	{Name: "limit", NotString: true},
-}
-
 func mcpDecodeFileArgs(d *wire.Decoder, v *FileArgs) wire.Value {
 	o := d.Object(mcpFieldsOfFileArgs)
 	for o.Next() {
@@ -414,62 +432,8 @@ func mcpDecodeFocus(d *wire.Decoder, v *Focus) wire.Value {
 	return wire.DecodeEnum(d, v, "correctness", "security", "readability")
 }
 
-func mcpDecodeGrepArgs(d *wire.Decoder, v *GrepArgs) wire.Value {
-	o := d.Object(mcpFieldsOfGrepArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "pattern":
-			wire.DecodeString(d, &v.Pattern).MinLength(1).MaxLength(1000)
-		case "ignore_case":
-			wire.DecodeBool(d, &v.IgnoreCase)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-var mcpFieldsOfGrepArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "pattern", Required: true},
-	{Name: "ignore_case", NotString: true},
-	{Name: "revision"},
-	{Name: "path"},
-	{Name: "limit", NotString: true},
-}
-
 func mcpDecodeLimit(d *wire.Decoder, v *Limit) wire.Value {
 	return wire.DecodeInt(d, v).Minimum("1").Maximum("1000")
-}
-
-func mcpDecodeLogArgs(d *wire.Decoder, v *LogArgs) wire.Value {
-	o := d.Object(mcpFieldsOfLogArgs)
-	for o.Next() {
-		switch o.Key {
-		case "repo_path":
-			mcpDecodePath(d, &v.Repository.RepoPath)
-		case "revision":
-			mcpDecodeRevision(d, &v.Revision)
-		case "path":
-			mcpDecodePath(d, &v.Path)
-		case "limit":
-			mcpDecodeLimit(d, &v.Limit)
-		}
-	}
-	return o.Value()
-}
-
-var mcpFieldsOfLogArgs = []wire.Field{
-	{Name: "repo_path"},
-	{Name: "revision"},
-	{Name: "path"},
-	{Name: "limit", NotString: true},
 }
 
 func mcpDecodePath(d *wire.Decoder, v *Path) wire.Value {
@@ -540,23 +504,137 @@ var mcpFieldsOfStatusArgs = []wire.Field{
 	{Name: "limit", NotString: true},
 }
 
-func mcpEncodeBlame(e *wire.Encoder, v *Blame) wire.Value {
+func mcpDecodeViewOfFilesGrep(d *wire.Decoder, v *mcpViewOfFilesGrep) wire.Value {
+	o := d.Object(mcpFieldsOfViewOfFilesGrep)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.args.Repository.RepoPath)
+		case "pattern":
+			wire.DecodeString(d, &v.args.Pattern).MinLength(1).MaxLength(1000)
+		case "ignore_case":
+			wire.DecodeBool(d, &v.args.IgnoreCase)
+		case "revision":
+			mcpDecodeRevision(d, &v.args.Revision)
+		case "path":
+			mcpDecodePath(d, &v.args.Path)
+		case "limit":
+			mcpDecodeLimit(d, &v.args.Limit)
+		case "fields":
+			wire.DecodeSlice(d, &v.fields, func(d *wire.Decoder, v *int) wire.Value {
+				return wire.DecodeConstant(d, v, []string{"matches.path", "matches.line", "matches.text", "truncated"}, 0, 1, 2, 3)
+			})
+		case "result_offset":
+			wire.DecodeInt(d, &v.offset).Minimum("0")
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfViewOfFilesGrep = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "pattern", Required: true},
+	{Name: "ignore_case", NotString: true},
+	{Name: "revision"},
+	{Name: "path"},
+	{Name: "limit", NotString: true},
+	{Name: "fields", NotEmpty: true},
+	{Name: "result_offset", NotString: true},
+}
+
+func mcpDecodeViewOfHistoryBlame(d *wire.Decoder, v *mcpViewOfHistoryBlame) wire.Value {
+	o := d.Object(mcpFieldsOfViewOfHistoryBlame)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.args.Repository.RepoPath)
+		case "path":
+			mcpDecodePath(d, &v.args.Path)
+		case "revision":
+			mcpDecodeRevision(d, &v.args.Revision)
+		case "line":
+			wire.DecodeInt(d, &v.args.Line).Minimum("1")
+		case "limit":
+			mcpDecodeLimit(d, &v.args.Limit)
+		case "fields":
+			wire.DecodeSlice(d, &v.fields, func(d *wire.Decoder, v *int) wire.Value {
+				return wire.DecodeConstant(d, v, []string{"lines.line", "lines.commit", "lines.author", "lines.text", "truncated"}, 0, 1, 2, 3, 4)
+			})
+		case "result_offset":
+			wire.DecodeInt(d, &v.offset).Minimum("0")
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfViewOfHistoryBlame = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "path", Required: true},
+	{Name: "revision"},
+	{Name: "line", NotString: true},
+	{Name: "limit", NotString: true},
+	{Name: "fields", NotEmpty: true},
+	{Name: "result_offset", NotString: true},
+}
+
+func mcpDecodeViewOfHistoryLog(d *wire.Decoder, v *mcpViewOfHistoryLog) wire.Value {
+	o := d.Object(mcpFieldsOfViewOfHistoryLog)
+	for o.Next() {
+		switch o.Key {
+		case "repo_path":
+			mcpDecodePath(d, &v.args.Repository.RepoPath)
+		case "revision":
+			mcpDecodeRevision(d, &v.args.Revision)
+		case "path":
+			mcpDecodePath(d, &v.args.Path)
+		case "limit":
+			mcpDecodeLimit(d, &v.args.Limit)
+		case "fields":
+			wire.DecodeSlice(d, &v.fields, func(d *wire.Decoder, v *int) wire.Value {
+				return wire.DecodeConstant(d, v, []string{"commits.hash", "commits.author", "commits.date", "commits.subject", "truncated"}, 0, 1, 2, 3, 4)
+			})
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfViewOfHistoryLog = []wire.Field{
+	{Name: "repo_path"},
+	{Name: "revision"},
+	{Name: "path"},
+	{Name: "limit", NotString: true},
+	{Name: "fields", NotEmpty: true},
+}
+
+func mcpEncodeBlameForHistoryBlame(e *wire.Encoder, v *Blame) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeSlice(e.Key("lines"), &v.Lines, mcpEncodeBlamedLine)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	if e.Wants(0, 1, 2, 3) {
+		wire.EncodeTrimmed(e.Key("lines"), &v.Lines, mcpEncodeBlamedLineForHistoryBlameLines)
+	}
+	if e.Wants(4) {
+		wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	}
 	return e.EndObject()
 }
 
-func mcpEncodeBlamedLine(e *wire.Encoder, v *BlamedLine) wire.Value {
+func mcpEncodeBlamedLineForHistoryBlameLines(e *wire.Encoder, v *BlamedLine) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeInt(e.Key("line"), &v.Line)
-	wire.EncodeString(e.Key("commit"), &v.Commit)
-	wire.EncodeString(e.Key("author"), &v.Author)
-	wire.EncodeString(e.Key("text"), &v.Text)
+	if e.Wants(0) {
+		wire.EncodeInt(e.Key("line"), &v.Line)
+	}
+	if e.Wants(1) {
+		wire.EncodeString(e.Key("commit"), &v.Commit)
+	}
+	if e.Wants(2) {
+		wire.EncodeString(e.Key("author"), &v.Author)
+	}
+	if e.Wants(3) {
+		wire.EncodeString(e.Key("text"), &v.Text)
+	}
 	return e.EndObject()
 }
 
@@ -570,42 +648,64 @@ func mcpEncodeChange(e *wire.Encoder, v *Change) wire.Value {
 	return e.EndObject()
 }
 
-func mcpEncodeCommit(e *wire.Encoder, v *Commit) wire.Value {
+func mcpEncodeCommitForHistoryLogCommits(e *wire.Encoder, v *Commit) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeString(e.Key("hash"), &v.Hash)
-	wire.EncodeString(e.Key("author"), &v.Author)
-	wire.EncodeTime(e.Key("date"), &v.Date)
-	wire.EncodeString(e.Key("subject"), &v.Subject)
+	if e.Wants(0) {
+		wire.EncodeString(e.Key("hash"), &v.Hash)
+	}
+	if e.Wants(1) {
+		wire.EncodeString(e.Key("author"), &v.Author)
+	}
+	if e.Wants(2) {
+		wire.EncodeTime(e.Key("date"), &v.Date)
+	}
+	if e.Wants(3) {
+		wire.EncodeString(e.Key("subject"), &v.Subject)
+	}
 	return e.EndObject()
 }
 
-func mcpEncodeLog(e *wire.Encoder, v *Log) wire.Value {
+func mcpEncodeLogForHistoryLog(e *wire.Encoder, v *Log) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeSlice(e.Key("commits"), &v.Commits, mcpEncodeCommit)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	if e.Wants(0, 1, 2, 3) {
+		wire.EncodeSlice(e.Key("commits"), &v.Commits, mcpEncodeCommitForHistoryLogCommits)
+	}
+	if e.Wants(4) {
+		wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	}
 	return e.EndObject()
 }
 
-func mcpEncodeMatch(e *wire.Encoder, v *Match) wire.Value {
+func mcpEncodeMatchForFilesGrepMatches(e *wire.Encoder, v *Match) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeString(e.Key("path"), &v.Path)
-	wire.EncodeInt(e.Key("line"), &v.Line)
-	wire.EncodeString(e.Key("text"), &v.Text)
+	if e.Wants(0) {
+		wire.EncodeString(e.Key("path"), &v.Path)
+	}
+	if e.Wants(1) {
+		wire.EncodeInt(e.Key("line"), &v.Line)
+	}
+	if e.Wants(2) {
+		wire.EncodeString(e.Key("text"), &v.Text)
+	}
 	return e.EndObject()
 }
 
-func mcpEncodeMatches(e *wire.Encoder, v *Matches) wire.Value {
+func mcpEncodeMatchesForFilesGrep(e *wire.Encoder, v *Matches) wire.Value {
 	if !e.Object() {
 		return wire.Value{}
 	}
-	wire.EncodeSlice(e.Key("matches"), &v.Matches, mcpEncodeMatch)
-	wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	if e.Wants(0, 1, 2) {
+		wire.EncodeTrimmed(e.Key("matches"), &v.Matches, mcpEncodeMatchForFilesGrepMatches)
+	}
+	if e.Wants(3) {
+		wire.EncodeBool(e.Key("truncated"), &v.Truncated)
+	}
 	return e.EndObject()
 }
 

@@ -71,7 +71,8 @@ var requestKeys = tool("keys",
 func TestEveryKindInBothForms(t *testing.T) {
 	m := newItems(t)
 	dir := testenv.Module(t, map[string]string{
-		"tools.toml": header + m.backend(`auth = { type = "bearer", token = "${KEY}" }`) + everything + requestKeys,
+		"tools.toml": header + m.backend(`auth = { type = "bearer", token = "${KEY}" }`) + everything + requestKeys +
+			viewTool("view", readOnly+"select = ['items']\nbudget = 1"),
 		"main.go": testenv.Read(t, filepath.Join(testenv.Root(), "examples", "declared",
 			"main.go")) + "\nvar spec, options, io int\n",
 	})
@@ -82,13 +83,14 @@ func TestEveryKindInBothForms(t *testing.T) {
 		t.Error("the secret is in the generated file")
 	}
 	compareForms(t, start(t, mcpserve(t, filepath.Join(dir, "tools.toml"))),
-		start(t, testenv.Command(t, t.TempDir(), testenv.Build(t, dir, "."))), 10, [][2]string{
+		start(t, testenv.Command(t, t.TempDir(), testenv.Build(t, dir, "."))), 11, [][2]string{
 			{"rows", `{}`}, {"rows", `{"n":-1}`}, {"object", `{"tags":["é"]}`}, {"object", `{"tags":["1"]}`}, {"request",
 				`{"id":"b"}`}, {"request", `{}`},
+			{"view", `{}`}, {"view", `{"result_offset":1}`}, {"view", `{"result_offset":-1}`},
 			{"keys", `{"id":"a/b","tags":["x","y"],"trace":"1","tree":{"name":"a"}}`},
 			{"keys", `{"id":"a","tree":{"name":"a","children":[{"name":"b\u00a0"},{"age":1}]}}`},
 		})
-	sent := []string{"GET /v1/%C3%A9", "GET /v1/b", "PUT /v1/a%2Fb?tags=x&tags=y tree=%7B%22name%22%3A%22a%22%7D"}
+	sent := []string{"GET /v1/%C3%A9", "GET /v1/b", "GET /v1/", "GET /v1/", "PUT /v1/a%2Fb?tags=x&tags=y tree=%7B%22name%22%3A%22a%22%7D"}
 	m.want(t, append(sent, sent...)...)
 
 	// A secret that is written out is served, but not compiled.

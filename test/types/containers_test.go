@@ -42,7 +42,7 @@ func (b *builder) element(depth int, draw func(int) *shape) *shape {
 
 // list is a slice or an array of least to most items.
 func list(expr string, elem *shape, least, most int) *shape {
-	s := &shape{expr: expr, kind: jsontree.Array, nameable: true}
+	s := &shape{expr: expr, kind: jsontree.Array, elem: elem, nameable: true}
 	for _, keyword := range elem.keywords {
 		s.keywords = append(s.keywords, "items."+keyword)
 	}
@@ -151,7 +151,7 @@ func integerText(expr string, texts ...string) *shape {
 
 func (b *builder) dictionary(depth int) *shape {
 	key, elem := b.key(), b.bare(depth)
-	s := &shape{expr: "map[" + key.expr + "]" + elem.expr, kind: jsontree.Object, nameable: true}
+	s := &shape{expr: "map[" + key.expr + "]" + elem.expr, kind: jsontree.Object, elem: elem, nameable: true}
 	s.draw = func(t *rapid.T, depth int) sample {
 		clean, sloppy := jsontree.NewObject(), jsontree.NewObject()
 		for range min(max(depth, 0), below(t, 4)) {

@@ -17,6 +17,8 @@ type shape struct {
 	expr     string
 	keywords []string      // for the //mcp:schema line of the field or type that uses it
 	kind     jsontree.Kind // Absent if it takes every kind
+	fields   []field       // of a struct
+	elem     *shape        // of a slice, an array or a map
 
 	// draw gives a valid value. Recursion ends where depth runs out.
 	draw func(t *rapid.T, depth int) sample

@@ -113,7 +113,7 @@ func (b *builder) generic(depth int) *shape {
 
 func objectOf(expr string, fields []field, closed bool) *shape {
 	return &shape{
-		expr: expr, kind: jsontree.Object,
+		expr: expr, kind: jsontree.Object, fields: fields,
 		draw: func(t *rapid.T, depth int) sample { return asText(t, drawObject(t, fields, depth)) },
 		adapt: func(standard value) value {
 			adapted := standard.Clone()

@@ -45,6 +45,7 @@ func TestProtobuf(t *testing.T) {
 			t.Run("schema", f.testSchema)
 			t.Run("calls", f.testCalls)
 			t.Run("other forms", f.testOtherForms)
+			t.Run("view", f.testView)
 			t.Run("bad results", f.testBadResults)
 			for _, name := range []string{"Everything", "Legacy", "Edition"} {
 				t.Run("random "+name, func(t *testing.T) { f.testRandom(t, name) })

@@ -115,3 +115,8 @@ func Cycle() *pb.Everything {
 func Mixed(status pb.Status, since *timestamppb.Timestamp, count int64) (s pb.Status, t *timestamppb.Timestamp, n int64) {
 	return status, since, count
 }
+
+// Returns a part of its arguments.
+//
+//mcp:tool readonly select=chosenString,orders.orderId,orders.card,orders.bankTransfer.iban fields budget=50
+func View(m *pb.Everything) *pb.Everything { return m }
