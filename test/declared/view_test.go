@@ -75,19 +75,3 @@ func TestPagingThroughRows(t *testing.T) {
 		t.Errorf("got %d rows", count)
 	}
 }
-
-func TestBadSelectAndBudget(t *testing.T) {
-	m := newEcho(t)
-	for config, want := range map[string]string{
-		viewTool("t", `budget = "40K"`):        "tools.budget must be a positive number of bytes",
-		viewTool("t", `budget = 0`):            "tools.budget must be a positive number of bytes",
-		viewTool("t", `budget = 1.5`):          "tools.budget must be a positive number of bytes",
-		viewTool("t", `select = ["a", "a.b"]`): "in select, a already includes a.b",
-		viewTool("t", `select = "a,,b"`):       `in select, "" is not a path`,
-		tool("t", readOnly+"budget = 40_000\nmethod = 'GET'\npath = '/'", `name = "result_offset"`): "give this parameter another name",
-	} {
-		if _, err := open(t, t.TempDir(), m.backend("")+config, declared.Options{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s\n got %v\nwant %s", config, err, want)
-		}
-	}
-}

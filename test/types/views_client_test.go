@@ -4,12 +4,16 @@ package types
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 )
+
+// oneLine escapes the characters besides \n and \r at which Node's readline ends a line.
+var oneLine = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`)
 
 // Both TypeScript clients check each result against the output schema that they have listed.
 func TestTypeScriptClientsAcceptViews(t *testing.T) {
@@ -22,7 +26,7 @@ func TestTypeScriptClientsAcceptViews(t *testing.T) {
 		job := jsontree.MustParse(`{"revision":"2025-11-25"}`).Set("client", jsontree.NewString(client)).Set("script", script).
 			Set("server", jsontree.NewObject().Set("command", jsontree.NewStrings(string(r.program), "views")))
 		node := testenv.Node(t, "clients.mjs")
-		node.Stdin = strings.NewReader(job.String() + "\n")
+		node.Stdin, node.Stderr = strings.NewReader(oneLine.Replace(job.String())+"\n"), os.Stderr
 		output, err := node.Output()
 		if err != nil {
 			t.Fatal(err)
@@ -41,8 +45,9 @@ func TestTypeScriptClientsAcceptViews(t *testing.T) {
 				shortened++
 			}
 		}
+		t.Logf("%s accepted %d shortened results", client, shortened)
 		// JavaScript rounds large numbers in the arguments, so a few calls differ.
-		if t.Logf("%s accepted %d shortened results", client, shortened); shortened < r.shortened/2 {
+		if shortened < r.shortened/2 {
 			t.Errorf("want about %d", r.shortened)
 		}
 	}
