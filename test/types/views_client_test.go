@@ -4,7 +4,6 @@ package types
 
 import (
 	"bytes"
-	"os"
 	"strings"
 	"testing"
 
@@ -26,20 +25,26 @@ func TestTypeScriptClientsAcceptViews(t *testing.T) {
 		job := jsontree.MustParse(`{"revision":"2025-11-25"}`).Set("client", jsontree.NewString(client)).Set("script", script).
 			Set("server", jsontree.NewObject().Set("command", jsontree.NewStrings(string(r.program), "views")))
 		node := testenv.Node(t, "clients.mjs")
-		node.Stdin, node.Stderr = strings.NewReader(oneLine.Replace(job.String())+"\n"), os.Stderr
+		var log strings.Builder
+		node.Stdin, node.Stderr = strings.NewReader(oneLine.Replace(job.String())+"\n"), &log
 		output, err := node.Output()
 		if err != nil {
-			t.Fatal(err)
+			t.Fatalf("%v\n%s", err, &log)
 		}
 		report := jsontree.MustParse(string(bytes.TrimSpace(output)))
 		outcomes := report.Get("outcomes").Items()
 		if len(outcomes) != len(script.Items()) || outcomes[0].Get("result").Has("nextCursor") {
 			t.Fatalf("%s did not list every tool and make every call: %.2000s", client, report)
 		}
-		shortened := 0
+		shortened, acceptsWhole := 0, true
 		for i, outcome := range outcomes {
-			if !outcome.Has("result") {
-				t.Errorf("%s refused the reply to %s: %s", client, script.Items()[i], outcome)
+			// The client refuses some valid values, such as 0.3 for a multiple of 0.1.
+			// Each tool's calls follow one that gives the whole value, which shows that.
+			step := script.Items()[i]
+			if strings.HasPrefix(step.Get("params").Get("name").Text(), "whole") {
+				acceptsWhole = outcome.Has("result")
+			} else if acceptsWhole && !outcome.Has("result") {
+				t.Errorf("%s refused the reply to %s: %s", client, step, outcome)
 			}
 			if outcome.Get("result").Get("structuredContent").Has("result_truncated") {
 				shortened++

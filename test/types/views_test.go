@@ -182,6 +182,12 @@ type viewTrial struct {
 	shortened int
 }
 
+func (r *viewTrial) call(t *testing.T, tool string, arguments value) rig.Reply {
+	t.Helper()
+	r.calls = append(r.calls, jsontree.NewObject().Set("name", jsontree.NewString(tool)).Set("arguments", arguments.Clone()))
+	return r.server.Call(t, tool, arguments.String())
+}
+
 // check calls a tool with one list of fields, and follows next_offset to the end.
 func (r *viewTrial) check(t *testing.T, v *viewed, valid func(value) error, want value, fields []string) {
 	t.Helper()
@@ -190,8 +196,7 @@ func (r *viewTrial) check(t *testing.T, v *viewed, valid func(value) error, want
 		arguments.Set("fields", jsontree.NewStrings(fields...))
 	}
 	for more := true; more; {
-		reply := r.server.Call(t, v.tool, arguments.String())
-		r.calls = append(r.calls, jsontree.NewObject().Set("name", jsontree.NewString(v.tool)).Set("arguments", arguments.Clone()))
+		reply := r.call(t, v.tool, arguments)
 		page := v.page(want, len(collected.Items()))
 		if reply.Structured == nil || reply.Structured.String() != page.String() || reply.Text != page.String() {
 			t.Fatalf("%s(%s)\ntext %s\n got %s\nwant %s\n%s", v.tool, arguments, reply.Text, reply.Structured, page, v.source)
@@ -228,7 +233,7 @@ func runViews(t *testing.T, count int, profile string) *viewTrial {
 	r.server = r.program.Start(t, "views", profile)
 	listed, tried := r.server.Tools(t), 0
 	for _, v := range tools {
-		whole := r.server.Call(t, "whole"+v.tool, jsontree.NewObject().Set("Items", v.items).String()).Structured
+		whole := r.call(t, "whole"+v.tool, jsontree.NewObject().Set("Items", v.items)).Structured
 		if whole == nil {
 			continue // a zero value in it breaks the output schema
 		}
@@ -238,7 +243,7 @@ func runViews(t *testing.T, count int, profile string) *viewTrial {
 			r.check(t, &v, valid, v.wanted(whole, fields), fields)
 		}
 	}
-	t.Logf("%d tools gave %d results, of which %d were shortened", tried, len(r.calls), r.shortened)
+	t.Logf("%d tools gave %d results, of which %d were shortened", tried, len(r.calls)-count, r.shortened)
 	if tried < count/2 || r.shortened < count {
 		t.Error("that is too few")
 	}
