@@ -162,7 +162,7 @@ func (g *generator) inline(dir direction, t *model.Type, coder *jen.Statement, a
 
 // stopsAtMaxItems reports whether maxItems is checked while the list is built, instead of afterwards.
 func stopsAtMaxItems(dir direction, t *model.Type) bool {
-	return dir == decoding && t.Kind == model.Slice && t.Keywords.MaxItems != nil
+	return dir == decoding && t.Kind == model.Slice && t.Keywords.MaxItems != nil && !t.NilIsNull
 }
 
 // distinctCheck names the function of wire that checks uniqueItems on the
@@ -230,6 +230,10 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 			g.needsV2()
 			maxItems := jen.Lit(min(*t.Keywords.MaxItems, math.MaxInt32))
 			return function("SliceUpTo").Call(coder, at.address(), maxItems, g.codecValue(dir, t.Elem))
+		}
+		if t.NilIsNull {
+			g.needsV2()
+			return function("SliceOrNull").Call(coder, at.address(), g.codecValue(dir, t.Elem))
 		}
 		return function("Slice").Call(coder, at.address(), g.codecValue(dir, t.Elem))
 	case model.Array:

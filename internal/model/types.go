@@ -53,6 +53,8 @@ type Type struct {
 	Mirrors *Type
 	// ReadsNull is set on such a copy of a Pointer in a result, where null is decoded as nil.
 	ReadsNull bool
+	// NilIsNull is set on a Slice in the output of an SDK's typed handler. It is encoded as null if it is nil.
+	NilIsNull bool
 }
 
 // Conversion says how generated code gets from a type to its Elem and back.

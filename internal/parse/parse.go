@@ -158,6 +158,7 @@ func (p *parser) parse() *model.Package {
 	}
 	p.warnOfTags()
 	p.splitSides()
+	p.keepNullLists()
 	p.addViewArguments()
 	p.readIdentifiers()
 	p.reserveStructNames()

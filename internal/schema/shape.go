@@ -32,6 +32,9 @@ func (b *builder) shape(t *model.Type) *jsontree.Value {
 	case model.Nullable, model.SQLNull:
 		return orNull(b.schema(t.Elem))
 	case model.Slice:
+		if t.NilIsNull {
+			return orNull(typed("array")).Set("items", b.schema(t.Elem))
+		}
 		return typed("array").Set("items", b.schema(t.Elem))
 	case model.Array:
 		return typed("array").Set("items", b.schema(t.Elem)).

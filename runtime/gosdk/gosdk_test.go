@@ -102,7 +102,7 @@ func TestOneServerServesBothKindsOfTool(t *testing.T) {
 			}
 			wantCall(t, session, "greet", `{"name":"reader"}`, "hello, reader")
 			wantCall(t, session, "panic", `{}`, "panic")
-			wantCall(t, session, "echo", `{"n":9007199254740995}`, `"structuredContent":{"n":9007199254740995,"server":"a"}`)
+			wantCall(t, session, "echo", `{"n":9007199254740995}`, `{\"n\":9007199254740995,`)
 			wantCall(t, session, "repeat", `{"n":"5"}`, `"structuredContent":{"n":5,`)
 			wantCall(t, session, "echo", `{"n":-1}`, invalid)
 			wantCall(t, session, "fail", `{"n":7}`, `"text":"failure 7"`, `"isError":true`)

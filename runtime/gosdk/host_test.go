@@ -3,6 +3,7 @@ package gosdk_test
 import (
 	"context"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -74,4 +75,15 @@ func TestTheFilterHidesResources(t *testing.T) {
 	c := connect(t, inMemory(t, server), "")
 	hosted.Want(c.ListResources(t.Context(), nil))(t, "files://empty", "!logo", `"cacheScope":"private"`)
 	hosted.Want(c.ListResourceTemplates(t.Context(), nil))(t, `"resourceTemplates":[]`)
+}
+
+// The SDK's client may round the numbers of structured content, so this test calls the handler directly.
+func TestStructuredContentKeepsItsLargeNumbers(t *testing.T) {
+	tools, err := gosdk.Tools(runtime.Options{}, new(testtools.Tools).MCPRouter())
+	if err != nil {
+		t.Fatal(err)
+	}
+	echo := tools[slices.IndexFunc(tools, func(tool gosdk.Tool) bool { return tool.Tool.Name == "echo" })]
+	request := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{Arguments: []byte(`{"n":9007199254740995}`)}}
+	hosted.Want(echo.Handler(t.Context(), request))(t, `"structuredContent":{"n":9007199254740995,`)
 }

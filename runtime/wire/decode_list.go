@@ -12,6 +12,15 @@ func DecodeSlice[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Valu
 	return DecodeSliceUpTo(d, v, math.MaxInt, decode)
 }
 
+// DecodeSliceOrNull is like [DecodeSlice], but reads null as nil.
+func DecodeSliceOrNull[S ~[]E, E any](d *Decoder, v *S, decode func(*Decoder, *E) Value) Value {
+	if d.Null() {
+		*v = nil
+		return d.null()
+	}
+	return DecodeSlice(d, v, decode)
+}
+
 // DecodeSliceUpTo is DecodeSlice with the check of maxItems. It builds no element past that count.
 func DecodeSliceUpTo[S ~[]E, E any](d *Decoder, v *S, maxItems int, decode func(*Decoder, *E) Value) Value {
 	*v = S{}

@@ -10,6 +10,14 @@ func EncodeSlice[S ~[]E, E any](e *Encoder, v *S, encode func(*Encoder, *E) Valu
 	return EncodeArray(e, *v, encode)
 }
 
+// EncodeSliceOrNull is like [EncodeSlice], but writes null for nil.
+func EncodeSliceOrNull[S ~[]E, E any](e *Encoder, v *S, encode func(*Encoder, *E) Value) Value {
+	if *v == nil {
+		return e.Null()
+	}
+	return EncodeSlice(e, v, encode)
+}
+
 // EncodeArray writes the elements of v as an array.
 func EncodeArray[E any](e *Encoder, v []E, encode func(*Encoder, *E) Value) Value {
 	if !e.Array() {

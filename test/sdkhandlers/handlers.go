@@ -93,6 +93,25 @@ func NilMap(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallTool
 	return choose[map[string]int](in, nil)
 }
 
+// Graph has lists at several depths.
+type Graph struct {
+	Names []string `json:"names"`
+	Rows  [][]int  `json:"rows"`
+	Parts []Part   `json:"parts"`
+}
+
+// Part is a part of a Graph.
+type Part struct {
+	Tags []string `json:"tags"`
+}
+
+// Has nil and empty slices in its output.
+//
+//mcp:tool
+func NilLists(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, Graph, error) {
+	return choose(in, Graph{Rows: [][]int{nil, {}}, Parts: []Part{{}, {Tags: []string{}}}})
+}
+
 // Has no output.
 //
 //mcp:tool

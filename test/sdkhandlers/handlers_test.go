@@ -33,6 +33,7 @@ func sdkServer() *mcp.Server {
 	mcp.AddTool(server, &mcp.Tool{Name: "typed"}, Typed)
 	mcp.AddTool(server, &mcp.Tool{Name: "nil_pointer"}, NilPointer)
 	mcp.AddTool(server, &mcp.Tool{Name: "nil_map"}, NilMap)
+	mcp.AddTool(server, &mcp.Tool{Name: "nil_lists"}, NilLists)
 	mcp.AddTool(server, &mcp.Tool{Name: "nil_any"}, NilAny)
 	mcp.AddTool(server, &mcp.Tool{Name: "object_in_any"}, ObjectInAny)
 	mcp.AddTool(server, &mcp.Tool{Name: "string_in_any"}, StringInAny)
@@ -106,7 +107,7 @@ func call(t *testing.T, session *mcp.ClientSession, tool string, arguments any) 
 }
 
 func TestSameRepliesAsTheSDK(t *testing.T) {
-	tools := []string{"typed", "nil_pointer", "nil_map", "nil_any", "object_in_any", "string_in_any", "list", "untyped"}
+	tools := []string{"typed", "nil_pointer", "nil_map", "nil_lists", "nil_any", "object_in_any", "string_in_any", "list", "untyped"}
 	for _, revision := range []string{"2025-06-18", "2025-11-25", "2026-07-28"} {
 		for name, transport := range map[string]func(*testing.T) mcp.Transport{"standalone": standalone, "mounted": mounted} {
 			t.Run(revision+"/"+name, func(t *testing.T) {

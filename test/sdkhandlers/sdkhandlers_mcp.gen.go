@@ -22,6 +22,7 @@ func MCPRouter() runtime.Router {
 			mcpToolTyped(),
 			mcpToolNilPointer(),
 			mcpToolNilMap(),
+			mcpToolNilLists(),
 			mcpToolNilAny(),
 			mcpToolObjectInAny(),
 			mcpToolStringInAny(),
@@ -128,6 +129,43 @@ const mcpNilMapInput = `{"type":"object","properties":{` +
 	`},"required":["case"]}`
 
 const mcpNilMapOutput = `{"type":"object","properties":{},"additionalProperties":{"type":"integer"}}`
+
+func mcpToolNilLists() runtime.Tool {
+	return runtime.Tool{
+		Name:         "nil_lists",
+		Description:  "Has nil and empty slices in its output.",
+		InputSchema:  mcpNilListsInput,
+		OutputSchema: mcpNilListsOutput,
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args Choice
+			d := call.Decoder()
+			mcpDecodeChoice(d, &args)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result, out, err := NilLists(ctx, gosdk.Request(ctx, call), args)
+			if err != nil {
+				return gosdk.Error(err)
+			}
+			return gosdk.ReplyEncoded(ctx, call, result, func(e *wire.Encoder) {
+				mcpEncodeGraph(e, &out)
+			})
+		},
+	}
+}
+
+const mcpNilListsInput = `{"type":"object","properties":{` +
+	`"case":{"type":"string"}` +
+	`},"required":["case"]}`
+
+const mcpNilListsOutput = `{"type":"object","description":"Graph has lists at several depths.","properties":{` +
+	`"names":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"rows":{"type":["array","null"],"items":{"type":["array","null"],"items":{"type":"integer"}}},` +
+	`"parts":{"type":["array","null"],"items":{"type":"object","description":"A part of a ` +
+	`Graph.","properties":{` +
+	`"tags":{"type":["array","null"],"items":{"type":"string"}}` +
+	`},"required":["tags"]}}` +
+	`},"required":["names","rows","parts"]}`
 
 func mcpToolNilAny() runtime.Tool {
 	return runtime.Tool{
@@ -335,6 +373,26 @@ func mcpEncodeForecast(e *wire.Encoder, v *Forecast) wire.Value {
 	return e.EndObject()
 }
 
+func mcpEncodeGraph(e *wire.Encoder, v *Graph) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSliceOrNull(e.Key("names"), &v.Names, wire.EncodeString)
+	wire.EncodeSliceOrNull(e.Key("rows"), &v.Rows, func(e *wire.Encoder, v *[]int) wire.Value {
+		return wire.EncodeSliceOrNull(e, v, wire.EncodeInt)
+	})
+	wire.EncodeSliceOrNull(e.Key("parts"), &v.Parts, mcpEncodePart)
+	return e.EndObject()
+}
+
+func mcpEncodePart(e *wire.Encoder, v *Part) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	wire.EncodeSliceOrNull(e.Key("tags"), &v.Tags, wire.EncodeString)
+	return e.EndObject()
+}
+
 type mcpRegenerateForChoice[_ ~struct {
 	Case string `json:"case"`
 }] struct{}
@@ -347,3 +405,17 @@ type mcpRegenerateForForecast[_ ~struct {
 }] struct{}
 
 var _ mcpRegenerateForForecast[Forecast] // If this does not compile, run go generate.
+
+type mcpRegenerateForGraph[_ ~struct {
+	Names []string `json:"names"`
+	Rows  [][]int  `json:"rows"`
+	Parts []Part   `json:"parts"`
+}] struct{}
+
+var _ mcpRegenerateForGraph[Graph] // If this does not compile, run go generate.
+
+type mcpRegenerateForPart[_ ~struct {
+	Tags []string `json:"tags"`
+}] struct{}
+
+var _ mcpRegenerateForPart[Part] // If this does not compile, run go generate.
