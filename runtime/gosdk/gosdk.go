@@ -62,12 +62,14 @@ func Tools(opts runtime.Options, routers ...runtime.Router) ([]Tool, error) {
 
 // Prompts is like [Tools], for prompts.
 func Prompts(opts runtime.Options, routers ...runtime.Router) ([]Prompt, error) {
+	opts.Tasks = nil // A store serves one server, which is the one that Tools makes.
 	a, err := newAdapter(opts, routers)
 	return a.prompts, err
 }
 
 // Resources is like [Tools], for resources and resource templates.
 func Resources(opts runtime.Options, routers ...runtime.Router) ([]Resource, error) {
+	opts.Tasks = nil // As in Prompts.
 	a, err := newAdapter(opts, routers)
 	return a.resources, err
 }
