@@ -21,13 +21,12 @@ func EncodeBool[T ~bool](e *Encoder, v *T) Value {
 func EncodeString[T ~string](e *Encoder, v *T) Value { return e.string(string(*v)) }
 
 func (e *Encoder) string(text string) Value {
-	room := e.room(len(text) + len(`""`))
-	if room == nil || !e.fits(len(text)) || !jsonscan.CopyPlain(room[1:], text) {
+	at := len(e.out)
+	if !e.fits(len(text)) || !jsonscan.PutPlain(e.out[:cap(e.out)], at, text) {
 		return encodeText(e, text)
 	}
-	room[0], room[len(room)-1] = '"', '"'
-	e.out = e.out[:len(e.out)+len(room)]
-	return e.scalar(room)
+	e.out = e.out[:at+len(text)+len(`""`)]
+	return e.scalar(e.out[at:])
 }
 
 func encodeText[T string | []byte](e *Encoder, text T) Value {

@@ -94,21 +94,13 @@ func (e *Encoder) Key(name string) *Encoder {
 		e.out = append(e.out, ',')
 	}
 	top.key = name
-	if room := e.room(len(name) + len(`"":`)); room != nil && jsonscan.CopyPlain(room[1:], name) {
-		room[0], room[len(room)-2], room[len(room)-1] = '"', '"', ':'
-		e.out = e.out[:len(e.out)+len(room)]
-		return e
+	if at := len(e.out); jsonscan.PutPlain(e.out[:cap(e.out)], at, name) {
+		e.out = e.out[:at+len(name)+len(`""`)]
+	} else {
+		e.out = jsonscan.AppendString(e.out, name)
 	}
-	e.out = append(jsonscan.AppendString(e.out, name), ':')
+	e.out = append(e.out, ':')
 	return e
-}
-
-// room returns the n bytes after the output, or nil if its buffer would have to grow.
-func (e *Encoder) room(n int) []byte {
-	if end := len(e.out) + n; end <= cap(e.out) {
-		return e.out[len(e.out):end]
-	}
-	return nil
 }
 
 // EndObject ends the open object.

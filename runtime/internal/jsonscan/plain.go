@@ -136,12 +136,17 @@ func (s *Scanner) skipPlainMembers() {
 	}
 }
 
-// CopyPlain copies text to the start of room, which must be long enough, and reports
-// whether it was all plain. It moves whole words, of which the last may overlap the one before.
-func CopyPlain(room []byte, text string) bool {
-	from, to, n := []byte(text), room[:len(text)], len(text) // from is only read, so it is not a copy.
+// PutPlain writes text in quotes at out[at:], and reports whether it was all plain and
+// had room. It moves whole words, of which the last may overlap the one before.
+func PutPlain(out []byte, at int, text string) bool {
+	n := len(text)
+	if at+n+len(`""`) > len(out) {
+		return false
+	}
+	out[at], out[at+n+1] = '"', '"'
+	from, to := []byte(text), out[at+1:at+1+n] // from is only read, so it is not a copy.
 	switch {
-	case n >= 8:
+	case n > 8:
 		for i := 0; ; i = min(i+8, n-8) {
 			word := binary.LittleEndian.Uint64(from[i : i+8])
 			binary.LittleEndian.PutUint64(to[i:i+8], word)

@@ -49,9 +49,9 @@ func FuzzAgreesWithJSONText(f *testing.F) {
 		want, _ := jsontext.AppendQuote(nil, data)
 		equal(t, "AppendString", AppendString(nil, data), want)
 		equal(t, "AppendString of a string", AppendString(nil, string(data)), want)
-		room, plain := make([]byte, len(data)), len(want) == len(data)+len(`""`) && isASCII(data)
-		if CopyPlain(room, string(data)) != plain || plain && !bytes.Equal(room, data) {
-			t.Fatalf("CopyPlain(%q) wrote %q; plain = %v", data, room, plain)
+		room, plain := make([]byte, len(data)+len(`""`)), len(want) == len(data)+len(`""`) && isASCII(data)
+		if PutPlain(room, 0, string(data)) != plain || plain && !bytes.Equal(room, want) {
+			t.Fatalf("PutPlain(%q) wrote %q; plain = %v", data, room, plain)
 		}
 		if valid {
 			checkValidJSON(t, raw)
