@@ -22,6 +22,7 @@ var sharedPackages = []string{
 	testenv.ModulePath + "/internal/shared/mcpapps",
 	testenv.ModulePath + "/internal/shared/mcpheader",
 	testenv.ModulePath + "/internal/shared/polltool",
+	testenv.ModulePath + "/internal/shared/resultfit",
 	testenv.ModulePath + "/internal/shared/uritemplate",
 }
 

@@ -347,7 +347,7 @@ const mcpTrackerPolledStatusInput = `{"type":"object","properties":{` +
 	`"wait_seconds":{"type":"integer","description":"How long to wait for the task to end. ` +
 	`0 answers at once.","default":20,"minimum":0,"maximum":50},` +
 	`"cancel":{"type":"boolean","description":"Stops the task."}` +
-	`},"required":["task_id"],"additionalProperties":false}`
+	`},"required":["task_id"]}`
 
 const mcpTrackerPolledStatusOutput = `{"type":"object","properties":{` +
 	`"task_id":{"type":"string","description":"Identifies the task to polled_status."},` +
