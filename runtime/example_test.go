@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"errors"
 	"flag"
 	"fmt"
@@ -166,4 +167,55 @@ func ExampleMiddleware() {
 	// Output:
 	// hello {"loud":true}: <nil>
 	// {"content":[{"type":"text","text":"Hello."}]} <nil>
+}
+
+func ExampleObserver() {
+	opts := runtime.Options{Verifier: runtime.StaticToken("secret")}
+	opts.Observe = func(ctx context.Context, o *runtime.Observation) (context.Context, func()) {
+		return ctx, func() { fmt.Println(o.Method, o.Item.Name, o.Outcome, o.Code) }
+	}
+	server, err := runtime.NewServer(opts, helloRouter())
+	if err != nil {
+		log.Fatal(err)
+	}
+	post(server.Handler(), "secret", "hello")
+	post(server.Handler(), "", "hello")
+	// Output:
+	// tools/call hello ok 0
+	//   refused -31002
+}
+
+func ExampleOptions_ready() {
+	db, err := sql.Open("pgx", os.Getenv("DATABASE_URL"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	opts := runtime.Options{Name: "hello", Version: "1.0.0"}
+	opts.Ready = db.PingContext
+	runtime.Main(opts, helloRouter())
+}
+
+// accounts stands in for a program's record of who has connected their account.
+var accounts interface {
+	IsConnected(user string) bool
+	AwaitConnection(ctx context.Context, user string) error
+}
+
+func ExampleElicitURL() {
+	connect := func(ctx context.Context, _ *runtime.Call) error {
+		user := runtime.RequestFrom(ctx).Caller().Subject // The server has a verifier.
+		if !accounts.IsConnected(user) {
+			action, err := runtime.ElicitURL(ctx, "account", "Connect your calendar.", "https://example.com/connect",
+				func(ctx context.Context) error { return accounts.AwaitConnection(ctx, user) })
+			if err != nil {
+				return err
+			}
+			if action != runtime.ActionAccept {
+				return errors.New("the user did not connect a calendar")
+			}
+		}
+		return nil
+	}
+	router := runtime.Router{Tools: []runtime.Tool{{Name: "connect", Description: "Connects a calendar.", Handler: connect}}}
+	runtime.Main(runtime.Options{Verifier: runtime.StaticToken("secret")}, router)
 }

@@ -134,14 +134,14 @@ func sharedAttributes(o *runtime.Observation) []attribute.KeyValue {
 // errorType returns "" if the request succeeded.
 func errorType(o *runtime.Observation) string {
 	switch {
+	case o.Err == nil: // A subscription's normal end is a cancellation with no error.
+		return ""
 	case o.Outcome == runtime.OutcomeCancelled:
 		return "cancelled"
 	case o.Code != 0:
 		return strconv.Itoa(o.Code)
-	case o.Err != nil:
-		return "tool_error"
 	}
-	return ""
+	return "tool_error"
 }
 
 // describe adds what only the span has.

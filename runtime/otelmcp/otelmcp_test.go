@@ -231,6 +231,16 @@ func TestConventionalNamesAndAttributes(t *testing.T) {
 	}
 }
 
+func TestACancelledCallIsAnError(t *testing.T) {
+	r := newRig(t, false)
+	ctx, disconnect := context.WithCancel(t.Context())
+	disconnect()
+	r.send(ctx, toolCall(`{"query":"secret"}`))
+	if got := text(r.span("tools/call find").Attributes); !strings.Contains(got, "error.type=cancelled") {
+		t.Errorf("the span has %s", got)
+	}
+}
+
 func TestRecordContent(t *testing.T) {
 	r := newRig(t, true)
 	r.send(t.Context(), toolCall(`{"query":"secret"}`))

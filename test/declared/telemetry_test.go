@@ -27,7 +27,8 @@ type collector struct {
 func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	if r.Header.Get("Content-Type") != "application/x-protobuf" || r.Header.Get("Api-Key") != "key" {
-		http.Error(w, "wrong headers", http.StatusBadRequest)
+		// An exporter retries after this status, as if the collector were down, so only a time limit lets mcpserve exit.
+		http.Error(w, "wrong headers", http.StatusServiceUnavailable)
 		return
 	}
 	c.mu.Lock()

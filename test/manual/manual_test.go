@@ -19,14 +19,17 @@ import (
 var skipped = map[string]string{
 	"go mod init ": "it fetches mcpgen; TestTutorial runs it",
 	"go tool mcpgen call --on ./examples/git ": "it needs a git checkout; internal/testing/clients runs it",
-	"go test work":            "it would run this test again",
-	"go test -tags external ": "it is a step of .ci/run",
-	"MCPGEN_TESTDATA=":        "it is a part of go test ./...",
-	"cd bench\n":              "the benchmark takes minutes; the tests in bench/ run its short form",
-	"go run . -servers ":      "it is the benchmark again",
-	"name: mcpgen\n":          ".ci/run gives it to actionlint",
-	"*_mcp.gen.go ":           "only git and GitHub read it",
-	"Go packages ─►":          "it is a diagram",
+	"go test work":                        "it would run this test again",
+	"go test -tags external ":             "it is a step of .ci/run",
+	"MCPGEN_TESTDATA=":                    "it is a part of go test ./...",
+	"cd bench\n":                          "the benchmark takes minutes; the tests in bench/ run its short form",
+	"go run . -servers ":                  "it is the benchmark again",
+	"name: mcpgen\n":                      ".ci/run gives it to actionlint",
+	"FROM golang:":                        "it needs a container engine, and its page says that no test runs it",
+	"livenessProbe:":                      "it needs a cluster, and its page says that no test runs it",
+	"{\n  \"$schema\": \"https://static.": "only the MCP Registry reads it, and its page says that no test runs it",
+	"*_mcp.gen.go ":                       "only git and GitHub read it",
+	"Go packages ─►":                      "it is a diagram",
 }
 
 func TestPages(t *testing.T) {
