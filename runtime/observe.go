@@ -157,8 +157,9 @@ func (o *Observation) describeEnd(r *Request, w *reply, failure *ProtocolError) 
 	case o.Item.Tool != nil && o.Item.Tool.Task != "" && result.Get("isError").IsTrue():
 		o.Err = errorOfResult(result) // The handler ran as a task, which ended before the reply.
 	}
+	wasServed := r.ranHandler || o.Code == CodeInternalError
 	switch {
-	case r.outbox.cancelled.Load() || o.Err != nil && r.ranHandler && errors.Is(r.ctx.Err(), context.Canceled):
+	case r.outbox.cancelled.Load() || o.Err != nil && wasServed && errors.Is(r.ctx.Err(), context.Canceled):
 		o.Outcome = OutcomeCancelled
 	case w.hasType && result.Get("resultType").Str() == "input_required":
 		o.Outcome, o.Err = OutcomeInputRequired, nil
@@ -168,7 +169,7 @@ func (o *Observation) describeEnd(r *Request, w *reply, failure *ProtocolError) 
 		o.Outcome, o.InvalidFields = OutcomeInvalidArguments, invalidFields(o.Item.Tool, o.Err)
 	case failure == nil:
 		o.Outcome = OutcomeToolError
-	case r.ranHandler || o.Code == CodeInternalError:
+	case wasServed:
 		o.Outcome = OutcomeFailed
 	default:
 		o.Outcome = OutcomeRefused
