@@ -260,3 +260,12 @@ func protoComment(n *note) (text string, deprecated bool) {
 	text = cmp.Or(clean(n.text), clean(directive.CommentText(n.declaration.Comment)))
 	return text, deprecationNotice.MatchString(n.declaration.Doc.Text())
 }
+
+// refuseEmbeddedMessage keeps a struct from promoting a message's fields, which would then not follow protojson.
+func (p *parser) refuseEmbeddedMessage(body *model.Body, embedded *types.Var) {
+	named, ok := types.Unalias(indirect(embedded.Type())).(*types.Named)
+	if ok && isProtobuf(named) && p.typesKey() == "natural" {
+		p.unusable[body] = "embeds the protobuf message " + p.typeName(named) + ", whose fields cannot be promoted; " +
+			"give that field a name, or a json tag with one"
+	}
+}

@@ -100,6 +100,7 @@ func isNullableCopy(body *types.Struct) bool {
 
 func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, embedded []*slot) {
 	for _, s := range embedded {
+		p.refuseEmbeddedMessage(node.Body, s.field())
 		if inner := p.shaped(indirect(s.field().Type())); inner.Shape != nil {
 			g.Embeds = append(g.Embeds, inner)
 		}

@@ -30,7 +30,7 @@ func TestProtobuf(t *testing.T) {
 	messages := map[string]map[string]protoreflect.MessageDescriptor{}
 	for _, api := range apis {
 		messages[api] = writeMessages(t, module, api)
-		testenv.Write(t, module, map[string]string{api + "/tools.go": readData(t, "tools.go", api)})
+		testenv.Write(t, module, map[string]string{api + "/tools.go": readData(t, "tools.go", api) + rig.LocalConn})
 	}
 	testenv.Write(t, module, map[string]string{"strict/tools.go": testenv.Read(t, "testdata/strict.go")})
 	if diagnostics := rig.Generate(t, module, "./...").Sorted(module); len(diagnostics) > 0 {
@@ -234,7 +234,7 @@ func (f fixture) testBadResults(t *testing.T) {
 	}
 }
 
-func TestWithoutNatural(t *testing.T) {
+func TestDiagnostics(t *testing.T) {
 	t.Parallel()
 	source := func(key, signature string) string {
 		return key + "\npackage tools\n\nimport \"example.com/user/open/pb\"\n\n// Does nothing.\n//\n//mcp:tool\nfunc " + signature + "\n"
@@ -243,6 +243,7 @@ func TestWithoutNatural(t *testing.T) {
 	module := testenv.Module(t, map[string]string{
 		"nokey/tools.go":    source("", result),
 		"json/tools.go":     source("//mcp:package types=json", "Get() *pb.Transfer { return nil }"),
+		"embedded/tools.go": source("//mcp:package types=natural", "Put(struct{ *pb.Order }) {}"),
 		"argument/tools.go": source("", "Put(*pb.Order) {}"),
 	})
 	writeMessages(t, module, "open")
@@ -254,6 +255,9 @@ func TestWithoutNatural(t *testing.T) {
 	const want = `{"order_id":7,"status":1,"Payment":null}`
 	if reply := rig.Build(t, module, []string{"nokey"}).Start(t, "nokey", "exact").Call(t, "get", ""); reply.Text != want {
 		t.Errorf("got %s, want %s", reply.Text, want)
+	}
+	if got := rig.Generate(t, module, "./embedded").String(); !strings.Contains(got, "embeds the protobuf message pb.Order") {
+		t.Errorf("want an embedded message to be refused, got:\n%s", got)
 	}
 	refused := rig.Generate(t, module, "./argument").Sorted(module)
 	if !refused.HasErrors() || strings.Count(refused.String(), fix) != len(refused) {

@@ -58,17 +58,6 @@ func ReadEdition(m *pb.Edition) (Binary, error) { return pack(m) }
 //mcp:tool name=write_Edition
 func WriteEdition(b Binary) (*pb.Edition, error) { return unpack(b, new(pb.Edition)) }
 
-// local is a connection to this package's own tools.
-type local struct{}
-
-func (local) CallTool(ctx context.Context, name string, arguments []byte) ([]byte, error) {
-	server, err := runtime.NewServer(runtime.Options{}, MCPRouter())
-	if err != nil {
-		return nil, err
-	}
-	return server.CallTool(ctx, runtime.Peer{}, name, arguments)
-}
-
 // Has the typed client send its arguments, and then read them back.
 //
 //mcp:tool
