@@ -113,25 +113,13 @@ func (k *kept) UnmarshalJSON(data []byte) error {
 // clientPrelude follows prelude in a strict package. The tool named again sends the last
 // arguments through the typed client. It gives encoding/json's view of what
 // the handler got that time, and of what the client returned.
-const clientPrelude = `
-var (
-	repeat func(*MCPClient) (any, error)
-	server *runtime.Server
-)
-
-type local struct{}
-
-func (local) CallTool(ctx context.Context, name string, arguments []byte) ([]byte, error) {
-	return server.CallTool(ctx, runtime.Peer{}, name, arguments)
-}
+const clientPrelude = rig.LocalConn + `
+var repeat func(*MCPClient) (any, error)
 
 // Repeats the last call.
 //
 //mcp:tool
 func Again() (got, returned string, err error) {
-	if server == nil {
-		server, _ = runtime.NewServer(runtime.Options{}, MCPRouter())
-	}
 	result, err := repeat(NewMCPClient(local{}))
 	got = Seen()
 	see(result)

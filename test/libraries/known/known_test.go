@@ -68,11 +68,14 @@ func (s subject) encoded(tb rapid.TB, v any) *jsontree.Value {
 
 func TestKnownTypes(t *testing.T) {
 	t.Parallel()
-	source := "//mcp:package types=natural\npackage tools\n\n" + imports
+	source := "//mcp:package types=natural client\npackage tools\n\n" +
+		"import (\n\"context\"\n\"" + testenv.ModulePath + "/runtime\"\n)\n" + imports + rig.LocalConn
 	for i, s := range subjects {
 		source += fmt.Sprintf("\ntype Box%d struct {\n\tV %s `json:\"v\"`\n}\n", i, s.expr)
 		source += fmt.Sprintf("\n// Returns its argument.\n//\n//mcp:tool\nfunc Echo%d(b Box%[1]d) Box%[1]d { return b }\n", i)
 		source += fmt.Sprintf("\n// Returns the zero value.\n//\n//mcp:tool\nfunc Zero%d() (b Box%[1]d) { return b }\n", i)
+		source += fmt.Sprintf("\n// Calls Echo through the typed client.\n//\n//mcp:tool\n"+
+			"func Relay%d(b Box%[1]d) (Box%[1]d, error) { return NewMCPClient(local{}).Echo%[1]d(context.TODO(), b) }\n", i)
 	}
 	program, warnings := serve(t, map[string]string{"known": source})
 	if warnings != "" {
@@ -110,6 +113,7 @@ func TestKnownTypes(t *testing.T) {
 					rt.Fatalf("%s is not valid under the input schema: %v", value, err)
 				}
 				expect(rt, echo, value.String(), s.reread(rt, value))
+				expect(rt, fmt.Sprint("relay", i), value.String(), s.reread(rt, value))
 			})
 		})
 	}

@@ -14,13 +14,24 @@ import (
 )
 
 // The tool returns the result that it is given, so that each case is written once.
-const echo = `package tools
+const echo = `//mcp:package client
+package tools
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"` + testenv.ModulePath + `/runtime"
 )
+` + rig.LocalConn + `
+// Calls Echo through the typed client.
+//
+//mcp:tool
+func Relay(ctx context.Context, result string) (*mcp.CallToolResult, error) {
+	return NewMCPClient(local{}).Echo(ctx, result)
+}
 
 // Returns a result.
 //
@@ -69,6 +80,10 @@ func TestResultIsSentAsItIs(t *testing.T) {
 				if !got.Get(key).Equal(want.Get(key)) {
 					t.Errorf("%s is %.200s, want %.200s", key, got.Get(key), want.Get(key))
 				}
+			}
+			relayed := server.Send(t, "tools/call", strings.Replace(params, "echo", "relay", 1)).Get("result")
+			if !relayed.Get("isError").Equal(got.Get("isError")) || !got.Has("isError") && !relayed.Get("content").Equal(got.Get("content")) {
+				t.Errorf("the typed client got %.200s, want %.200s", relayed, got)
 			}
 			for _, member := range want.Get("_meta").Members() {
 				if !got.Get("_meta").Get(member.Key).Equal(member.Value) {
