@@ -6,7 +6,6 @@ require (
 	github.com/bytedance/sonic v1.16.0
 	github.com/mark3labs/mcp-go v1.10.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
-	github.com/mcpgen/mcpgen v0.0.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/tools v0.53.0
 )
@@ -28,6 +27,7 @@ require (
 	github.com/klauspost/cpuid/v2 v2.2.9 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
+	github.com/mcpgen/mcpgen v0.0.0 // indirect
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
