@@ -77,7 +77,7 @@ type parser struct {
 	settings  map[*load.Package]directive.Set
 	constants map[*load.Package]map[string][]*types.Const
 	mappings  map[member][]*mapping // the //mcp:type lines, by import path and name
-	members   map[*types.Package][]*types.TypeName
+	members   map[*types.Package]packageTypes
 	wrappers  map[*types.Scope]map[string][]*types.TypeName // see oneofWrappers
 
 	named      map[types.Object]*model.Type
@@ -114,7 +114,7 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 		notes:      map[ast.Node]*note{},
 		settings:   map[*load.Package]directive.Set{},
 		constants:  map[*load.Package]map[string][]*types.Const{},
-		members:    map[*types.Package][]*types.TypeName{},
+		members:    map[*types.Package]packageTypes{},
 		wrappers:   map[*types.Scope]map[string][]*types.TypeName{},
 		named:      map[types.Object]*model.Type{},
 		composites: map[composite]*model.Type{},

@@ -92,7 +92,16 @@ func (p *parser) isNew(s site, text string) bool {
 // editable reports whether the user can edit a declaration, which may be nil. That
 // of another module cannot be, nor one in the output of a generator such as sqlc.
 func (p *parser) editable(d *load.Declaration) bool {
-	return d != nil && p.inModule(d.File.Package) && !ast.IsGenerated(d.File.Syntax)
+	return d != nil && p.inModule(d.File.Package) && !isGenerated(d.File.Syntax)
+}
+
+// isGenerated shows ast.IsGenerated only the comments before the package clause, because it would visit them all.
+func isGenerated(file *ast.File) bool {
+	n := 0
+	for n < len(file.Comments) && file.Comments[n].Pos() < file.Package {
+		n++
+	}
+	return ast.IsGenerated(&ast.File{Package: file.Package, Comments: file.Comments[:n]})
 }
 
 func (p *parser) reportBroken(s site) {

@@ -32,7 +32,7 @@ func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Inter
 
 func (p *parser) readVariants(node *model.Type, union *types.Named, d *directive.Directive) {
 	body := node.Body
-	members := p.membersBeside(union.Obj())
+	members := p.typesBeside(union.Obj()).members.candidates(union)
 	bases := embeddedBases(members, union)
 	for _, obj := range members {
 		pointer, ok := p.implements(obj, union)
@@ -76,9 +76,8 @@ func (p *parser) warnOfGenerics(union *types.Named, bases map[string]bool) {
 	if !p.owns(union.Obj().Pkg()) {
 		return
 	}
-	for _, obj := range inSourceOrder[*types.TypeName](p, union.Obj().Pkg().Scope()) {
-		named, ok := obj.Type().(*types.Named)
-		if ok && named.TypeParams().Len() > 0 && !bases[obj.Name()] && hasMethodsOf(obj, union.Underlying().(*types.Interface)) {
+	for _, obj := range p.typesBeside(union.Obj()).generics.candidates(union) {
+		if !bases[obj.Name()] && hasMethodsOf(obj, union.Underlying().(*types.Interface)) {
 			p.diags.Warnf(p.position(obj), "%s is generic, so it is not a variant of %s; "+
 				"for each instance that should be one, declare a struct that embeds it", obj.Name(), union.Obj().Name())
 		}
@@ -107,34 +106,6 @@ func embeddedBases(members []*types.TypeName, union *types.Named) map[string]boo
 func isBase(obj *types.TypeName) bool {
 	body, ok := obj.Type().Underlying().(*types.Struct)
 	return ok && (!obj.Exported() || body.NumFields() == 0)
-}
-
-// membersBeside returns the types of a union's package that could be variants, in source order.
-func (p *parser) membersBeside(union *types.TypeName) []*types.TypeName {
-	if members, known := p.members[union.Pkg()]; known {
-		return members
-	}
-	pkg := p.program.Package(union)
-	declared, visible := pkg.Source().Types.Scope(), union.Pkg().Scope()
-	if !p.owns(union.Pkg()) {
-		_, _ = pkg.Exported() // loads all of visible; Program.Err reports a failure
-	}
-	var members []*types.TypeName
-	for _, obj := range inSourceOrder[*types.TypeName](p, declared) {
-		named, ok := obj.Type().(*types.Named)
-		if !ok || types.IsInterface(named) || named.TypeParams().Len() > 0 {
-			continue
-		}
-		if named.NumMethods()+len(embeddedTypes(named)) == 0 || p.endless(named) {
-			continue
-		}
-		if seen, ok := visible.Lookup(obj.Name()).(*types.TypeName); ok {
-			obj = seen
-		}
-		members = append(members, obj)
-	}
-	p.members[union.Pkg()] = members
-	return members
 }
 
 // implements reports whether obj is a variant of union, and whether only its pointer is.
