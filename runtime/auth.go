@@ -33,7 +33,7 @@ func (c *Caller) HasScope(scope string) bool {
 // identity is what sessions, request state and rate limits are bound to. An
 // anonymous request never matches an authenticated caller, even one with an empty subject.
 func (c *Caller) identity() string {
-	if c == nil {
+	if c == nil || c == anonymousCaller {
 		return ""
 	}
 	return "=" + c.Subject
@@ -41,14 +41,19 @@ func (c *Caller) identity() string {
 
 type callerKey struct{}
 
+// anonymousCaller stands for the nil that was given to WithCaller. It differs from no
+// caller in one way: scopes are checked, and it has none. The program never sees it.
+var anonymousCaller = &Caller{}
+
 // WithCaller says who is calling, for a program that authenticates requests in its
 // own HTTP middleware. Put the result in the request that goes to [Server.Handler],
 // or to an SDK's server with mounted tools. The caller's scopes are then checked
-// as a token's are. A nil caller is an anonymous one, who has no scopes.
+// as a token's are. A nil caller is an anonymous one, who has no scopes, and for
+// whom [Request.Caller] is nil.
 //
 // A server that has a [Verifier] ignores it over HTTP.
 func WithCaller(ctx context.Context, caller *Caller) context.Context {
-	return context.WithValue(ctx, callerKey{}, cmp.Or(caller, &Caller{}))
+	return context.WithValue(ctx, callerKey{}, cmp.Or(caller, anonymousCaller))
 }
 
 func callerFrom(ctx context.Context) *Caller {

@@ -84,7 +84,7 @@ func checkRate(r *Request) error {
 		return nil
 	}
 	who := r.caller.identity()
-	if r.caller == nil {
+	if who == "" {
 		who = r.transport.remoteHost()
 	}
 	if limiter.Allow(who) {

@@ -114,7 +114,7 @@ func writeToolResult(r *Request, w *reply, out *outcome) error {
 	if err := w.finish(r); err != nil {
 		return err
 	}
-	if out.result != nil && out.result.IsError {
+	if out.result != nil && out.result.IsError && !reportsOnTask(r) {
 		r.cause = errorOfResult(w.result())
 	}
 	return nil

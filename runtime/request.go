@@ -101,7 +101,7 @@ func (r *Request) Header() http.Header {
 // Caller returns who made the request. It is nil unless this server's
 // [Verifier] accepted the token in the Authorization header, or [WithCaller] named the caller.
 func (r *Request) Caller() *Caller {
-	if r == nil {
+	if r == nil || r.caller == anonymousCaller {
 		return nil
 	}
 	return r.caller

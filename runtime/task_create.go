@@ -54,7 +54,7 @@ type taskCallKey string
 
 func (t *taskTable) create(r *Request, arguments rawjson.Value) (id string, state *taskstate.State, err error) {
 	request := taskstate.Request{Message: taskMessage(r, arguments)}
-	if c := r.caller; c != nil {
+	if c := r.Caller(); c != nil {
 		request.Caller = &taskstate.Caller{Subject: c.Subject, Scopes: c.Scopes, AllScopes: c.unrestricted}
 	}
 	if rd := r.round.Load(); rd != nil {
@@ -89,12 +89,7 @@ func taskMessage(r *Request, arguments rawjson.Value) rawjson.Value {
 		meta["traceparent"] = rawjson.Quote(o.Traceparent)
 	}
 	meta[protocol.MetaRevision] = rawjson.Quote(protocol.Latest.String())
-	if r.capabilities.IsObject() {
-		meta[protocol.MetaCapabilities] = r.capabilities
-	}
-	if r.inSession() {
-		meta[protocol.MetaClientInfo] = r.session.handshake.Load().clientInfo
-	}
+	meta[protocol.MetaClientInfo], meta[protocol.MetaCapabilities] = clientOfTask(r)
 	var w rawjson.Writer
 	openMessage(&w).Key("id").Int(0)
 	w.Key("method").String("tools/call")
@@ -104,6 +99,30 @@ func taskMessage(r *Request, arguments rawjson.Value) rawjson.Value {
 	}
 	w.Key("_meta").Raw(sortedObject(meta))
 	return w.Close()
+}
+
+// clientOfTask returns the client's name and capabilities, as the task's handler will see them.
+func clientOfTask(r *Request) (info, capabilities rawjson.Value) {
+	client := r.Client()
+	info = r.param("_meta", protocol.MetaClientInfo)
+	if info == nil || r.inSession() {
+		var w rawjson.Writer
+		w.Object().Key("name").String(client.Name)
+		w.Key("version").String(client.Version)
+		info = w.Close()
+	}
+	declared, _ := resultObject("Capabilities", client.Capabilities) // A Peer's may be invalid, and then count as none.
+	kept := map[string]rawjson.Value{}
+	for name, value := range declared.Members() {
+		kept[string(name)] = value
+	}
+	// Through another SDK's server no question reaches the client, so the task would wait in vain.
+	if _, local := r.transport.(localTransport); local {
+		for _, kind := range []questionKind{askElicitation, askSampling, askRoots} {
+			delete(kept, kind.capability())
+		}
+	}
+	return info, sortedObject(kept)
 }
 
 // announce answers the call that made a task. The answer is the task, unless the

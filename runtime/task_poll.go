@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/mcpgen/mcpgen/internal/shared/polltool"
@@ -170,62 +169,4 @@ func relayQuestion(ctx context.Context, r *Request, key string, question rawjson
 		params = w.Close()
 	}
 	return ask(ctx, r, key, kind, params)
-}
-
-// pollResult returns a task as the result of a TaskPoll tool, or of its status tool.
-func pollResult(r *Request, id string, state *taskstate.State) *Result {
-	status, message := state.Status(), state.Message
-	text, blocks := splitContent(state.Result.Get("content"), r.revision)
-	value := state.Result.Get("structuredContent")
-	if rawjson.Value(r.entry.Tool.OutputSchema).Get("properties", polltool.Result, "type").Str() != "object" {
-		value = rawjson.Quote(text)
-	}
-	switch {
-	case state.Result.Get("isError").IsTrue():
-		status, message = taskstate.Failed, text
-	case status == taskstate.Completed && value == nil:
-		status, message = taskstate.Failed, "the tool has an output schema, but gave no structured result"
-	}
-	var w rawjson.Writer
-	w.Object().Key(polltool.TaskID).String(id)
-	w.Key(polltool.Status).String(string(status))
-	if status == taskstate.Failed {
-		w.Key(polltool.Error).String(message)
-	} else {
-		w.OptionalString(polltool.Message, message)
-	}
-	if status == taskstate.Completed {
-		w.Key(polltool.Result).Raw(value)
-	}
-	result := &Result{Structured: string(w.Close()), IsError: status == taskstate.Failed}
-	// The text copy is cut only if the handler's was, since a result with a budget must stay whole.
-	var copyAsText Content = WholeText(result.Structured)
-	if value.IsObject() && len(text) < len(value) {
-		copyAsText = Text(result.Structured)
-	}
-	result.Content = append([]Content{copyAsText}, blocks...)
-	var meta rawjson.Writer
-	meta.Object().MembersExcept(state.Result.Get("_meta"), protocol.MetaServerInfo)
-	if members := string(meta.Close()); members != "{}" {
-		result.Meta = members
-	}
-	return result
-}
-
-// splitContent returns the text blocks of a stored result joined by line breaks, and its other blocks.
-func splitContent(content rawjson.Value, rev protocol.Revision) (text string, others []Content) {
-	var texts []string
-	for block := range content.Items() {
-		switch kind := block.Get("type").Str(); {
-		case kind == "text":
-			texts = append(texts, block.Get("text").Str())
-		case kind == "resource_link" && !rev.Has(protocol.ResourceLinks):
-			others = append(others, ResourceLink{URI: block.Get("uri").Str(), Name: block.Get("name").Str()})
-		case kind == "audio" && !rev.Has(protocol.Audio):
-			others = append(others, Text("[audio, which protocol version "+rev.String()+" cannot carry]"))
-		default:
-			others = append(others, rawBlock(block))
-		}
-	}
-	return strings.Join(texts, "\n"), others
 }

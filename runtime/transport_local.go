@@ -117,14 +117,14 @@ func (s *Server) ReadResource(ctx context.Context, peer Peer, uri string) ([]byt
 }
 
 func (s *Server) callNamed(ctx context.Context, peer Peer, method, name string, arguments []byte) ([]byte, error) {
+	var refusal *ProtocolError
 	if len(arguments) > s.opts.MaxRequestBytes {
-		return nil, requestTooLarge(s.opts.MaxRequestBytes)
+		refusal = requestTooLarge(s.opts.MaxRequestBytes)
+	} else if arguments = bytes.TrimSpace(arguments); len(arguments) > 0 {
+		refusal = checkSyntax(arguments, s.opts.MaxDepth)
 	}
-	arguments = bytes.TrimSpace(arguments)
-	if len(arguments) > 0 {
-		if err := checkSyntax(arguments, s.opts.MaxDepth); err != nil {
-			return nil, err
-		}
+	if refusal != nil {
+		arguments = nil // The request still runs its course, so that the observer sees it.
 	}
 	op := newLocalOperation(ctx, s, peer, method, func(params *rawjson.Writer) {
 		params.Key("name").String(name)
@@ -136,6 +136,7 @@ func (s *Server) callNamed(ctx context.Context, peer Peer, method, name string, 
 		}
 	})
 	op.request.name, op.request.arguments = rawjson.Quote(name), arguments
+	op.refusal = cmp.Or(refusal, op.refusal)
 	return op.runLocal()
 }
 

@@ -10,6 +10,8 @@
 // apply to one call are used; those of the transports are not. The caller is the
 // one whom the SDK's auth.RequireBearerToken verified, or else the one given to
 // [runtime.WithCaller], and a tool's scopes are checked only if there is one.
+// In a session, the SDK gives every call the context of the initialize request, so
+// only its own token check, with TokenInfo.UserID set, tells later callers apart.
 // Handlers can report progress and log, but cannot elicit, sample or list roots.
 package gosdk
 

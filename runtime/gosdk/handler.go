@@ -136,7 +136,9 @@ func send(ctx context.Context, call *runtime.Call, result *mcp.CallToolResult, s
 		return nil
 	}
 	reply := *cmp.Or(result, &mcp.CallToolResult{}) // a copy, since a handler may return one value to every call
-	if mounted, ok := ctx.Value(mountedCallKey{}).(*mountedCall); ok && asksForInput(&reply) {
+	// A task may outlive the SDK's request, which then can no longer carry its questions.
+	mounted, ok := ctx.Value(mountedCallKey{}).(*mountedCall)
+	if ok && asksForInput(&reply) && runtime.RequestFrom(ctx).TaskID() == "" {
 		mounted.inputRequired = &reply
 		return errors.New("the tool asked the client for input")
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/shared/resultfit"
 	"github.com/mcpgen/mcpgen/runtime"
@@ -162,10 +163,16 @@ func (c *Call) Unmarshal(v any) error {
 
 // UnmarshalOutput reads the Out of the official SDK's typed handler into v. It leaves v as it is if there was none.
 func (c *Call) UnmarshalOutput(v any) error {
-	if c.reply.Structured == nil {
+	out := c.reply.Structured
+	if out == nil && c.Polled {
+		// With no output schema a task's result is text, whose last line is the Out.
+		text := c.reply.firstText()
+		out = json.RawMessage(text[strings.LastIndexByte(text, '\n')+1:])
+	}
+	if !json.Valid(out) {
 		return nil
 	}
-	return c.unmarshal(c.reply.Structured, v)
+	return c.unmarshal(out, v)
 }
 
 // UnmarshalWhole reads the whole result into v, which is an SDK's CallToolResult.

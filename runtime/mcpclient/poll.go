@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcpgen/mcpgen/internal/shared/polltool"
@@ -48,8 +49,8 @@ func (c *Call) awaitTask(ctx context.Context, r reply) (reply, error) {
 		if ctx.Err() != nil {
 			return r, c.cancelTask(ctx, id)
 		}
-		if err != nil {
-			return r, err
+		if err != nil { // Without the id, the program could only call the tool again, and repeat its work.
+			return r, fmt.Errorf("%s: the task %s may still be running: %w", c.Tool, id, err)
 		}
 	}
 }
@@ -71,16 +72,25 @@ func (c *Call) cancelTask(ended context.Context, id string) error {
 
 // replacedBy returns r with value, an object or a string, in place of the task that it describes.
 func (r reply) replacedBy(value rawjson.Value) (_ reply, err error) {
-	first := textBlock(value.Str())
+	first := textBlocks(value.Str())
 	r.Structured = nil
 	if value.IsObject() {
-		first, r.Structured = textBlock(string(value)), json.RawMessage(value)
+		first, r.Structured = []block{textBlock(string(value))}, json.RawMessage(value)
 	}
 	described := min(1, len(r.Content))
 	if r.cutFrom() > 0 {
 		described++ // the notice is about the task's text too
 	}
-	r.Content = append([]block{first}, r.Content[described:]...)
+	r.Content = append(first, r.Content[described:]...)
 	r.whole, err = json.Marshal(r)
 	return r, err
+}
+
+// textBlocks returns a task's text as content. If the server cut the text, its last
+// line is the notice of that, which becomes a block of its own, as in any other result.
+func textBlocks(text string) []block {
+	if end := strings.LastIndexByte(text, '\n'); end >= 0 && originalBytes(text[end+1:]) > 0 {
+		return []block{textBlock(text[:end]), textBlock(text[end+1:])}
+	}
+	return []block{textBlock(text)}
 }

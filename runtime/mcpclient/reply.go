@@ -78,11 +78,19 @@ func (r *reply) value() rawjson.Value {
 
 // cutFrom returns the length of the first text before the server cut it, or 0 if it is whole.
 func (r *reply) cutFrom() int {
+	if len(r.Content) < 2 {
+		return 0
+	}
+	return originalBytes(r.Content[1].text())
+}
+
+// originalBytes returns the length that a [runtime.TruncationNotice] gives, or 0 for any other text.
+func originalBytes(text string) int {
 	var notice struct {
 		Truncated     bool
 		OriginalBytes int `json:"original_bytes"`
 	}
-	if len(r.Content) < 2 || json.Unmarshal([]byte(r.Content[1].text()), &notice) != nil || !notice.Truncated {
+	if json.Unmarshal([]byte(text), &notice) != nil || !notice.Truncated {
 		return 0
 	}
 	return notice.OriginalBytes

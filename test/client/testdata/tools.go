@@ -210,6 +210,21 @@ func Slow(ctx context.Context, fail bool) ([]Level, error) {
 	return []Level{LevelLow}, nil
 }
 
+// Returns a text of n bytes from a task.
+//
+//mcp:tool task=poll
+func LongPolled(n int) string { return strings.Repeat("x", n) }
+
+// Is a task whose handler has an Out with no schema, and perhaps a text of its own.
+//
+//mcp:tool task=poll
+func UntypedPolled(_ context.Context, _ *mcp.CallToolRequest, in Consent) (*mcp.CallToolResult, any, error) {
+	if in.Confirm {
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "two\nlines"}}}, in, nil
+	}
+	return nil, in, nil
+}
+
 //mcp:form
 type Consent struct {
 	Confirm bool `json:"confirm"`

@@ -231,6 +231,37 @@ func TestTasks(t *testing.T) {
 	})
 }
 
+func TestPolledResultsWithNoSchema(t *testing.T) {
+	eachConn(t, func(t *testing.T, ctx context.Context, c setup) {
+		for _, confirm := range []bool{false, true} {
+			returns(t, map[string]any{"confirm": confirm})(c.UntypedPolled(ctx, Consent{confirm}))
+		}
+		text, err := c.LongPolled(ctx, 2*textLimit)
+		fails[*mcpclient.TruncatedError](t, "from 2000 to 1000")(err)
+		returns(t, strings.Repeat("x", textLimit))(text, nil)
+	})
+}
+
+// lostAt is a connection that fails to call a given tool.
+type lostAt struct {
+	mcpclient.Conn
+	tool string
+}
+
+func (c lostAt) CallTool(ctx context.Context, name string, arguments []byte) ([]byte, error) {
+	if name == c.tool {
+		return nil, errors.New("no route")
+	}
+	return c.Conn.CallTool(ctx, name, arguments)
+}
+
+func TestALostStatusCallNamesTheTask(t *testing.T) {
+	eachConn(t, func(t *testing.T, ctx context.Context, c setup) {
+		client := NewMCPClient(lostAt{c.mcpConn, "block_polled_status"})
+		fails[error](t, "may still be running: block_polled_status: no route")(client.BlockPolled(ctx))
+	})
+}
+
 // cancelAt is a connection that ends its test's context when a given tool is called.
 type cancelAt struct {
 	mcpclient.Conn
