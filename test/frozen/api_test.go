@@ -44,13 +44,14 @@ func without(lines, others []string) string {
 // exportedAPI returns a sorted line for each name, field and method.
 func exportedAPI(t *testing.T) []string {
 	config := &packages.Config{Context: t.Context(), Dir: testenv.Root(), Mode: packages.NeedName | packages.NeedTypes}
-	loaded, err := packages.Load(config, "./runtime/...")
+	// Unlike ./runtime/..., this pattern also matches the nested modules of the workspace.
+	loaded, err := packages.Load(config, testenv.ModulePath+"/runtime/...")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("cannot load the runtime: %v", err)
 	}
 	var lines []string
 	for _, pkg := range loaded {
-		if strings.Contains(pkg.PkgPath, "/internal/") {
+		if strings.Contains(pkg.PkgPath+"/", "/internal/") {
 			continue
 		}
 		for _, name := range pkg.Types.Scope().Names() {
@@ -91,6 +92,10 @@ func shape(named *types.Named) []string {
 			if field.Exported() {
 				facts = append(facts, "."+field.Name()+" field "+typeString(field.Type()))
 			}
+		}
+		// Users may compare a struct of plain data with ==, which a new slice or func field would break.
+		if allExported := len(facts) == 1+underlying.NumFields(); allExported && types.Comparable(named) {
+			facts = append(facts, " comparable")
 		}
 		return facts
 	case *types.Interface:
