@@ -81,7 +81,8 @@ const textOfNoResult = "ok"
 // writeToolResult also finishes the reply, so that a result that is too large can become a tool error.
 func writeToolResult(r *Request, w *reply, out *outcome) error {
 	if r.entry.Tool.OutputSchema != "" && !out.suitsOutputSchema() {
-		return errors.New("the tool has an output schema, but its handler or a middleware gave neither a structured result nor an error")
+		return errors.New("the tool has an output schema, " +
+			"but its handler or a middleware gave neither a structured result nor an error")
 	}
 	var structured rawjson.Value
 	limit := out.textLimit(r)

@@ -15,7 +15,10 @@ import (
 )
 
 // localNames are the parameters and variables of generated functions.
-var localNames = []string{"args", "c", "call", "ctx", "d", "e", "err", "o", "options", "out", "r", "result", "t", "v", "value", "variant", "view"}
+var localNames = []string{
+	"args", "c", "call", "ctx", "d", "e", "err", "o", "options", "out",
+	"r", "result", "t", "v", "value", "variant", "view",
+}
 
 // names picks identifiers for the generated file that clash neither with the user's nor with each other.
 type names struct {

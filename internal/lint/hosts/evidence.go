@@ -114,7 +114,8 @@ var validityRules = []Rule{
 	{"shared-id", "One `$id` on different output schemas", "leave `$id` out", []Effect{
 		{"ts-sdk-1", Output, Error, "checks both tools' results against the first schema", clientTests},
 	}},
-	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone, or whose name is invalid or taken",
+	{"header", "An `x-mcp-header` that is not on a string, integer or boolean reached through `properties` alone, " +
+		"or whose name is invalid or taken",
 		"give each header a plain property and a name of its own", []Effect{
 			{"go-sdk", Input, Error, "drops the tool", goHeaders},
 			{"ts-sdk-2", Input, Error, "drops the tool over HTTP", typescript2},
@@ -129,7 +130,8 @@ var portableRules = []Rule{
 			{"", Input, Warning, "one that checks arguments as non-strict draft-07 refuses valid calls", ajvTests},
 			{"gemini-cli", Input, Warning, "refuses valid calls, unless `$schema` names 2020-12", geminiArguments},
 		}},
-	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`",
+	{"dialect-gap", "A keyword that draft-07 ignores, where ignoring it refuses more: " +
+		"under `not`, `if`, `oneOf` or a counted `contains`; `minContains: 0`",
 		"say it with keywords of both dialects", []Effect{
 			{"ts-sdk-1", Output, Warning, "may refuse valid results", clientTests},
 			{"", Input, Warning, "one that checks arguments as non-strict draft-07 may refuse valid calls", projectionTests},
@@ -154,8 +156,8 @@ var portableRules = []Rule{
 		}},
 	{"flattened-root", "A union at the root of an input, served flattened, with a property that one of its open alternatives lacks",
 		"close the alternatives, or make the union a property", []Effect{
-			{"", Input, Note, "one that checks arguments refuses another alternative's key if its value has the wrong type, where the server would ignore it",
-				projectionTests},
+			{"", Input, Note, "one that checks arguments refuses another alternative's key if its value has the wrong type, " +
+				"where the server would ignore it", projectionTests},
 		}},
 	{"array-items", "An array with no `items`, or with `items: false`", "give `items` a schema", []Effect{
 		{"vscode", Input, Error, refusesRequest, vscodeSchemas},

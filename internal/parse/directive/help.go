@@ -6,7 +6,8 @@ import (
 	"text/tabwriter"
 )
 
-const itemsNote = "`items.` before a keyword applies it to the elements of a slice or array, or the values of a map, and may be repeated."
+const itemsNote = "`items.` before a keyword applies it to the elements of a slice or array, or the values of a map, " +
+	"and may be repeated."
 
 // Help returns the reference of every directive and key, as plain text.
 func Help() string {

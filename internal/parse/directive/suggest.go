@@ -11,7 +11,8 @@ import (
 // nearDirective captures the start of a comment, the prefix as it was typed, the
 // separator, the name, and the first word after it. The start may have a space that
 // gofmt added, as it does to any comment that it does not see as a directive.
-var nearDirective = regexp.MustCompile(`^(//+[ \t]*[@+]?|/\*+\s*(?://)?)(?i:(mcpgen|mcp|mpc|cmp))([ \t]*:+[ \t]*|[-_.;/ ])([\pL_-]+)[ \t]*(\w*)`)
+var nearDirective = regexp.MustCompile(`^(//+[ \t]*[@+]?|/\*+\s*(?://)?)(?i:(mcpgen|mcp|mpc|cmp))` +
+	`([ \t]*:+[ \t]*|[-_.;/ ])([\pL_-]+)[ \t]*(\w*)`)
 
 // Mentioned is a quick test of Go source. If it is false, the source has no
 // directive, not even a misspelt one.

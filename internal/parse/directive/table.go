@@ -68,8 +68,9 @@ type key struct {
 }
 
 var (
-	titleKey  = key{name: "title", kind: text, summary: "The name that people see."}
-	docKey    = key{name: "doc", kind: text, summary: "The description: a Markdown file, relative to the package, or a string constant."}
+	titleKey = key{name: "title", kind: text, summary: "The name that people see."}
+	docKey   = key{name: "doc", kind: text,
+		summary: "The description: a Markdown file, relative to the package, or a string constant."}
 	namesKey  = key{name: "names", kind: choice, choices: nameCases, summary: "Renames plain parameters and named results."}
 	groupKey  = key{name: "group", kind: text, summary: "The group that `--groups` selects it by."}
 	nameCases = []string{"camel", "snake"}
@@ -111,7 +112,8 @@ var table = []spec{
 		{name: "meta", kind: object, summary: "The prompt's `_meta`."},
 		{name: "icons", kind: array, summary: "The prompt's `icons`."},
 	}},
-	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. On the package clause, each line is one resource.", []key{
+	{Resource, OnFunction | OnPackage, "Serves the function, or a file, as a resource. " +
+		"On the package clause, each line is one resource.", []key{
 		{name: "uri", kind: text,
 			summary: "Required. A URI, or an RFC 6570 template whose variables are fields of the argument struct."},
 		{name: "name", kind: text, summary: "Default: the Go name in snake_case, or the file's name."},
@@ -149,7 +151,8 @@ var table = []spec{
 		{name: "trim", only: OnField, summary: "Marks the slice that a tool's `budget` shortens."},
 		{name: "closed", items: true, summary: "Structs: refuses unknown keys."},
 		{name: "header", kind: optionalText, only: OnField,
-			summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). Default: the property's name."},
+			summary: "Mirrors a string, integer or boolean argument in an `Mcp-Param-` header (`x-mcp-header`). " +
+				"Default: the property's name."},
 		{name: "names", kind: choice, choices: nameCases, only: OnStruct, summary: "Names the fields whose `json` tag does not."},
 		{name: "json", kind: object, items: true,
 			summary: "The whole schema of a type with its own marshal methods, an `any` or a `json.RawMessage`."},

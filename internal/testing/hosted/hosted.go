@@ -132,7 +132,8 @@ func (s suite) connect(t *testing.T) *mcp.ClientSession {
 
 func (s suite) tools(t *testing.T) {
 	c, ctx := s.connect(t), t.Context()
-	Want(c.ListTools(ctx, nil))(t, `"name":"greet"`, `"name":"echo"`, `!"repeat"`, `"minimum":0`, `"outputSchema"`, `"readOnlyHint":true`)
+	Want(c.ListTools(ctx, nil))(t,
+		`"name":"greet"`, `"name":"echo"`, `!"repeat"`, `"minimum":0`, `"outputSchema"`, `"readOnlyHint":true`)
 	Want(c.CallTool(ctx, Call("greet", `{}`)))(t, "hello")
 	Want(c.CallTool(ctx, Call("echo", `{"n":"5"}`)))(t, `"structuredContent":{"n":5,"server":"mounted"}`)
 	Want(c.CallTool(ctx, Call("echo", `{"n":9007199254740993}`)))(t, `\"n\":9007199254740993`)
@@ -154,7 +155,8 @@ func (s suite) promptsAndResources(t *testing.T) {
 		return c.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri})
 	}
 	Want(c.ListPrompts(ctx, nil))(t, `"name":"review"`, `"required":true`)
-	Want(c.GetPrompt(ctx, &mcp.GetPromptParams{Name: "review", Arguments: map[string]string{"path": "a.go"}}))(t, `"role":"user"`, "a.go")
+	review := &mcp.GetPromptParams{Name: "review", Arguments: map[string]string{"path": "a.go"}}
+	Want(c.GetPrompt(ctx, review))(t, `"role":"user"`, "a.go")
 	Want(c.GetPrompt(ctx, &mcp.GetPromptParams{Name: "review"}))(t, "error: ", `argument "path"`)
 	Want(c.ListResources(ctx, nil))(t, `"uri":"files://logo"`, "!{name}")
 	Want(c.ListResourceTemplates(ctx, nil))(t, `"uriTemplate":"files://dir/{name}"`, "!logo")

@@ -123,8 +123,9 @@ func MariaDB(t *testing.T) (address, dsn string) {
 		append(common, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve")...))
 	address = "127.0.0.1:" + d.Port
 	dsn = fmt.Sprintf("root@tcp(%s)/", address)
-	d.Start(t, d.Command("/usr/sbin/mariadbd", append(common, "--bind-address=127.0.0.1", "--port="+d.Port,
-		"--socket="+filepath.Join(d.Dir, "socket"), "--skip-name-resolve", "--character-set-server=utf8mb4")...), syscall.SIGKILL, "mysql", dsn)
+	server := d.Command("/usr/sbin/mariadbd", append(common, "--bind-address=127.0.0.1", "--port="+d.Port,
+		"--socket="+filepath.Join(d.Dir, "socket"), "--skip-name-resolve", "--character-set-server=utf8mb4")...)
+	d.Start(t, server, syscall.SIGKILL, "mysql", dsn)
 	return address, dsn
 }
 

@@ -40,7 +40,8 @@ func publish(t *testing.T) string {
 	}
 	config := t.TempDir()
 	testenv.Write(t, config, map[string]string{"gitconfig": fmt.Sprintf(
-		"[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+repository, testenv.ModulePath)})
+		"[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n",
+		"file://"+repository, testenv.ModulePath)})
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(config, "gitconfig"))
 	git(t, repository, "init", "-q")
 	git(t, repository, "add", "-f", ".")
@@ -53,10 +54,11 @@ func publish(t *testing.T) string {
 // files, into a module cache of its own, which the usual one feeds.
 func isolate(t *testing.T) {
 	usual := strings.Fields(testenv.Go(t, testenv.Root(), "env", "GOMODCACHE", "GOPROXY"))
+	downloads := "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download"))
 	for name, value := range map[string]string{
 		"GIT_ALLOW_PROTOCOL": "file",
 		"GOPRIVATE":          testenv.ModulePath,
-		"GOPROXY":            "file://" + filepath.ToSlash(filepath.Join(usual[0], "cache", "download")) + "," + strings.TrimSuffix(usual[1], ",direct"),
+		"GOPROXY":            downloads + "," + strings.TrimSuffix(usual[1], ",direct"),
 		"GOMODCACHE":         emptyModuleCache(t),
 		"GODEBUG":            "goindex=0", // The index assumes that a version never changes.
 		"GOFLAGS":            "-modcacherw -buildvcs=false",
