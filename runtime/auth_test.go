@@ -83,7 +83,8 @@ func TestBearerTokens(t *testing.T) {
 	c.post(http.StatusOK, c.message("tools/list", ""), "Authorization", "Bearer user-1").want(t, "result.cacheScope", "private")
 	c.url = strings.Replace(url, "/mcp", "/.well-known/oauth-protected-resource/api/mcp", 1)
 	body, _ := c.do(http.StatusOK, http.MethodGet, "", "Host", "mcp.example")
-	body.want(t, "resource", "https://mcp.example/api/mcp", "authorization_servers.0", "https://issuer.example", "scopes_supported", `["read","write"]`)
+	body.want(t, "resource", "https://mcp.example/api/mcp",
+		"authorization_servers.0", "https://issuer.example", "scopes_supported", `["read","write"]`)
 	stop()
 	if strings.Contains(log.String(), "secret") || !strings.Contains(log.String(), "is not signed") {
 		t.Errorf("the log must hold the reason and no token:\n%s", &log)
@@ -136,7 +137,8 @@ func TestTheFirstChallengeNamesTheScopesToAskFor(t *testing.T) {
 	metadata, _ := c.do(http.StatusOK, http.MethodGet, "")
 	metadata.want(t, "scopes_supported", `["profile","read"]`)
 
-	if _, err := runtime.NewServer(runtime.Options{Scopes: []string{"read write"}}); !strings.Contains(fmt.Sprint(err), "its own element") {
+	spaced := runtime.Options{Scopes: []string{"read write"}}
+	if _, err := runtime.NewServer(spaced); !strings.Contains(fmt.Sprint(err), "its own element") {
 		t.Errorf("two scopes in one string gave %v", err)
 	}
 }

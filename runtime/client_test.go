@@ -203,9 +203,11 @@ func (c *client) httpRequest(method, body string, headers ...string) *http.Reque
 		c.t.Fatal(err)
 	}
 	request.Header = c.header.Clone()
-	standard := []string{"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "MCP-Protocol-Version", c.revision}
+	standard := []string{"Content-Type", "application/json", "Accept", "application/json, text/event-stream",
+		"MCP-Protocol-Version", c.revision}
 	if d := doc(strings.TrimPrefix(body, "\uFEFF")); c.revision == modern && json.Valid([]byte(d)) {
-		standard = append(standard, "Mcp-Method", d.at("method"), "Mcp-Name", d.at("params.name")+d.at("params.uri")+d.at("params.taskId"))
+		standard = append(standard, "Mcp-Method", d.at("method"),
+			"Mcp-Name", d.at("params.name")+d.at("params.uri")+d.at("params.taskId"))
 	}
 	for pair := range slices.Chunk(append(standard, headers...), 2) {
 		request.Header.Set(pair[0], pair[1])
@@ -256,7 +258,8 @@ func (c *client) initialize() *client {
 	if c.revision == modern {
 		return c
 	}
-	params := fmt.Sprintf(`"protocolVersion":%q,"capabilities":%s,"clientInfo":{"name":"test","version":"1"}`, c.revision, c.capabilities)
+	params := fmt.Sprintf(`"protocolVersion":%q,"capabilities":%s,"clientInfo":{"name":"test","version":"1"}`,
+		c.revision, c.capabilities)
 	const initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
 	if c.url == "" {
 		c.request("initialize", params).want(c.t, "result.protocolVersion", c.revision)
@@ -275,12 +278,14 @@ func (c *client) message(method, params string, meta ...string) string {
 	c.lastID++
 	c.methods[strconv.Itoa(c.lastID)] = method
 	if c.revision == modern {
-		meta = append(meta, `"io.modelcontextprotocol/protocolVersion":"2026-07-28"`, `"io.modelcontextprotocol/clientCapabilities":`+c.capabilities)
+		meta = append(meta, `"io.modelcontextprotocol/protocolVersion":"2026-07-28"`,
+			`"io.modelcontextprotocol/clientCapabilities":`+c.capabilities)
 	}
 	if params != "" {
 		params += ","
 	}
-	return fmt.Sprintf(`{"method":%q,"params":{%s"_meta":{%s}},"jsonrpc":"2.0","id":%d}`, method, params, strings.Join(meta, ","), c.lastID)
+	return fmt.Sprintf(`{"method":%q,"params":{%s"_meta":{%s}},"jsonrpc":"2.0","id":%d}`,
+		method, params, strings.Join(meta, ","), c.lastID)
 }
 
 func (c *client) toolCall(name, arguments string, meta ...string) string {

@@ -28,7 +28,8 @@ func TestSVGIsToldFromText(t *testing.T) {
 		`<?xml version="1.0"?><svgs/>`:       "text/xml; charset=utf-8",
 		`<?xml`:                              "text/xml; charset=utf-8",
 	} {
-		untyped := giving(runtime.NewResult(runtime.Image{Data: []byte(data)}, runtime.EmbeddedResource{URI: "test://a", Blob: []byte(data)}))
+		untyped := giving(runtime.NewResult(runtime.Image{Data: []byte(data)},
+			runtime.EmbeddedResource{URI: "test://a", Blob: []byte(data)}))
 		connectPipe(t, newServer(t, runtime.Options{}, tools(tool("untyped", untyped))), modern).call("untyped", "{}").
 			want(t, "result.content.0.mimeType", want, "result.content.1.resource.mimeType", want)
 	}
@@ -36,7 +37,10 @@ func TestSVGIsToldFromText(t *testing.T) {
 
 func TestABlockNeedsItsURI(t *testing.T) {
 	t.Parallel()
-	for _, block := range []runtime.Content{runtime.ResourceLink{Name: "a"}, &runtime.ResourceLink{}, runtime.EmbeddedResource{Text: "a"}, &runtime.EmbeddedResource{}} {
+	withoutURI := []runtime.Content{
+		runtime.ResourceLink{Name: "a"}, &runtime.ResourceLink{}, runtime.EmbeddedResource{Text: "a"}, &runtime.EmbeddedResource{},
+	}
+	for _, block := range withoutURI {
 		router := tools(tool("bare", giving(runtime.NewResult(runtime.Text("a"), block))))
 		router.Prompts = []runtime.Prompt{{Name: "bare", Handler: func(_ context.Context, call *runtime.Call) error {
 			call.SetMessages([]runtime.Message{{Content: block}})

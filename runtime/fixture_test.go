@@ -136,16 +136,19 @@ func fixture() runtime.Router {
 				Name: "add", Title: "Add", Description: "Adds.", Aliases: []string{"plus"}, Group: "math", Handler: add,
 				InputSchema:  "{\n\"type\": \"object\", \"description\": \"exact\"\n}",
 				OutputSchema: `{"type":"object"}`,
-				Projections:  []runtime.Projection{{Profile: runtime.ProfilePortable, InputSchema: `{"type":"object","description":"portable"}`}},
-				Annotations:  runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
-				Meta:         `{"ui": {"resourceUri": "ui://add"}}`, Icons: `[{"src": "data:,x"}]`,
+				Projections: []runtime.Projection{
+					{Profile: runtime.ProfilePortable, InputSchema: `{"type":"object","description":"portable"}`},
+				},
+				Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue, OpenWorld: runtime.HintFalse},
+				Meta:        `{"ui": {"resourceUri": "ui://add"}}`, Icons: `[{"src": "data:,x"}]`,
 			},
 			{Name: "admin", Group: "admin", Aliases: []string{"root"}, Scopes: []string{"read", "write"}, Handler: echo},
 			{Name: "wait_briefly", Timeout: time.Millisecond, Handler: waitForCancel},
 			tool("echo", echo), tool("wait", waitForCancel), tool("report", report),
 			tool("ask_twice", askTwice), tool("ask_together", askTogether), tool("nothing", failing(nil)),
 			tool("fail", failing(fmt.Errorf("saving: %w", quietError{fmt.Errorf("disk: %w", fs.ErrPermission)}))),
-			tool("refuse", failing(fmt.Errorf("wrapped: %w", &runtime.ProtocolError{Code: 42, Message: "no", Data: "{\n\"why\": 1}"}))),
+			tool("refuse", failing(fmt.Errorf("wrapped: %w",
+				&runtime.ProtocolError{Code: 42, Message: "no", Data: "{\n\"why\": 1}"}))),
 			tool("panic", func(context.Context, *runtime.Call) error { panic("private detail") }),
 			tool("exit", func(context.Context, *runtime.Call) error { goruntime.Goexit(); return nil }),
 			tool("media", giving(&runtime.Result{Meta: "{\"k\":\n1}", Content: []runtime.Content{
@@ -166,7 +169,8 @@ func fixture() runtime.Router {
 			{URI: "test://logo", MIMEType: "image/png", Handler: blob("png")},
 			{URI: "test://gone", Handler: failing(fmt.Errorf("open: %w", fs.ErrNotExist))},
 			{URI: "test://ask", Handler: askTwice},
-			{URI: "repo://files/{owner}/{+path}", Name: "file", Variables: []runtime.Argument{{Name: "owner"}, {Name: "path"}}, Handler: echo},
+			{URI: "repo://files/{owner}/{+path}", Name: "file",
+				Variables: []runtime.Argument{{Name: "owner"}, {Name: "path"}}, Handler: echo},
 		},
 	}
 }

@@ -100,7 +100,8 @@ func TestMiddleware(t *testing.T) {
 	c := connectPipe(t, newServer(t, opts, tools(tool("half", half))), modern)
 	c.call("fail", `{"x": 1}`)
 	c.call("half", "{}").want(t, firstText, "ok", "result.structuredContent", "")
-	want := []string{`inner fail {"x": 1} true true`, `outer fail {"x": 1} true true`, "inner half {} true false", "outer half {} false false"}
+	want := []string{`inner fail {"x": 1} true true`, `outer fail {"x": 1} true true`,
+		"inner half {} true false", "outer half {} false false"}
 	if !slices.Equal(seen, want) {
 		t.Errorf("got %q", seen)
 	}

@@ -178,7 +178,8 @@ func TestAQuietCallIsKeptAlive(t *testing.T) {
 					call = "[" + call + "]"
 				}
 				recorder := httptest.NewRecorder()
-				handlers[test.interval].ServeHTTP(recorder, c.httpRequest(http.MethodPost, call, "Host", "localhost", "Accept", test.accept))
+				handlers[test.interval].ServeHTTP(recorder,
+					c.httpRequest(http.MethodPost, call, "Host", "localhost", "Accept", test.accept))
 				time.Sleep(time.Hour) // Nothing may follow the reply.
 				body, isJSON := recorder.Body.String(), recorder.Header().Get("Content-Type") == "application/json"
 				if strings.Count(body, ":\n\n") != test.comments || isJSON != (test.comments == 0) || !strings.Contains(body, `"ok"`) {

@@ -54,7 +54,9 @@ func TestAnAnswerServesOnlyItsOwnQuestion(t *testing.T) {
 	insist.Timeout = 50 * time.Millisecond
 	router := tools(tool("both", asking("Delete a?", "Delete b?")), tool("again", asking("Delete a?", "Delete a?")), insist)
 	c := connectPipe(t, newServer(t, runtime.Options{}, router), modern)
-	for name, want := range map[string]string{"both": `~two different questions are named "confirm"`, "again": "ok", "insist": "~timed out"} {
+	for name, want := range map[string]string{
+		"both": `~two different questions are named "confirm"`, "again": "ok", "insist": "~timed out",
+	} {
 		c.request("tools/call", `"name":"`+name+`","inputResponses":{"confirm":`+accepted("yes")+`}`).want(t, firstText, want)
 	}
 }
@@ -68,18 +70,21 @@ func TestRoundTrips(t *testing.T) {
 			{"resources/read", `"uri":"test://ask"`, "result.contents.0.text"},
 		} {
 			round := c.request(test.method, test.params)
-			round.want(t, "result.resultType", "input_required", "result.inputRequests.first.params.message", "Name?", "result.ttlMs", "")
+			round.want(t, "result.resultType", "input_required",
+				"result.inputRequests.first.params.message", "Name?", "result.ttlMs", "")
 			round = c.request(test.method, retry(test.params, round, `"extra":1`))
 			round.want(t, "result.inputRequests.first.method", "elicitation/create")
 			round = c.request(test.method, test.params+`,"inputResponses":{"first":`+accepted("one")+`}`)
 			round.want(t, "result.inputRequests.first", "", "result.inputRequests.second.method", "elicitation/create")
-			c.request(test.method, retry(test.params, round, `"first":`+accepted("rewritten")+`,"second":{"action":"decline"}`)).want(t,
+			answers := `"first":` + accepted("rewritten") + `,"second":{"action":"decline"}`
+			c.request(test.method, retry(test.params, round, answers)).want(t,
 				test.text, "accept:one decline:")
 		}
 
 		const together = `"name":"ask_together"`
 		round := c.request("tools/call", together)
-		round.want(t, "result.inputRequests.model.params.modelPreferences.hints.0.name", "small", "result.inputRequests.roots.method", "roots/list")
+		round.want(t, "result.inputRequests.model.params.modelPreferences.hints.0.name", "small",
+			"result.inputRequests.roots.method", "roots/list")
 		c.request("tools/call", retry(together, round, `"model":`+sampled+`,"roots":`+rooted)).want(t, firstText, "Hi[{file:///a a}]")
 		c.request("tools/call", retry(together, round, `"model":7`)).want(t, "error.code", "-32602")
 		c.request("tools/call", `"name":"ask_twice","inputResponses":{"first":{"action":"accept","content":{"name":{}}}}`).
@@ -97,7 +102,9 @@ func TestRequestStateIsBoundToItsRequest(t *testing.T) {
 		round := c.request("tools/call", params)
 		c.request("tools/call", retry(`"name":"ask_twice","arguments":{ "b":[ 1 ], "a":"\u0078" }`, round, "")).
 			want(t, "result.resultType", "input_required")
-		for _, other := range []string{`"name":"ask_twice","arguments":{"a":"x","b":[2]}`, `"name":"echo","arguments":{"a":"x","b":[1]}`} {
+		for _, other := range []string{
+			`"name":"ask_twice","arguments":{"a":"x","b":[2]}`, `"name":"echo","arguments":{"a":"x","b":[1]}`,
+		} {
 			c.request("tools/call", retry(other, round, "")).want(t, "error.code", "-32602")
 		}
 		state := round.at("result.requestState")

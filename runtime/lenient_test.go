@@ -71,7 +71,8 @@ func TestLooseHeaders(t *testing.T) {
 		{version, "2025-11-25, 1999-01-01", 400},
 	} {
 		for _, body := range []string{c.message("initialize", `"protocolVersion":"2025-11-25"`), c.toolCall("echo", "{}")} {
-			if reply := c.post(test.status, body, test.header, test.value); test.status == 200 && !strings.Contains(string(reply), `"result"`) {
+			if reply := c.post(test.status, body, test.header, test.value); test.status == 200 &&
+				!strings.Contains(string(reply), `"result"`) {
 				t.Errorf("%s: %s got %s", test.header, test.value, reply)
 			}
 		}

@@ -139,7 +139,8 @@ func TestListen(t *testing.T) {
 		server := newServer(t, runtime.Options{MaxInFlight: 1, MaxSessions: 1})
 		c := connect(t, server, revision)
 		const subscription = `{"io.modelcontextprotocol/subscriptionId":1}`
-		c.request("subscriptions/listen", `"notifications":{"toolsListChanged":true,"resourceSubscriptions":["test://logo","test://absent"]}`).want(t,
+		wanted := `"notifications":{"toolsListChanged":true,"resourceSubscriptions":["test://logo","test://absent"]}`
+		c.request("subscriptions/listen", wanted).want(t,
 			"params.notifications", `{"resourceSubscriptions":["test://logo"],"toolsListChanged":true}`, "params._meta", subscription)
 		c.request("subscriptions/listen", `"notifications":{}`).want(t, "error.code", "-31000")
 
@@ -186,7 +187,8 @@ func TestSubscribeInASession(t *testing.T) {
 func TestBatches(t *testing.T) {
 	everywhere(t, revisions, func(t *testing.T, connect connector, revision string) {
 		c := connect(t, newServer(t, runtime.Options{MaxInFlight: 4}), revision)
-		reply := c.roundTrip("[" + c.toolCall("echo", "{}") + "," + c.toolCall("nothing", "{}") + "," + cancellation(99) + "," + c.message("initialize", "") + "]")
+		reply := c.roundTrip("[" + c.toolCall("echo", "{}") + "," + c.toolCall("nothing", "{}") + "," +
+			cancellation(99) + "," + c.message("initialize", "") + "]")
 		if revision != "2025-03-26" {
 			reply.want(t, "error.code", "-32600")
 			return
@@ -282,8 +284,10 @@ func TestTheLargestLimitsAreNoLimits(t *testing.T) {
 		const most, longest = math.MaxInt, math.MaxInt64
 		for _, rate := range []float64{1e30, math.Inf(1)} {
 			c := connect(t, newServer(t, runtime.Options{
-				MaxRequestBytes: most, MaxReplyBytes: most, MaxTextBytes: most, MaxDepth: most, MaxInFlight: most, MaxSessions: most, RateLimit: rate,
-				GracePeriod: longest, StallTimeout: longest, SessionIdleTimeout: longest, SessionTTL: longest, StateTTL: longest, CacheTTL: longest,
+				MaxRequestBytes: most, MaxReplyBytes: most, MaxTextBytes: most,
+				MaxDepth: most, MaxInFlight: most, MaxSessions: most, RateLimit: rate,
+				GracePeriod: longest, StallTimeout: longest, SessionIdleTimeout: longest,
+				SessionTTL: longest, StateTTL: longest, CacheTTL: longest,
 			}), revision)
 			c.call("add", `{"a":1,"label":"`+strings.Repeat("x", 200_000)+`"}`).
 				want(t, "result.structuredContent.sum", "1", "result.content.1", "")
@@ -294,7 +298,8 @@ func TestTheLargestLimitsAreNoLimits(t *testing.T) {
 func TestAFixedURIIsFoundWhenItComesBackEscaped(t *testing.T) {
 	t.Parallel()
 	const listed, escaped = "test://docs/résumé%20cv", "test://docs/r%C3%A9sum%C3%A9%20cv"
-	server := newServer(t, runtime.Options{}, runtime.Router{Resources: []runtime.Resource{{URI: listed, MIMEType: "text/plain", Handler: blob("cv")}}})
+	server := newServer(t, runtime.Options{},
+		runtime.Router{Resources: []runtime.Resource{{URI: listed, MIMEType: "text/plain", Handler: blob("cv")}}})
 	c := connectPipe(t, server, legacy)
 	for _, uri := range []string{listed, escaped} {
 		c.request("resources/read", `"uri":"`+uri+`"`).want(t, "result.contents.0.uri", uri, "result.contents.0.text", "cv")

@@ -53,7 +53,8 @@ func verbatim(result string) runtime.Handler {
 }
 
 func afterHandler(change func(context.Context, *runtime.Call, error) error) runtime.Options {
-	return runtime.Options{Logger: slog.New(slog.DiscardHandler), Middleware: []runtime.Middleware{func(next runtime.Handler) runtime.Handler {
+	quiet := slog.New(slog.DiscardHandler)
+	return runtime.Options{Logger: quiet, Middleware: []runtime.Middleware{func(next runtime.Handler) runtime.Handler {
 		return func(ctx context.Context, call *runtime.Call) error { return change(ctx, call, next(ctx, call)) }
 	}}}
 }
@@ -128,7 +129,8 @@ func TestMiddlewareChangesAResult(t *testing.T) {
 
 func TestAnnotated(t *testing.T) {
 	reply := func(revision string, block runtime.Content) string {
-		return resultOf(t, runtime.Options{MaxTextBytes: 80}, runtime.Peer{Revision: revision}, tool("t", giving(runtime.NewResult(block))))
+		return resultOf(t, runtime.Options{MaxTextBytes: 80},
+			runtime.Peer{Revision: revision}, tool("t", giving(runtime.NewResult(block))))
 	}
 	full := runtime.Annotated{
 		Content: runtime.Text("a"), Audience: []runtime.Role{runtime.RoleUser}, Priority: new(0.0),
@@ -136,7 +138,8 @@ func TestAnnotated(t *testing.T) {
 	}
 	wantText(t, reply("", full), `{"content":[{"type":"text","text":"a",`+
 		`"annotations":{"audience":["user"],"priority":0,"lastModified":"1970-01-01T00:00:00Z"},"_meta":{"k":1}}]}`)
-	wantText(t, reply("2025-03-26", &full), `{"content":[{"type":"text","text":"a","annotations":{"audience":["user"],"priority":0}}]}`)
+	wantText(t, reply("2025-03-26", &full),
+		`{"content":[{"type":"text","text":"a","annotations":{"audience":["user"],"priority":0}}]}`)
 	wantText(t, reply("", runtime.Annotated{Content: full, Priority: new(1.0)}),
 		`{"content":[{"type":"text","text":"a","_meta":{"k":1},"annotations":{"priority":1}}]}`)
 	for want, block := range map[string]runtime.Annotated{
@@ -159,7 +162,8 @@ func TestAResultThatBreaksAnEnumSaysThatTheToolRan(t *testing.T) {
 	opts := afterHandler(func(_ context.Context, _ *runtime.Call, err error) error { seen = err; return err })
 	opts.Logger = slog.New(slog.NewTextHandler(&log, nil))
 	write := tool("write", state("s3cret"))
-	if got := resultOf(t, opts, runtime.Peer{}, write); !strings.Contains(got, "$.state") || !strings.Contains(got, "The tool did run") {
+	if got := resultOf(t, opts, runtime.Peer{}, write); !strings.Contains(got, "$.state") ||
+		!strings.Contains(got, "The tool did run") {
 		t.Errorf("the client got %s", got)
 	}
 	if !errors.Is(seen, runtime.ErrInvalidResult) || errors.Is(seen, runtime.ErrInvalidArguments) {

@@ -87,23 +87,27 @@ func TestNewServerErrors(t *testing.T) {
 		want  string
 	}{
 		{extra: tools(tool("echo", echo)), want: `the tool name "echo" is used twice, by fixture and by extra`},
-		{opts: runtime.Options{ReadOnly: true}, extra: tools(tool("root", echo)), want: `fixture (as an alias of "admin") and by extra`},
+		{opts: runtime.Options{ReadOnly: true}, extra: tools(tool("root", echo)),
+			want: `fixture (as an alias of "admin") and by extra`},
 		{extra: tools(tool("x", nil)), want: `tool "x" of extra: it has no handler`},
 		{extra: tools(runtime.Tool{Name: "x", Handler: echo, InputSchema: `{"type":`}), want: "its InputSchema is not valid JSON"},
-		{extra: tools(runtime.Tool{Name: "x", Handler: echo, OutputSchema: `{"type":"array"}`}), want: `its OutputSchema must have "type":"object"`},
+		{extra: tools(runtime.Tool{Name: "x", Handler: echo, OutputSchema: `{"type":"array"}`}),
+			want: `its OutputSchema must have "type":"object"`},
 		{extra: runtime.Router{Resources: []runtime.Resource{{URI: "a://{b", Handler: echo}}}, want: `resource "a://{b"`},
 		{opts: runtime.Options{Groups: []string{"maths"}}, want: `there is no group "maths"; the groups are ["admin" "math"]`},
 		{opts: runtime.Options{Profile: "strict"}, want: `there is no profile "strict"`},
 		{opts: runtime.Options{SigningKey: []byte("short")}, want: "at least 32"},
 		{opts: runtime.Options{MaxDepth: -1}, want: "negative"},
 		{opts: runtime.Options{ResourceURL: "mcp.example"}, want: "must be like https://"},
-		{opts: runtime.Options{AllowedHosts: []string{"*", "a.example:8080", "https://b.example"}}, want: `"https://b.example" would match nothing`},
+		{opts: runtime.Options{AllowedHosts: []string{"*", "a.example:8080", "https://b.example"}},
+			want: `"https://b.example" would match nothing`},
 		{opts: runtime.Options{AllowedHosts: []string{"*.example"}}, want: `"*.example" would match nothing`},
 		{
 			opts: runtime.Options{AllowedOrigins: []string{"*", "null", "http://a.example:3000/", "b.example"}},
 			want: `"b.example" would match nothing`,
 		},
-		{opts: runtime.Options{AllowedOrigins: []string{"https://a.example/app"}}, want: `"https://a.example/app" would match nothing`},
+		{opts: runtime.Options{AllowedOrigins: []string{"https://a.example/app"}},
+			want: `"https://a.example/app" would match nothing`},
 		{opts: runtime.Options{AllowedOrigins: []string{"https://*.example"}}, want: `"https://*.example" would match nothing`},
 	} {
 		if _, err := runtime.NewServer(test.opts, fixture(), test.extra); err == nil || !strings.Contains(err.Error(), test.want) {
@@ -133,7 +137,8 @@ func TestAdapterAPI(t *testing.T) {
 	}
 	doc(listings[0].JSON).want(t, "name", "add", "inputSchema.description", "exact")
 	result, err := server.CallTool(t.Context(), runtime.Peer{}, listings[0].Aliases[0], []byte(` {"a":2}`))
-	if want := `{"content":[{"type":"text","text":"{\"sum\":2,\"label\":\"\"}"}],"structuredContent":{"sum":2,"label":""}}`; string(result) != want {
+	want := `{"content":[{"type":"text","text":"{\"sum\":2,\"label\":\"\"}"}],"structuredContent":{"sum":2,"label":""}}`
+	if string(result) != want {
 		t.Errorf("got %s, %v", result, err)
 	}
 	for _, test := range []struct {
@@ -171,7 +176,8 @@ func TestMainServesHTTPWithTheEnvironmentsSecrets(t *testing.T) {
 	}
 	c := httpClient(t, url, legacy)
 	_, header := c.do(http.StatusUnauthorized, http.MethodPost, c.message("ping", ""))
-	if got := header.Get("WWW-Authenticate"); !strings.Contains(got, strings.Replace(url, "/mcp", "/.well-known/oauth-protected-resource/mcp", 1)) {
+	metadata := strings.Replace(url, "/mcp", "/.well-known/oauth-protected-resource/mcp", 1)
+	if got := header.Get("WWW-Authenticate"); !strings.Contains(got, metadata) {
 		t.Errorf("got the challenge %q", got)
 	}
 	c.header.Set("Authorization", "Bearer secret")

@@ -211,7 +211,8 @@ func TestServeEndsWhenItCannotWrite(t *testing.T) {
 	defer client.Close()
 	go fmt.Fprintln(client, newClient(t, modern).toolCall("wait", "{}", `"progressToken":1`))
 	full := errors.New("disk full")
-	if err := newServer(t, runtime.Options{GracePeriod: time.Hour}).Serve(t.Context(), input, brokenWriter{full}); !errors.Is(err, full) {
+	patient := newServer(t, runtime.Options{GracePeriod: time.Hour})
+	if err := patient.Serve(t.Context(), input, brokenWriter{full}); !errors.Is(err, full) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -245,7 +246,8 @@ func TestAContextOutlivesItsCallSafely(t *testing.T) {
 	c.call("echo", "{}").want(t, firstText, "{}")
 	r := runtime.RequestFrom(ctx)
 	got := fmt.Sprintf("%v %s %s %s %+v", ctx.Err(), r.Method(), r.Revision(), r.Meta("traceparent"), r.Client())
-	want := `context canceled tools/call 2025-11-25 "00-ab" {Name:test Version:1 Elicitation:true Sampling:true Roots:true URLElicitation:true Apps:false Capabilities:` + everyAbility + "}"
+	want := `context canceled tools/call 2025-11-25 "00-ab" ` +
+		`{Name:test Version:1 Elicitation:true Sampling:true Roots:true URLElicitation:true Apps:false Capabilities:` + everyAbility + "}"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -124,10 +124,11 @@ var featureProbes = map[protocol.Feature]featureProbe{
 		return c.request(method, `"protocolVersion":"`+c.revision+`"`).at("result.capabilities.completions") != ""
 	}},
 
-	protocol.Titles:           {"2025-06-18", modern, sends("prompts/list", "", "result.prompts.0.title")},
-	protocol.StructuredOutput: {"2025-06-18", modern, sends("tools/call", `"name":"add","arguments":{"a":1}`, "result.structuredContent")},
-	protocol.ResourceLinks:    {"2025-06-18", modern, sends("tools/call", `"name":"media"`, "result.content.3.uri")},
-	protocol.ItemMeta:         {"2025-06-18", modern, sends("tools/list", "", "result.tools.0._meta")},
+	protocol.Titles: {"2025-06-18", modern, sends("prompts/list", "", "result.prompts.0.title")},
+	protocol.StructuredOutput: {"2025-06-18", modern,
+		sends("tools/call", `"name":"add","arguments":{"a":1}`, "result.structuredContent")},
+	protocol.ResourceLinks: {"2025-06-18", modern, sends("tools/call", `"name":"media"`, "result.content.3.uri")},
+	protocol.ItemMeta:      {"2025-06-18", modern, sends("tools/list", "", "result.tools.0._meta")},
 	protocol.Elicitation: {"2025-06-18", modern, func(c *client) bool {
 		return strings.Contains(string(c.call("ask_twice", "{}")), "elicitation/create")
 	}},

@@ -436,7 +436,8 @@ func TestPoll(t *testing.T) {
 			return fmt.Sprintf(`{"task_id":%q`, c.call(tool, arguments).at(task+".task_id"))
 		}
 		id := start("job", `{"a":2}`)
-		c.call("job_status", id+`,"wait_seconds":"0","cancel":null,"sessionId":"a host's own"}`).want(t, task+".status", "working", task+".result", "")
+		c.call("job_status", id+`,"wait_seconds":"0","cancel":null,"sessionId":"a host's own"}`).
+			want(t, task+".status", "working", task+".result", "")
 		c.call("draw_status", id+`}`).want(t, "result.isError", "true", firstText, "~unknown task")
 		c.call("job_status", id+`,"wait_seconds":51}`).want(t, firstText, "~$.wait_seconds: ")
 		c.call("job_status", `{"id":"A"}`).want(t, firstText, "~$.task_id: ")

@@ -89,7 +89,8 @@ func TestOnlyChangedSchemasAreProjected(t *testing.T) {
 
 func TestPromptArguments(t *testing.T) {
 	args := object(
-		&model.Field{Name: "path", Type: &model.Type{Kind: model.String, Keywords: model.Keywords{Description: "A file."}}, Required: true},
+		&model.Field{Name: "path", Type: &model.Type{Kind: model.String, Keywords: model.Keywords{Description: "A file."}},
+			Required: true},
 		&model.Field{Name: "deep", Type: &model.Type{Kind: model.Bool}},
 	)
 	prompt := &model.Prompt{Info: model.Info{Name: "review"}, Handler: model.Handler{Args: args}}

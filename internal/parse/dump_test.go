@@ -61,7 +61,8 @@ func (d *dumper) handler(h model.Handler) {
 	if h.Func == "" {
 		return
 	}
-	d.line(2, "func %s%s result=%s", h.Func, fields(struct{ Context, ArgsPointer, Error bool }{h.Context, h.ArgsPointer, h.Error}), resultKinds[h.Result])
+	d.line(2, "func %s%s result=%s", h.Func,
+		fields(struct{ Context, ArgsPointer, Error bool }{h.Context, h.ArgsPointer, h.Error}), resultKinds[h.Result])
 	d.typed(2, "args", h.Args)
 	d.typed(2, "value", h.Value)
 }
@@ -127,7 +128,8 @@ func describe(t *model.Type) string {
 		for _, v := range e.Values {
 			values = append(values, strings.TrimSpace(fmt.Sprintf("%s %s=%s %s", v.Wire, v.Const, v.Literal, v.Doc)))
 		}
-		text += fmt.Sprintf(" enum{%s}%s", strings.Join(values, "; "), fields(struct{ Open, ByName, Titles, Legacy bool }{e.Open, e.ByName, e.Titles, e.Legacy}))
+		text += fmt.Sprintf(" enum{%s}%s", strings.Join(values, "; "),
+			fields(struct{ Open, ByName, Titles, Legacy bool }{e.Open, e.ByName, e.Titles, e.Legacy}))
 	}
 	return text + fields(t.Keywords)
 }

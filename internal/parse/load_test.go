@@ -242,7 +242,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	dir := scratch(t, files)
 	results := load(t, dir, "./...")
 	for name := range clean {
-		expect(t, results, filepath.Join(dir, name), fmt.Sprintf("package p\nrouter \"\"\n  tool Name=\"do\" Description=%q\n    func Do result=none\n", text))
+		expect(t, results, filepath.Join(dir, name),
+			fmt.Sprintf("package p\nrouter \"\"\n  tool Name=\"do\" Description=%q\n    func Do result=none\n", text))
 	}
 	expect(t, results, filepath.Join(dir, "latin"), "a.go:3:12: d.md is neither UTF-8 nor UTF-16; save it as UTF-8\n")
 	expect(t, results, filepath.Join(dir, "wide"), "a.go: the file is UTF-16; save it as UTF-8, as Go requires\n")
@@ -289,7 +290,8 @@ func Do(Args) {}
 		"p" + genfile.Suffix: genfile.Header + "\npackage p\n\nvar generated int\n",
 	})
 	pkg := load(t, dir)[0].Package
-	if want := []string{"Args", "Base", "Do", "Unspelt", "Word", "elsewhere", "inTest", "mcpWire"}; !slices.Equal(slices.Sorted(maps.Keys(pkg.Identifiers)), want) {
+	got := slices.Sorted(maps.Keys(pkg.Identifiers))
+	if want := []string{"Args", "Base", "Do", "Unspelt", "Word", "elsewhere", "inTest", "mcpWire"}; !slices.Equal(got, want) {
 		t.Errorf("identifiers: got %v, want %v", pkg.Identifiers, want)
 	}
 	args := pkg.Routers[0].Tools[0].Handler.Args
@@ -301,7 +303,8 @@ func Do(Args) {}
 		t.Error("a field's description must be on a copy of what its pointer holds")
 	}
 	shape := args.Go.Shape.Fields
-	if done := shape[len(shape)-1]; shape[0].Name != "" || done.Name != "done" || done.Type.Name != "chan<-" || !done.Type.Elem.Variadic {
+	if done := shape[len(shape)-1]; shape[0].Name != "" || done.Name != "done" ||
+		done.Type.Name != "chan<-" || !done.Type.Elem.Variadic {
 		t.Errorf("the shape must have every field; got %+v", shape)
 	}
 	if embeds := args.Go.Embeds; len(embeds) != 1 || embeds[0].Name != "Base" || embeds[0].Shape == nil {

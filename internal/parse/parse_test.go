@@ -78,7 +78,8 @@ func load(tb testing.TB, dir string, patterns ...string) []parse.Result {
 
 // summary prints the results for the packages in and under dir.
 func summary(results []parse.Result, dir string) string {
-	if real, err := filepath.EvalSymlinks(dir); err == nil && len(results) > 0 && strings.HasPrefix(results[0].Dir, filepath.Dir(real)) {
+	if real, err := filepath.EvalSymlinks(dir); err == nil && len(results) > 0 &&
+		strings.HasPrefix(results[0].Dir, filepath.Dir(real)) {
 		dir = real
 	}
 	var b strings.Builder

@@ -88,7 +88,9 @@ func wantCall(t *testing.T, session *mcp.ClientSession, name, arguments string, 
 
 func TestOneServerServesBothKindsOfTool(t *testing.T) {
 	server := newServer(t, runtime.Options{}, &testtools.Tools{Name: "a"})
-	for revision, invalid := range map[string]string{"2025-06-18": "error -32602", "2025-11-25": `"isError":true`, "2026-07-28": `"isError":true`} {
+	for revision, invalid := range map[string]string{
+		"2025-06-18": "error -32602", "2025-11-25": `"isError":true`, "2026-07-28": `"isError":true`,
+	} {
 		t.Run(revision, func(t *testing.T) {
 			session := connect(t, inMemory(t, server), revision)
 			want := []string{"add", "echo", "fail", "greet", "panic", "picture", "slow", "wait", "whoami"}
@@ -108,7 +110,8 @@ func TestOneServerServesBothKindsOfTool(t *testing.T) {
 			wantCall(t, session, "fail", `{"n":7}`, `"text":"failure 7"`, `"isError":true`)
 			wantCall(t, session, "slow", `{"n":1}`, `"structuredContent":{"n":1,`)
 			wantCall(t, session, "add", `{"n":1}`, "elicitation is not available to a tool that another SDK")
-			wantCall(t, session, "picture", `{}`, `"content":[{"type":"text","text":"a picture"},{"type":"image","mimeType":"image/png","data":"AQID"}]`)
+			wantCall(t, session, "picture", `{}`,
+				`"content":[{"type":"text","text":"a picture"},{"type":"image","mimeType":"image/png","data":"AQID"}]`)
 		})
 	}
 }
@@ -137,7 +140,9 @@ func TestMetaKeepsItsLargeNumbers(t *testing.T) {
 func TestOptionsChooseToolsAndSchemas(t *testing.T) {
 	tool := runtime.Tool{
 		Name: "projected", InputSchema: `{"type":"object","description":"exact"}`,
-		Projections: []runtime.Projection{{Profile: runtime.ProfilePortable, InputSchema: `{"type":"object","description":"portable"}`}},
+		Projections: []runtime.Projection{
+			{Profile: runtime.ProfilePortable, InputSchema: `{"type":"object","description":"portable"}`},
+		},
 		Annotations: runtime.Annotations{ReadOnly: runtime.HintTrue},
 		Handler:     func(context.Context, *runtime.Call) error { return nil },
 	}
@@ -165,7 +170,8 @@ func TestTheSDKsCallerMeetsScopesAndTheFilter(t *testing.T) {
 	verify := func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
 		return &auth.TokenInfo{UserID: "user-1", Scopes: strings.Split(token, "+"), Expiration: time.Now().Add(time.Hour)}, nil
 	}
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{Stateless: true})
 	web := httptest.NewServer(auth.RequireBearerToken(verify, nil)(handler))
 	t.Cleanup(web.Close)
 	as := func(token string) *mcp.ClientSession {
@@ -209,7 +215,8 @@ func TestCancellationReachesTheHandler(t *testing.T) {
 func TestWhatCannotBeMountedIsReported(t *testing.T) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "existing"}, nil)
 	router := new(testtools.Tools).MCPRouter()
-	if err := gosdk.Mount(server, runtime.Options{Verifier: runtime.StaticToken("token")}, router); err == nil || !strings.Contains(err.Error(), "RequireBearerToken") {
+	if err := gosdk.Mount(server, runtime.Options{Verifier: runtime.StaticToken("token")}, router); err == nil ||
+		!strings.Contains(err.Error(), "RequireBearerToken") {
 		t.Errorf("a verifier: %v", err)
 	}
 	if err := gosdk.Mount(server, runtime.Options{}, router, router); err == nil || !strings.Contains(err.Error(), "testtools.Tools") {
@@ -222,7 +229,9 @@ func TestWhatCannotBeMountedIsReported(t *testing.T) {
 func BenchmarkCall(b *testing.B) {
 	tools := &testtools.Tools{}
 	server := newServer(b, runtime.Options{}, tools)
-	mcp.AddTool(server, &mcp.Tool{Name: "native"}, func(_ context.Context, _ *mcp.CallToolRequest, args testtools.Number) (*mcp.CallToolResult, testtools.Answer, error) {
+	mcp.AddTool(server, &mcp.Tool{Name: "native"}, func(
+		_ context.Context, _ *mcp.CallToolRequest, args testtools.Number,
+	) (*mcp.CallToolResult, testtools.Answer, error) {
 		return nil, tools.Echo(args), nil
 	})
 	session := connect(b, inMemory(b, server), "")

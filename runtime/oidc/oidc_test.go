@@ -263,8 +263,9 @@ func TestBadConfig(t *testing.T) {
 
 func TestOnlyTheStandardClaimsCount(t *testing.T) {
 	issuer, verifier := start(t)
-	caller, err := verifier(t.Context(), issuer.token(claims{"Scope": "admin", "SCP": "admin", "Scp": "admin", "org": claims{"scope": "admin"},
-		"name": json.RawMessage(`"cut \ud83d"`)}))
+	caller, err := verifier(t.Context(),
+		issuer.token(claims{"Scope": "admin", "SCP": "admin", "Scp": "admin", "org": claims{"scope": "admin"},
+			"name": json.RawMessage(`"cut \ud83d"`)}))
 	if err != nil || caller.Subject != "user-1" || len(caller.Scopes) > 0 {
 		t.Errorf("got %+v and %v, want user-1 with no scopes", caller, err)
 	}

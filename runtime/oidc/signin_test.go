@@ -79,7 +79,8 @@ func TestTheOfficialClientSignsIn(t *testing.T) {
 			t.Fatal(err)
 		}
 		client := mcp.NewClient(&mcp.Implementation{Name: "client", Version: "1"}, nil)
-		session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: endpoint + query, OAuthHandler: handler}, nil)
+		session, err := client.Connect(t.Context(),
+			&mcp.StreamableClientTransport{Endpoint: endpoint + query, OAuthHandler: handler}, nil)
 		if err != nil {
 			t.Fatalf("at /mcp%s: %v", query, err)
 		}

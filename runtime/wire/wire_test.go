@@ -85,7 +85,8 @@ func TestDecoding(t *testing.T) {
 		{as(wire.DecodeInt[int32]), `-2147483649`, `$: expected an integer from -2147483648 to 2147483647, got -2147483649`},
 		{as(wire.DecodeInt[int64]), `-9223372036854775808`, `-9223372036854775808`},
 		{as(wire.DecodeInt[uint64]), `1.8446744073709551615e19`, `18446744073709551615`},
-		{as(wire.DecodeInt[uint64]), `18446744073709551616`, `$: expected an integer from 0 to 18446744073709551615, got 18446744073709551616`},
+		{as(wire.DecodeInt[uint64]), `18446744073709551616`,
+			`$: expected an integer from 0 to 18446744073709551615, got 18446744073709551616`},
 		{as(wire.DecodeInt[uint8]), `-0.0`, `0`},
 		{as(wire.DecodeInt[int]), `0e999999999`, `0`},
 		{as(wire.DecodeInt[int]), `1e-999999999`, `$: expected an integer, got 1e-999999999`},
@@ -173,7 +174,8 @@ func TestEncoding(t *testing.T) {
 	for _, test := range [][2]string{
 		{encoded[any]([]any{1, math.NaN()}, wire.EncodeAny), `$[1]: expected a finite number, got NaN`},
 		{encoded[any](cycle, wire.EncodeAny), `$.a.a.a.a: is nested more than 4 deep, or holds itself`},
-		{encoded[any](map[string]any{"\xfe": 1, "\xff": 2}, wire.EncodeAny), "$[\"\ufffd\"]: two keys of the map are both written this way"},
+		{encoded[any](map[string]any{"\xfe": 1, "\xff": 2}, wire.EncodeAny),
+			"$[\"\ufffd\"]: two keys of the map are both written this way"},
 		{encoded[any](struct{ A string }{"<"}, wire.EncodeAny), `{"A":"<"}`},
 		{encoded(strings.Repeat("a", 63), wire.EncodeString), `the result is larger than the reply limit of 64 bytes; ask for less`},
 		{encoded(json.RawMessage("{\n\"a\": 1}"), wire.EncodeRaw), `{"a":1}`},
@@ -192,7 +194,8 @@ func TestFloatsAreWrittenAsEncodingJSONWritesThem(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		wide, narrow := rapid.Float64().Draw(t, "wide"), rapid.Float32().Draw(t, "narrow")
 		want, err := json.Marshal([]any{wide, narrow})
-		if got := "[" + encoded(wide, wire.EncodeFloat) + "," + encoded(narrow, wire.EncodeFloat) + "]"; err != nil || got != string(want) {
+		if got := "[" + encoded(wide, wire.EncodeFloat) + "," + encoded(narrow, wire.EncodeFloat) + "]"; err != nil ||
+			got != string(want) {
 			t.Fatalf("got %s, want %s (%v)", got, want, err)
 		}
 	})

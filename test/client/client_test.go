@@ -70,7 +70,8 @@ func TestDiagnostics(t *testing.T) {
 		testenv.Write(t, module, map[string]string{name + "/tools.go": "//mcp:package client\npackage tools\n\n" + c.source + "\n"})
 	}
 	usable := []string{"./empty", "./result", "./argument", "./untagged"}
-	got := rig.Generate(t, module, "./taken", "./twice").Sorted(module).String() + rig.Generate(t, module, usable...).Sorted(module).String()
+	got := rig.Generate(t, module, "./taken", "./twice").Sorted(module).String() + rig.Generate(t,
+		module, usable...).Sorted(module).String()
 	testenv.Go(t, module, append([]string{"build"}, usable...)...)
 	for name, c := range cases {
 		if !strings.Contains(got, c.want) {

@@ -53,7 +53,8 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 }
 
 func TestMissingSecretsAreAllNamed(t *testing.T) {
-	config := newMock(t, nil).backend(`auth = { type = "basic", username = "${API_USER}", password = "env:API_PASSWORD" }`) + httpTool("GET", "/a")
+	config := newMock(t, nil).backend(`auth = { type = "basic", username = "${API_USER}", password = "env:API_PASSWORD" }`) +
+		httpTool("GET", "/a")
 	_, err := open(t, t.TempDir(), config, withSecret())
 	if err == nil || !strings.Contains(err.Error(), "API_USER") || !strings.Contains(err.Error(), "API_PASSWORD") {
 		t.Errorf("got %v", err)
@@ -76,7 +77,8 @@ func TestRedirectsStayAtTheOrigin(t *testing.T) {
 	})
 	opts := withSecret()
 	opts.HTTPClient = m.Client()
-	s := serve(t, m.backend(`auth = { type = "api_key", headers.X-Key = "${KEY}", query_params.key = "${KEY}" }`)+httpTool("GET", "/{p}", `name = "p"`), opts)
+	s := serve(t, m.backend(`auth = { type = "api_key", headers.X-Key = "${KEY}", query_params.key = "${KEY}" }`)+
+		httpTool("GET", "/{p}", `name = "p"`), opts)
 	s.fails(t, "t", `{"p":"away"}`, "another origin, "+other.URL+", which")
 	other.want(t)
 	s.want(t, "t", `{"p":"near"}`, "true")
@@ -155,7 +157,8 @@ func TestAPostIsRepeatedOnlyIfItHadNoEffect(t *testing.T) {
 			fmt.Fprint(w, `{"access_token":"issued"}`)
 		}
 	})
-	s := serve(t, m.backend(`auth = { type = "oauth2_client_credentials", token_url = "`+m.URL+`/token", client_id = "tools", client_secret = "${KEY}" }`)+
+	s := serve(t, m.backend(`auth = { type = "oauth2_client_credentials", token_url = "`+m.URL+`/token", `+
+		`client_id = "tools", client_secret = "${KEY}" }`)+
 		httpTool("POST", "/orders"), withSecret())
 	s.fails(t, "t", `{}`, "401 Unauthorized")
 	m.want(t, token, "POST /v1/orders", "GET /v1/receipt")

@@ -90,11 +90,13 @@ func TestEveryKindInBothForms(t *testing.T) {
 			{"keys", `{"id":"a/b","tags":["x","y"],"trace":"1","tree":{"name":"a"}}`},
 			{"keys", `{"id":"a","tree":{"name":"a","children":[{"name":"b\u00a0"},{"age":1}]}}`},
 		})
-	sent := []string{"GET /v1/%C3%A9", "GET /v1/b", "GET /v1/", "GET /v1/", "PUT /v1/a%2Fb?tags=x&tags=y tree=%7B%22name%22%3A%22a%22%7D"}
+	sent := []string{"GET /v1/%C3%A9", "GET /v1/b", "GET /v1/", "GET /v1/",
+		"PUT /v1/a%2Fb?tags=x&tags=y tree=%7B%22name%22%3A%22a%22%7D"}
 	m.want(t, append(sent, sent...)...)
 
 	// A secret that is written out is served, but not compiled.
-	testenv.Write(t, dir, map[string]string{"tools.toml": header + m.backend(`auth = { type = "bearer", token = "literal" }`) + everything})
+	testenv.Write(t, dir,
+		map[string]string{"tools.toml": header + m.backend(`auth = { type = "bearer", token = "literal" }`) + everything})
 	start(t, mcpserve(t, filepath.Join(dir, "tools.toml"))).want(t, "request", `{"id":"a"}`, `{"items":[1,2]}`)
 	output, err := testenv.Command(t, dir, "go", "generate").CombinedOutput()
 	if err == nil || !strings.Contains(string(output), "tools.toml:5:35: backend.auth.token holds a secret") {

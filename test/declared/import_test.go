@@ -41,7 +41,9 @@ func TestAConfigMayBeNamedLikeACommand(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"import", "check"} {
 		wantIn(t, runIn(t, dir, 2, name), "Usage: mcpserve CONFIG")
-		testenv.Write(t, dir, map[string]string{name: header + "database = {type = 'sqlite', file_path = ':memory:'}\n" + sqlTool("SELECT 1 AS n")})
+		testenv.Write(t, dir, map[string]string{
+			name: header + "database = {type = 'sqlite', file_path = ':memory:'}\n" + sqlTool("SELECT 1 AS n"),
+		})
 		for _, args := range [][]string{{name}, {name, "--max-rows", "5"}, {"--max-rows", "5", name}} {
 			cmd := mcpserve(t, args...)
 			cmd.Dir = dir

@@ -103,7 +103,8 @@ func TestCharsets(t *testing.T) {
 }
 
 func oauthAt(url string) string {
-	return `auth = { type = "oauth2_client_credentials", token_url = "` + url + `/token", client_id = "tools", client_secret = "${KEY}" }`
+	return `auth = { type = "oauth2_client_credentials", token_url = "` + url + `/token", ` +
+		`client_id = "tools", client_secret = "${KEY}" }`
 }
 
 func TestTheTokenEndpointsRetryAfterIsObeyed(t *testing.T) {

@@ -34,12 +34,15 @@ func TestScripts(t *testing.T) {
 		{"args.limit", `null`, nil},
 		{"return args // all of them", `{"limit":5}`, nil},
 		{"globalThis.runs = (globalThis.runs ?? 0) + 1; Array.prototype.n = ([].n ?? 0) + 1; return [runs, [].n]", `[1,1]`, nil},
-		{"return [typeof require, typeof process, typeof fetch, typeof setTimeout].join()", `"undefined,undefined,undefined,undefined"`, nil},
-		{"return ['ab'.repeat(2), '1'.padStart(2, '0'), Array(2).fill(0), Array.from('ab'), /(?<=a)b/.test('ab')]", `["abab","01",[0,0],["a","b"],true]`, nil},
+		{"return [typeof require, typeof process, typeof fetch, typeof setTimeout].join()",
+			`"undefined,undefined,undefined,undefined"`, nil},
+		{"return ['ab'.repeat(2), '1'.padStart(2, '0'), Array(2).fill(0), Array.from('ab'), /(?<=a)b/.test('ab')]",
+			`["abab","01",[0,0],["a","b"],true]`, nil},
 		{`return JSON.parse('["\\"' + '['.repeat(2000) + '", 2]', (k, v) => typeof v == 'string' ? v.length : v)`, `[2001,2]`, nil},
 		{"const r = new RegExp('A', 'gi'); return [r instanceof RegExp, /a/ instanceof RegExp, 'aba'.replace(r, '-'), 'ab'.split(RegExp('a')), 'ab'.search('b'), [...'aa'.matchAll(r)].length]",
 			`[true,true,"-b-",["","b"],1,2]`, nil},
-		{"return (await api.get('/items/{id}', {id: 'a b', q: 'x&y', no: null})).items", `[1,2]`, []string{"GET /v1/items/a%20b?q=x%26y"}},
+		{"return (await api.get('/items/{id}', {id: 'a b', q: 'x&y', no: null})).items",
+			`[1,2]`, []string{"GET /v1/items/a%20b?q=x%26y"}},
 		{"await Promise.all([api.post('/a', {n: [1]}), api.put('/a', [1]), api.patch('/{id}', {id: 1, n: 2}), api.delete('/{id}', {id: 1}), api.head('/a', {n: 1})])", `null`,
 			[]string{`POST /v1/a {"n":[1]}`, `PUT /v1/a [1]`, `PATCH /v1/1 {"n":2}`, `DELETE /v1/1`, `HEAD /v1/a?n=1`}},
 		{"return [{}, '{}', new (class {})(), Object.create(null), new Date(0), [...new Set('aa')], Object.assign(new Map(), {toJSON: () => 1})]",
@@ -47,10 +50,13 @@ func TestScripts(t *testing.T) {
 		{"return [(1.5).toLocaleString(), 'a'.localeCompare('B', 'en'), new Date(2030, 0, 31).toLocaleDateString('en-US')]",
 			`["1.5",-1,"01/31/2030"]`, nil},
 		{"return await Promise.allSettled([api.get('/missing')])",
-			`[{"status":"rejected","reason":"Error: api.get: the backend answered 404 Not Found: 404 page not found"}]`, []string{"GET /v1/missing"}},
-		{"try { await api.get('/missing') } catch (e) { return e.message }", `"api.get: the backend answered 404 Not Found: 404 page not found"`, []string{"GET /v1/missing"}},
+			`[{"status":"rejected","reason":"Error: api.get: the backend answered 404 Not Found: 404 page not found"}]`,
+			[]string{"GET /v1/missing"}},
+		{"try { await api.get('/missing') } catch (e) { return e.message }",
+			`"api.get: the backend answered 404 Not Found: 404 page not found"`, []string{"GET /v1/missing"}},
 	} {
-		s := serve(t, m.backend("")+scriptTool(c.script, `name = "limit", type = "integer", default = 5`, `name = "absent"`), declared.Options{})
+		declaration := scriptTool(c.script, `name = "limit", type = "integer", default = 5`, `name = "absent"`)
+		s := serve(t, m.backend("")+declaration, declared.Options{})
 		for range 2 {
 			s.want(t, "t", `{}`, c.want)
 			m.want(t, c.requests...)
@@ -195,7 +201,8 @@ func TestCallsWaitForAWorker(t *testing.T) {
 }
 
 func TestAScriptsIntegersAreNeverRounded(t *testing.T) {
-	s := serve(t, newMock(t, nil).backend("")+scriptTool("return args", `name = "id", type = "integer"`, `name = "ids", type = "array"`), declared.Options{})
+	declaration := scriptTool("return args", `name = "id", type = "integer"`, `name = "ids", type = "array"`)
+	s := serve(t, newMock(t, nil).backend("")+declaration, declared.Options{})
 	s.want(t, "t", `{"id":9007199254740991}`, `{"id":9007199254740991}`)
 	s.fails(t, "t", `{"id":9007199254740993}`, "$.id: a script cannot hold")
 	s.fails(t, "t", `{"ids":[1,-9007199254740993]}`, "$.ids: a script cannot hold")

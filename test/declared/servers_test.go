@@ -58,7 +58,8 @@ func TestPostgreSQL(t *testing.T) {
 			ARRAY['{"k": 1}'::jsonb] AS e, ARRAY['hi'::bytea] AS f, ARRAY['2030-01-02 03:04:05+00'::timestamptz] AS g`), `{}`,
 			`[{"a":[[1,2],[3,null]],"b":["x \"y\"","NULL","","{\\}"],"c":[true],"d":[],"e":[{"k":1}],"f":["aGk="],"g":["2030-01-02T03:04:05Z"]}]`},
 		{"strings take their column's type", sqlTool("SELECT i FROM kinds WHERE (:u IS NULL OR u = :u) AND day = :day AND u IN (:us)",
-			`name = "u"`, `name = "day"`, `name = "us", type = "array", items = {}`), `{"u":` + uuid + `,"day":"2030-01-02","us":[` + uuid + `]}`, `[{"i":7}]`},
+			`name = "u"`, `name = "day"`, `name = "us", type = "array", items = {}`),
+			`{"u":` + uuid + `,"day":"2030-01-02","us":[` + uuid + `]}`, `[{"i":7}]`},
 		{"arguments of functions", sqlTool("SELECT concat('%', :s, :s) AS a, day + :n AS b, substr('abc', :n) AS c FROM kinds",
 			`name = "s"`, `name = "n", type = "integer"`), `{"s":"x","n":2}`, `[{"a":"%xx","b":"2030-01-04","c":"bc"}]`},
 		{"JSON casts", sqlTool("SELECT CAST(:v AS jsonb) AS a, :v::jsonb[] AS b", `name = "v", type = "array"`),
@@ -67,7 +68,8 @@ func TestPostgreSQL(t *testing.T) {
 			`name = "v", type = "array"`, `name = "o", type = "object"`), `{"v":["b"],"o":{"a":[1]}}`, `[{"v":["b"]}]`},
 	})
 	t.Run("zone of the process", func(t *testing.T) {
-		config := "database.type = 'postgres'\n" + sqlTool("SELECT '2030-01-02 03:04:05'::timestamp AS a, '2030-01-02 03:04:05+00'::timestamptz AS b")
+		config := "database.type = 'postgres'\n" +
+			sqlTool("SELECT '2030-01-02 03:04:05'::timestamp AS a, '2030-01-02 03:04:05+00'::timestamptz AS b")
 		serveElsewhere(t, config, url).want(t, "t", `{}`, `[{"a":"2030-01-02T03:04:05","b":"2030-01-02T03:04:05Z"}]`)
 	})
 	t.Run("broken URL", func(t *testing.T) {
@@ -157,7 +159,8 @@ func TestMariaDB(t *testing.T) {
 		{"exact decimals", sqlTool("SELECT CAST(:x AS decimal(30,2)) AS x", `name = "x", type = "number"`),
 			`{"x":12345678901234567890.01}`, `[{"x":12345678901234567890.01}]`},
 		{"decimal arithmetic", sqlTool("SELECT 0.2 + :x AS a, 1234567890123456.01 + :x AS b, 1234567890123456.01 + :n AS c, :long + 1 AS d, :tiny AS e LIMIT :n",
-			`name = "x", type = "number"`, `name = "n", type = "number"`, `name = "long", type = "number"`, `name = "tiny", type = "number"`),
+			`name = "x", type = "number"`, `name = "n", type = "number"`,
+			`name = "long", type = "number"`, `name = "tiny", type = "number"`),
 			`{"x":0.1,"n":2,"long":-12345678901234567890.01,"tiny":1e-300}`,
 			`[{"a":0.3,"b":1234567890123456.11,"c":1234567890123458.01,"d":-12345678901234567889.01,"e":1e-300}]`},
 	})

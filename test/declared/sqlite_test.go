@@ -119,7 +119,8 @@ func TestSeededMemoryOutlivesAnInterruptedQuery(t *testing.T) {
 func TestASeedMustEndItsTransaction(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, map[string]string{"seed.sql": "BEGIN; " + salesTable})
-	_, err := open(t, dir, `database = { type = "sqlite", file_path = ":memory:", seed_file = "seed.sql" }`+"\n"+sqlTool("SELECT 1"), declared.Options{})
+	seeded := `database = { type = "sqlite", file_path = ":memory:", seed_file = "seed.sql" }`
+	_, err := open(t, dir, seeded+"\n"+sqlTool("SELECT 1"), declared.Options{})
 	if err == nil || !strings.Contains(err.Error(), "leaves a transaction open") {
 		t.Errorf("got %v", err)
 	}

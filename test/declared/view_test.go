@@ -27,13 +27,15 @@ func TestSelectAndBudget(t *testing.T) {
 		viewTool("both", "select = 'items.id, next'\nbudget = '1 B'"), declared.Options{})
 	long := `"` + strings.Repeat("x", 40) + `"`
 	for _, c := range []struct{ tool, reply, more, want string }{
-		{"select", `[{"id":1,"x":2,"user":{"login":"a","id":3}},{"user":null},7]`, "", `[{"id":1,"user":{"login":"a"}},{"user":null},7]`},
+		{"select", `[{"id":1,"x":2,"user":{"login":"a","id":3}},{"user":null},7]`,
+			"", `[{"id":1,"user":{"login":"a"}},{"user":null},7]`},
 		{"select", `{"a.b":[{"c":1,"d":2}],"a":{"b.c":3,"b":{"c":[4]}},"ids":5}`, "", `{"a.b":[{"c":1}],"a":{"b.c":3,"b":{"c":[4]}}}`},
 		{"select", `plain text`, "", `plain text`},
 		{"paged", `[1,2]`, "", `{"result":[1,2]}`},
 		{"paged", `[1,2]`, `,"result_offset":1`, `{"result":[2]}`},
 		{"paged", `[1,2]`, `,"result_offset":9`, `{"result":[]}`},
-		{"paged", `[1,2,` + long + `,` + long + `]`, "", `{"result":[1,2],"result_truncated":{"returned":2,"total":4,"next_offset":2}}`},
+		{"paged", `[1,2,` + long + `,` + long + `]`, "",
+			`{"result":[1,2],"result_truncated":{"returned":2,"total":4,"next_offset":2}}`},
 		{"paged", `{"tags":[1],"rows":[` + long + `,` + long + `],"n":2}`, "",
 			`{"tags":[1],"rows":[` + long + `],"n":2,"result_truncated":{"returned":1,"total":2,"next_offset":1}}`},
 		{"paged", `{"name":"no list"}`, "", `{"name":"no list"}`},

@@ -109,7 +109,8 @@ func TestAWorkerIsReusedAndHoldsNoSecret(t *testing.T) {
 	if last := onlyWorkerOf(t, os.Getpid()); last != first {
 		t.Errorf("worker %d was replaced by %d", first, last)
 	}
-	if seen := procFile(first, "environ") + procFile(first, "cmdline"); strings.Contains(seen, "KEY") || strings.Contains(seen, "-test.") {
+	if seen := procFile(first, "environ") + procFile(first, "cmdline"); strings.Contains(seen, "KEY") ||
+		strings.Contains(seen, "-test.") {
 		t.Errorf("the worker was given %q", seen)
 	}
 

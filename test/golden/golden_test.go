@@ -122,7 +122,8 @@ func (c goldenCase) expect(t *testing.T, section *txtar.File, got string) {
 			t.Fatal(err)
 		}
 	default:
-		t.Errorf("%s differs; if that is right, run with -update:\n%s", section.Name, udiff.Unified("want", "got", string(section.Data), got))
+		t.Errorf("%s differs; if that is right, run with -update:\n%s",
+			section.Name, udiff.Unified("want", "got", string(section.Data), got))
 	}
 }
 

@@ -51,7 +51,8 @@ func TestHostTableOnTheTypeScriptClient(t *testing.T) {
 		{"dialect-gap", property(`{'not':{'prefixItems':[{'type':'string'}]}}`), "call failed"},
 	} {
 		const tool = `'description':'T.','inputSchema':{'type':'object'},'outputSchema':`
-		tools := parse(`[{'name':'first',` + tool + `{'type':'object','$id':'urn:example:first','required':['first']}},{'name':'t',` + tool + c.output + `}]`)
+		tools := parse(`[{'name':'first',` + tool + `{'type':'object','$id':'urn:example:first','required':['first']}},{'name':'t',` +
+			tool + c.output + `}]`)
 		scenarios.Append(parse(`{'name':'t','args':{'v':[1]}}`).Set("tools", tools))
 		wants = append(wants, c.want)
 

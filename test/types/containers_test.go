@@ -97,7 +97,8 @@ func unique(s *shape) *shape {
 		var items []value
 		for _, item := range draw(t, depth).clean.Items() {
 			// Two objects may differ only in what a default fills in.
-			if len(items) == 0 || !slices.ContainsFunc(items, item.Equal) && item.Kind() != jsontree.Object && item.Kind() != jsontree.Array {
+			if len(items) == 0 || !slices.ContainsFunc(items, item.Equal) &&
+				item.Kind() != jsontree.Object && item.Kind() != jsontree.Array {
 				items = append(items, item)
 			}
 		}
@@ -216,7 +217,8 @@ func (b *builder) tuple(depth int) *shape {
 			if len(items) < len(positions) {
 				return ""
 			}
-			return cmp.Or(positions[0].excused(items[0]), positions[1].excused(items[1]), tail.excused(jsontree.NewArray(items[2:]...)))
+			return cmp.Or(positions[0].excused(items[0]), positions[1].excused(items[1]),
+				tail.excused(jsontree.NewArray(items[2:]...)))
 		},
 	}
 }

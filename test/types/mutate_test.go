@@ -45,7 +45,8 @@ func mutate(t *rapid.T, v value) value {
 
 func mutateText(t *rapid.T, text string) string {
 	runes := []rune(text)
-	return pick(t, string(runes[:max(0, len(runes)-1)]), strings.ToUpper(text), text+pick(t, "a", "0", "😀", "\n", " "), pick(t, "0", "-", "_")+text)
+	return pick(t, string(runes[:max(0, len(runes)-1)]), strings.ToUpper(text),
+		text+pick(t, "a", "0", "😀", "\n", " "), pick(t, "0", "-", "_")+text)
 }
 
 func mutateItems(t *rapid.T, items []value) []value {

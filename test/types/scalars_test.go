@@ -110,7 +110,8 @@ func (b *builder) float() *shape {
 
 var formatted = map[string]string{
 	"date-time": `"2024-02-29T12:00:00+01:00"`, "date": `"2024-02-29"`, "time": `"12:00:00Z"`, "email": `"reader@example.com"`,
-	"uri": `"https://example.com/a"`, "uuid": `"2eb8aa08-aa98-11ea-b4aa-73b441d16380"`, "ipv4": `"192.0.2.1"`, "ipv6": `"::1"`, "hostname": `"example.com"`,
+	"uri": `"https://example.com/a"`, "uuid": `"2eb8aa08-aa98-11ea-b4aa-73b441d16380"`,
+	"ipv4": `"192.0.2.1"`, "ipv6": `"::1"`, "hostname": `"example.com"`,
 }
 
 func (b *builder) text() *shape {
@@ -153,7 +154,8 @@ func (b *builder) enum() *shape {
 
 func (b *builder) enumByName() *shape {
 	name, first := b.name("Mode"), below(b.t, 2)
-	b.declare("//mcp:enum\ntype %s %s\n\nconst (\n%[1]sPlain %[1]s = iota + %[3]d\n%[1]sDryRun\n)", name, pick(b.t, "int", "uint16"), first)
+	b.declare("//mcp:enum\ntype %s %s\n\nconst (\n%[1]sPlain %[1]s = iota + %[3]d\n%[1]sDryRun\n)",
+		name, pick(b.t, "int", "uint16"), first)
 	names := []string{"plain", "dry_run"}
 	s := anyCase(name, names...)
 	s.adapt = func(standard value) value {
@@ -244,7 +246,8 @@ func (b *builder) marshaler() *shape {
 		literals(name, `json={"type":"integer","minimum":0,"multipleOf":5}`, "0", "125"),
 		literals(name, `json={"type":"string","minLength":1,"pattern":"^a"}`, `"a"`, `"ab"`),
 		literals(name, `json={"type":"array","items":{"enum":[1,"a"]},"maxItems":2,"uniqueItems":true}`, `[]`, `[1,"a"]`),
-		literals(name, `json={"type":"object","properties":{"n":{"type":["number","null"]}},"required":["n"]}`, `{"n":null}`, `{"n":0.5}`),
+		literals(name, `json={"type":"object","properties":{"n":{"type":["number","null"]}},"required":["n"]}`,
+			`{"n":null}`, `{"n":0.5}`),
 	)
 	b.declare("%stype %s struct{ kept }", directive(s.keywords), name)
 	s.keywords = nil

@@ -118,7 +118,8 @@ func (b *builder) shape(depth int) *shape {
 	if depth == 0 || oneIn(b.t, 3) {
 		return b.scalar()
 	}
-	s := pick(b.t, b.slice, b.slice, b.array, b.dictionary, b.pointer, b.object, b.object, b.generic, b.tuple, b.taggedUnion, b.kindUnion)(depth - 1)
+	s := pick(b.t, b.slice, b.slice, b.array, b.dictionary, b.pointer, b.object,
+		b.object, b.generic, b.tuple, b.taggedUnion, b.kindUnion)(depth - 1)
 	if oneIn(b.t, 8) {
 		return b.alias(s)
 	}

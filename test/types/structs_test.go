@@ -41,7 +41,8 @@ func (b *builder) field(depth int) (field, string) {
 	case choice == 7 && !f.optional:
 		f.optional, f.omitsNil, keywords = true, f.isUnion, append(keywords, "optional")
 	case choice == 8:
-		f.shape = pick(b.t, integerText("int64", "0", "-9007199254740995"), integerText("uint16", "65535"), literals("bool", "", `"true"`, `"false"`))
+		f.shape = pick(b.t, integerText("int64", "0", "-9007199254740995"),
+			integerText("uint16", "65535"), literals("bool", "", `"true"`, `"false"`))
 		f.optional, expr, keywords, options = false, f.expr, nil, ",string"
 	}
 	return f, fmt.Sprintf("%s%s %s `json:\"%s%s\"`\n", directive(keywords), goName, expr, f.name, options)

@@ -24,10 +24,12 @@ func (b *builder) taggedUnion(depth int) *shape {
 		// encoding/json writes no discriminator, so a field tells adapt which variant it has.
 		marks[name] = b.name("Mark")
 		fields, body := b.fields(depth, 1)
-		fields = append(fields, field{shape: b.boolean(), name: marks[name]}, field{shape: literals("", "", `"`+name+`"`), name: discriminator})
+		fields = append(fields, field{shape: b.boolean(), name: marks[name]},
+			field{shape: literals("", "", `"`+name+`"`), name: discriminator})
 		closed := oneIn(b.t, 3)
 		variants[name] = objectOf(b.name("Variant"), fields, closed)
-		b.declare("%s//mcp:variant name=%s\ntype %s struct {\n%s%s bool\n}", closedDirective(closed), name, variants[name].expr, body, marks[name])
+		b.declare("%s//mcp:variant name=%s\ntype %s struct {\n%s%s bool\n}",
+			closedDirective(closed), name, variants[name].expr, body, marks[name])
 	}
 	s := b.union(" discriminator="+discriminator, []*shape{variants[names[0]], variants[names[1]]})
 	s.draw = func(t *rapid.T, depth int) sample { return variants[pick(t, names...)].draw(t, depth) }

@@ -91,7 +91,8 @@ func drawViewed(t *rapid.T, index int) viewed {
 	results, returned := items.expr, "Items"
 	if oneIn(t, 2) {
 		v.list, results, returned = "list", "(before string, list "+items.expr+", after string)", `"é\n", Items, "cursor"`
-		v.result = objectOf("", []field{{shape: &shape{}, name: "before"}, {shape: items, name: "list"}, {shape: &shape{}, name: "after"}}, false)
+		v.result = objectOf("", []field{{shape: &shape{}, name: "before"}, {shape: items, name: "list"},
+			{shape: &shape{}, name: "after"}}, false)
 	}
 	keys := v.drawKeys(t, elem)
 	const tool = "// Is under test.\n//\n//mcp:tool %s\nfunc %s(Items %s) %s { return %s }\n\n"

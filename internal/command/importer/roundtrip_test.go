@@ -157,7 +157,8 @@ func TestGitHubTools(t *testing.T) {
 	}
 	for _, tool := range original.Tools {
 		i := slices.IndexFunc(trip.generated.Tools, func(e contract.Entry) bool { return e.Name() == tool.Name() })
-		if got := trip.generated.Tools[i].JSON.Get("description").Text(); got != strings.TrimSpace(tool.JSON.Get("description").Text()) {
+		want := strings.TrimSpace(tool.JSON.Get("description").Text())
+		if got := trip.generated.Tools[i].JSON.Get("description").Text(); got != want {
 			t.Errorf("%s: the description became %q", tool.Name(), got)
 		}
 		for _, key := range []string{"annotations", "_meta", "icons"} {

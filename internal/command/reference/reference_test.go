@@ -76,7 +76,8 @@ func skeleton(page string) (tags []string) {
 }
 
 var awkward = []string{
-	`a|b`, `a\|b\`, `<script>x</script>`, `<!-- x`, `**/*.go and _x_ ~~y~~`, `[a](b) ![c](d)`, `# title #`, `&amp;`, "one ` tick", `---`, `[x]: y`,
+	`a|b`, `a\|b\`, `<script>x</script>`, `<!-- x`, `**/*.go and _x_ ~~y~~`,
+	`[a](b) ![c](d)`, `# title #`, `&amp;`, "one ` tick", `---`, `[x]: y`,
 }
 
 func TestTextStaysText(t *testing.T) {

@@ -269,7 +269,8 @@ func TestURLWithHeaders(t *testing.T) {
 
 func TestURLSaysWhyItWasRefused(t *testing.T) {
 	for _, c := range []struct{ kind, body, want string }{
-		{"application/json", `{"jsonrpc":"2.0","error":{"code":-32600,"message":"add profiles=gemini"}}`, "Bad Request: add profiles=gemini"},
+		{"application/json", `{"jsonrpc":"2.0","error":{"code":-32600,"message":"add profiles=gemini"}}`,
+			"Bad Request: add profiles=gemini"},
 		{"text/plain", "no such \x1b tenant\nmore", `Bad Request: no such \x1b tenant`},
 		{"text/html", "<html>", "Bad Request"},
 	} {

@@ -45,26 +45,31 @@ var comments = []struct{ comment, want string }{
 	{"//mcp:prompt timeout=1s", `prompt !14 //mcp:prompt has no key "timeout"; it belongs to //mcp:tool`},
 	{"//mcp:form flat", `form !12 //mcp:form has no key "flat"; it takes none`},
 	{"//mcp:union by=kind", `union !13 //mcp:union has no key "by"; its keys are discriminator`},
-	{"//mcp:tool title=Fetch everything now", `tool title<Fetch> !24 "everything" is not a key of //mcp:tool; if it belongs to title, put that value in quotes`},
+	{"//mcp:tool title=Fetch everything now",
+		`tool title<Fetch> !24 "everything" is not a key of //mcp:tool; if it belongs to title, put that value in quotes`},
 	{"//mcp:schema items.default=1", `schema !14 default does not apply to elements; write it without "items."`},
 	{"//mcp:tool name", "tool !12 name needs a value; write name=TEXT"},
 	{"//mcp:tool name = a", `tool !12 name: there is a space before "="; write key=value`},
 	{"//mcp:tool name= a", `tool !12 name: there is no value after "="; write key=value, with no space`},
 	{"//mcp:tool alias=a, b", "tool !12 alias: the value ends in a comma; write a list with no spaces, and a text in quotes"},
 	{"//mcp:tool alias=a,,b", "tool !12 alias takes a list of words, such as a,b, not a,,b"},
-	{`//mcp:tool title="a"b`, `tool !12 title: the value goes on after "a"; put a space before the next key, or the whole value in quotes`},
+	{`//mcp:tool title="a"b`,
+		`tool !12 title: the value goes on after "a"; put a space before the next key, or the whole value in quotes`},
 	{`//mcp:schema pattern="\d"`, "schema !14 pattern: the value is not a Go string literal; close it on this line, and use `backquotes` around backslashes"},
 	{`//mcp:tool title="\xff"`, `tool !12 title: the value is not UTF-8; write characters as they are, or as \uXXXX`},
 	{"//mcp:tool title='a'", "tool !12 title: single quotes do not quote; use double quotes or backquotes"},
 	{"//mcp:tool title=“a b”", "tool !12 title: curly quotes do not quote; use double quotes or backquotes"},
 	{"//mcp:tool readonly,idempotent", `tool !12 //mcp:tool has no key "readonly,idempotent"; put spaces between keys, not commas`},
-	{"//mcp:tool title=A,readonly", "tool !12 title: the value runs on into the key readonly; put spaces between keys, or the value in quotes"},
-	{"//mcp:schema enum=a,b,default=a", "schema !14 enum: the value runs on into the key default; put spaces between keys, or the value in quotes"},
+	{"//mcp:tool title=A,readonly",
+		"tool !12 title: the value runs on into the key readonly; put spaces between keys, or the value in quotes"},
+	{"//mcp:schema enum=a,b,default=a",
+		"schema !14 enum: the value runs on into the key default; put spaces between keys, or the value in quotes"},
 	{"//mcp:schema enum=optional,required", "schema enum<optional><required>"},
 	{"//mcp:tool readonly=yes timeout=30 output=yaml meta=[]", "tool !12 readonly takes true, false or no value, not yes " +
 		"!25 timeout takes a positive duration, such as 30s, not 30 !36 output takes text, structured or json, not yaml !48 meta takes a JSON object, not []"},
-	{"//mcp:schema minimum=1e999999999 minItems=-1 json=true", "schema !14 minimum takes a number, such as 10 or -0.5, not 1e999999999 " +
-		"!34 minItems takes a whole number, 0 or more, not -1 !46 json takes a JSON object, not true"},
+	{"//mcp:schema minimum=1e999999999 minItems=-1 json=true",
+		"schema !14 minimum takes a number, such as 10 or -0.5, not 1e999999999 " +
+			"!34 minItems takes a whole number, 0 or more, not -1 !46 json takes a JSON object, not true"},
 	{"//mcp:frobnicate", `!1 "//mcp:frobnicate" is not a directive; the directives are tool, prompt, resource, schema, enum, tuple, union, variant, form, type, config, package`},
 }
 
@@ -80,9 +85,12 @@ func TestParse(t *testing.T) {
 }
 
 var nearMisses = []string{
-	"// mcp:tool", "//mcp:Tool", "// mcp:Tool", "//mcp:tol", "//mcp:tools readonly", "// mcp:tol readonly", "//MCP:tool", "// MCP:TOOL",
-	"//mcp: tool", "// mcp: tool name=a", "//mcp :tool", "//mcp::tool", "//mpc:tool", "//mcpgen:tool", "//mcp.tool", "//mcp tool", "// mcp.tool name=a",
-	"///mcp:tool", "//\tmcp:tool", "// +mcp:tool", "// @mcp:tool", "/* mcp:tool */", "/*mcp:tool readonly*/", "//mcp:tool,readonly", "//mcp:tool(readonly)",
+	"// mcp:tool", "//mcp:Tool", "// mcp:Tool", "//mcp:tol",
+	"//mcp:tools readonly", "// mcp:tol readonly", "//MCP:tool", "// MCP:TOOL",
+	"//mcp: tool", "// mcp: tool name=a", "//mcp :tool", "//mcp::tool", "//mpc:tool",
+	"//mcpgen:tool", "//mcp.tool", "//mcp tool", "// mcp.tool name=a",
+	"///mcp:tool", "//\tmcp:tool", "// +mcp:tool", "// @mcp:tool", "/* mcp:tool */",
+	"/*mcp:tool readonly*/", "//mcp:tool,readonly", "//mcp:tool(readonly)",
 }
 
 func TestNearMisses(t *testing.T) {
@@ -92,8 +100,10 @@ func TestNearMisses(t *testing.T) {
 		}
 	}
 	for _, prose := range []string{
-		"// MCP tool", "// MCP: tools and prompts", "// mcp:tools is the scope", "// mcp.Tool is the SDK's type", "// mcp.Tool", "//mcp.Tool{}",
-		"// //mcp:tool marks a function", "//\t//mcp:tool readonly", "// Use //mcp:tool here", "// cmp: form a diff", "//go:generate mcpgen", "// mcp://host",
+		"// MCP tool", "// MCP: tools and prompts", "// mcp:tools is the scope",
+		"// mcp.Tool is the SDK's type", "// mcp.Tool", "//mcp.Tool{}",
+		"// //mcp:tool marks a function", "//\t//mcp:tool readonly", "// Use //mcp:tool here",
+		"// cmp: form a diff", "//go:generate mcpgen", "// mcp://host",
 	} {
 		if got := read(prose); got != "" {
 			t.Errorf("%s is prose; got %s", prose, got)

@@ -17,7 +17,8 @@ func TestAgreesWithGojasCompiler(t *testing.T) {
 		"switch (1) { case 1: let a; default: let a }", "try {} catch (e) { let e }", "[].map(x => { const x = 1 })",
 		"(a, a) => 1", "function f(a, a = 1) {}", "const a", "for (const i;;) {}", "return {a = 1}", "f({b: {a = 1}})",
 		"return {__proto__: 1, '__proto__': 2}", "class A { constructor() {} constructor() {} }", "async function* f() {}",
-		"while (1) function f() {}", "return /(/", "`${/[b-a]/}`", "f(/a/gg)", "f(/a/x)", "f(/a**/)", "f(/(?<n/u)", "1 = 2", "a() ++ ++",
+		"while (1) function f() {}", "return /(/", "`${/[b-a]/}`", "f(/a/gg)",
+		"f(/a/x)", "f(/a**/)", "f(/(?<n/u)", "1 = 2", "a() ++ ++",
 		"break", "x: x: for (;;) {}", "continue y", "import a from 'b'", "for await (const a of []) { let b, b }",
 	}
 	valid := []string{

@@ -82,7 +82,8 @@ func TestResultIsSentAsItIs(t *testing.T) {
 				}
 			}
 			relayed := server.Send(t, "tools/call", strings.Replace(params, "echo", "relay", 1)).Get("result")
-			if !relayed.Get("isError").Equal(got.Get("isError")) || !got.Has("isError") && !relayed.Get("content").Equal(got.Get("content")) {
+			if !relayed.Get("isError").Equal(got.Get("isError")) ||
+				!got.Has("isError") && !relayed.Get("content").Equal(got.Get("content")) {
 				t.Errorf("the typed client got %.200s, want %.200s", relayed, got)
 			}
 			for _, member := range want.Get("_meta").Members() {

@@ -36,7 +36,9 @@ func writeMessages(t *testing.T, module, api string) map[string]protoreflect.Mes
 		parameter += ",M" + path + "=example.com/user/" + api + "/pb"
 	}
 	compiler := protocompile.Compiler{
-		Resolver:       protocompile.WithStandardImports(&protocompile.SourceResolver{Accessor: protocompile.SourceAccessorFromMap(sources)}),
+		Resolver: protocompile.WithStandardImports(&protocompile.SourceResolver{
+			Accessor: protocompile.SourceAccessorFromMap(sources),
+		}),
 		SourceInfoMode: protocompile.SourceInfoStandard,
 	}
 	files, err := compiler.Compile(t.Context(), request.FileToGenerate...)

@@ -114,7 +114,8 @@ func TestArgumentsAreRefusedAsValidatorRefusesThem(t *testing.T) {
 				ours := server.Call(t, fmt.Sprint("ours", n), arguments)
 				theirs := server.Call(t, fmt.Sprint("theirs", n), `{"JSON":`+strconv.Quote(arguments)+"}")
 				if ours.Outcome != theirs.Outcome {
-					t.Errorf("%s %q, given %s: mcpgen said %q, and validator %q", subject.goType, tag, arguments, ours.Text, theirs.Text)
+					t.Errorf("%s %q, given %s: mcpgen said %q, and validator %q",
+						subject.goType, tag, arguments, ours.Text, theirs.Text)
 				}
 			}
 		}
