@@ -13,6 +13,7 @@ import (
 	"io"
 	"log/slog"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -47,7 +48,8 @@ func New(tb testing.TB, routers ...runtime.Router) *Client {
 	return NewWithOptions(tb, runtime.Options{}, routers...)
 }
 
-// NewWithOptions returns a client of a server with these options. By default the server logs to the test.
+// NewWithOptions returns a client of a server with these options. By default the
+// server logs to the test, and the tasks that are still running when the test ends are cancelled.
 func NewWithOptions(tb testing.TB, opts runtime.Options, routers ...runtime.Router) *Client {
 	tb.Helper()
 	if opts.Logger == nil {
@@ -56,6 +58,9 @@ func NewWithOptions(tb testing.TB, opts runtime.Options, routers ...runtime.Rout
 	if opts.GracePeriod == 0 {
 		// Each stream's input ends after one request, so the grace period limits how long a call may take.
 		opts.GracePeriod = time.Hour
+	}
+	if opts.Tasks == nil && slices.ContainsFunc(routers, hasTasks) {
+		opts.Tasks = newTestStore(tb)
 	}
 	server, err := runtime.NewServer(opts, routers...)
 	if err != nil {
