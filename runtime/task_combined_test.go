@@ -128,3 +128,20 @@ func TestUnreadableArgumentsFromAnotherSDKAreObserved(t *testing.T) {
 		wantObserved(t, seen, "tools/call||refused|"+code)
 	}
 }
+
+func TestACallOfAReadOnlyToolNeverRunsItsReadWriteVariant(t *testing.T) {
+	t.Parallel()
+	reader := taskTool("query", runtime.TaskRequired, echo)
+	reader.Annotations.ReadOnly = runtime.HintTrue
+	readOnly := newRecordingStore(t)
+	c := taskClient(t, newServer(t, runtime.Options{Tasks: readOnly, ReadOnly: true}, tools(reader)))
+	readWrite := readOnly.replica()
+	newServer(t, runtime.Options{Tasks: readWrite}, tools(taskTool("query", runtime.TaskRequired, echo)))
+	for store, status := range map[*recordingStore]string{readOnly: "completed", readWrite: "failed"} {
+		task := c.startTask("query", `{}`)
+		if err := store.runTask(t.Context(), task); err != nil {
+			t.Fatal(err)
+		}
+		c.request("tasks/get", task).want(t, "result.status", status)
+	}
+}

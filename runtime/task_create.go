@@ -63,7 +63,7 @@ func (t *taskTable) create(r *Request, arguments rawjson.Value) (id string, stat
 	id, now := rand.Text(), time.Now()
 	state = &taskstate.State{
 		Owner: r.caller.identity(), Tool: r.entry.Name, Created: now, Updated: now,
-		Announced: r.entry.Tool.Task == TaskPoll,
+		ReadOnly: r.entry.Tool.Annotations.ReadOnly == HintTrue, Announced: r.entry.Tool.Task == TaskPoll,
 	}
 	stored := StoredTask{State: state.Encode(), Expires: t.latestExpiry(r.entry.Tool)}
 	// A client that leaves must not interrupt this, or nobody would know whether there is a task to discard.

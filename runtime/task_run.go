@@ -77,6 +77,10 @@ func (run *taskRun) begin(ctx context.Context) (e *entry, err error) {
 		case state.Done():
 		case e == nil:
 			failTask(state, fmt.Sprintf("the server no longer has the tool %q", state.Tool))
+		case state.ReadOnly && e.Tool.Annotations.ReadOnly != HintTrue:
+			// One name can have a read-only and a read-write variant, and a replica or a restart may serve the other.
+			failTask(state, fmt.Sprintf("the tool %q was read-only when it was called, and is not on the server "+
+				"that was to run it; call it again", state.Tool))
 		case state.Runs > 0 && e.Tool.Annotations.ReadOnly != HintTrue && e.Tool.Annotations.Idempotent != HintTrue:
 			failTask(state, "the server stopped while the tool was running, so its outcome is unknown; "+
 				"check what it did before you call it again")

@@ -20,6 +20,7 @@ func TestRequestMessages(t *testing.T) {
 	header := func(name string) string { return "name = 'h'\nin = 'header'\nwire_name = '" + name + "'" }
 	schema := func(text string) string { return "name = 'v'\nschema = '" + text + "'" }
 	formLabel := strings.NewReplacer("X-Team = 'store'", "content-type = 'application/x-www-form-urlencoded'")
+	passthrough := strings.NewReplacer("'api_key', headers.X-Access = '${A}'", "'oauth_passthrough'")
 	script := server + "[[tools]]\nname = 'a'\ndescription = 'A.'\nscript = '1'\n"
 	for _, c := range []struct{ text, want string }{
 		{post("", header("X-Team")), ""},
@@ -50,6 +51,9 @@ func TestRequestMessages(t *testing.T) {
 		{strings.Replace(post("", "name = 'v'\nin = 'query'"), "'/a'", "'/{v}'", 1), "has another wire_name or in"},
 		{script + "parameters = [{name = 'v', in = 'query'}]", "in applies only to a tool with a path"},
 
+		{post("task = 'poll'"), ""},
+		{passthrough.Replace(post("task = false")), ""},
+		{passthrough.Replace(post("task = 'poll'")), "11:8: a task does not keep its caller's token"},
 		{post("timeout = 30"), `such as "30s"`},
 		{post("timeout = '0s'"), "a positive duration"},
 		{post("scope = 'read write'"), "is not an OAuth scope"},

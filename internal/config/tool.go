@@ -34,6 +34,10 @@ func (l *loader) tool(t *table) {
 	plain.Params, tool.Handler.Args = args.params, args.object
 	l.checkKind(t, &plain, args)
 	viewKeys(t, tool, &plain)
+	if tool.Task != "" && plain.SQL == "" && l.Spec.Backend.Auth.Type == spec.Passthrough {
+		t.Errorf(t.posOf("task"), "a task does not keep its caller's token, so oauth_passthrough would have none to send; "+
+			"remove task, or use another auth type")
+	}
 	if tool.Name == "" {
 		return
 	}

@@ -33,6 +33,8 @@ type State struct {
 	// Owner identifies the caller, and is empty for an anonymous one.
 	Owner, Tool      string
 	Created, Updated time.Time
+	// ReadOnly is true if the tool was read-only on the server that received the call.
+	ReadOnly bool
 	// Ending is the final status, or empty until the task has one.
 	Ending  Status
 	Message string
@@ -85,6 +87,7 @@ func (s *State) Encode() []byte {
 	w.Object().Key("format").Int(Format)
 	w.Key("owner").String(s.Owner)
 	w.Key("tool").String(s.Tool)
+	w.Key("readOnly").Bool(s.ReadOnly)
 	w.Key("created").Int(s.Created.UnixMilli())
 	w.Key("updated").Int(s.Updated.UnixMilli())
 	w.OptionalString("ending", string(s.Ending))
@@ -106,7 +109,7 @@ func Decode(data []byte) (*State, error) {
 		return nil, err
 	}
 	return &State{
-		Owner: doc["owner"].Str(), Tool: doc["tool"].Str(),
+		Owner: doc["owner"].Str(), Tool: doc["tool"].Str(), ReadOnly: doc["readOnly"].IsTrue(),
 		Created: time.UnixMilli(integer(doc["created"])), Updated: time.UnixMilli(integer(doc["updated"])),
 		Ending: Status(doc["ending"].Str()), Message: doc["message"].Str(), Runs: int(integer(doc["runs"])),
 		Announced: doc["announced"].IsTrue(), RoundTrip: doc["roundTrip"].IsTrue(),
