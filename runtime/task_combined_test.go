@@ -145,3 +145,11 @@ func TestACallOfAReadOnlyToolNeverRunsItsReadWriteVariant(t *testing.T) {
 		c.request("tasks/get", task).want(t, "result.status", status)
 	}
 }
+
+func TestPollDeliversATextThatFitsInAReplyOnlyOnce(t *testing.T) {
+	t.Parallel()
+	text := strings.Repeat("x", 6000)
+	server := newServer(t, runtime.Options{MaxReplyBytes: 10_000, MaxTextBytes: 1000},
+		tools(pollTools("job", "string", giving(runtime.NewResult(runtime.WholeText(text))))...))
+	finishPolled(t, server, runtime.Peer{}, "job", `{}`).want(t, "structuredContent.result", text)
+}

@@ -51,9 +51,10 @@ func pollResult(r *Request, id string, state *taskstate.State) *Result {
 		w.Key(polltool.Result).Raw(value)
 	}
 	result := &Result{Structured: string(w.Close()), IsError: status == taskstate.Failed}
-	// The text copy is cut only if the handler's was, since a result with a budget must stay whole.
+	// The text copy is cut only if the handler's was, since a result with a budget must stay whole. The
+	// exception is a text that might not fit in the reply twice, given that escaping can double the copy's size.
 	var copyAsText Content = WholeText(result.Structured)
-	if value.IsObject() && !hasWholeCopy {
+	if value.IsObject() && !hasWholeCopy || value.IsString() && 3*len(value) > r.server.opts.MaxReplyBytes {
 		copyAsText = Text(result.Structured)
 	}
 	result.Content = append([]Content{copyAsText}, rest...)
