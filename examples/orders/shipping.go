@@ -23,12 +23,12 @@ func (s *Shipping) Quote(_ context.Context, req *shippingpb.QuoteRequest) (*ship
 	if req.GetDestination() == nil {
 		return nil, status.Error(codes.InvalidArgument, "give a postcode or a locker")
 	}
-	cents, days := 300+int64(req.GetWeightGrams())/10, time.Duration(3)
+	cents, transit := 300+int64(req.GetWeightGrams())/10, 72*time.Hour
 	if req.GetPostcode() != "" {
 		cents += 200
 	}
 	if req.GetSpeed() == shippingpb.Speed_SPEED_EXPRESS {
-		cents, days = 2*cents, 1
+		cents, transit = 2*cents, 24*time.Hour
 	}
-	return &shippingpb.QuoteReply{PriceCents: cents, TransitTime: durationpb.New(days * 24 * time.Hour)}, nil
+	return &shippingpb.QuoteReply{PriceCents: cents, TransitTime: durationpb.New(transit)}, nil
 }

@@ -2,8 +2,10 @@ package gosdk_test
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,7 +28,7 @@ func TestMounted(t *testing.T) {
 				func(ctx context.Context, r *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
 					return greet(ctx, r, greeting{})
 				})
-			if err := gosdk.Mount(server, opts, routers...); err != nil {
+			if err := gosdk.MountAll(server, opts, routers...); err != nil {
 				t.Fatal(err)
 			}
 			return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
@@ -69,7 +71,7 @@ func TestPromptsAndResourcesForTheProgramsRegistry(t *testing.T) {
 func TestTheFilterHidesResources(t *testing.T) {
 	server := emptyServer()
 	opts := runtime.Options{Filter: func(_ *runtime.Request, item runtime.Item) bool { return item.Name == "files://empty" }}
-	if err := gosdk.Mount(server, opts, hosted.Router(nil)); err != nil {
+	if err := gosdk.MountAll(server, opts, hosted.Router(nil)); err != nil {
 		t.Fatal(err)
 	}
 	c := connect(t, inMemory(t, server), "")
@@ -86,4 +88,17 @@ func TestStructuredContentKeepsItsLargeNumbers(t *testing.T) {
 	echo := tools[slices.IndexFunc(tools, func(tool gosdk.Tool) bool { return tool.Tool.Name == "echo" })]
 	request := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{Arguments: []byte(`{"n":9007199254740995}`)}}
 	hosted.Want(echo.Handler(t.Context(), request))(t, `"structuredContent":{"n":9007199254740995,`)
+}
+
+func TestMountAddsOnlyTools(t *testing.T) {
+	server := emptyServer()
+	server.AddPrompt(&mcp.Prompt{Name: "own"}, nil)
+	var log strings.Builder
+	if err := gosdk.Mount(server, runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, hosted.Router(nil)); err != nil {
+		t.Fatal(err)
+	}
+	prompts, err := connect(t, inMemory(t, server), "").ListPrompts(t.Context(), nil)
+	if err != nil || len(prompts.Prompts) != 1 || !strings.Contains(log.String(), "prompts or resources") {
+		t.Errorf("got the prompts %+v (%v), and the log %q", prompts, err, &log)
+	}
 }

@@ -1,7 +1,9 @@
 package gosdk
 
 import (
+	"cmp"
 	"context"
+	"log/slog"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -9,8 +11,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime"
 )
 
-// Mount adds the routers' tools, prompts and resources to server. As with
-// [mcp.Server.AddTool], each replaces any other of the same name.
+// Mount adds the routers' tools to server. As with [mcp.Server.AddTool], each
+// replaces any other of the same name. [MountAll] adds prompts and resources too.
 //
 // Mount knows nothing of the program's own switches. If the program has a read-only
 // mode or toolsets, set opts.ReadOnly and opts.Groups from them, or use [Tools].
@@ -19,6 +21,26 @@ func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) 
 	if err != nil {
 		return err
 	}
+	if len(a.prompts)+len(a.resources) > 0 {
+		cmp.Or(opts.Logger, slog.Default()).Warn("gosdk.Mount adds only tools; use gosdk.MountAll for prompts or resources too")
+	}
+	a.prompts, a.resources = nil, nil
+	a.listings = slices.DeleteFunc(a.listings, func(l runtime.Listing) bool { return l.Item.Kind != runtime.KindTool })
+	a.mount(server, opts)
+	return nil
+}
+
+// MountAll is like [Mount], but also adds the routers' prompts and resources.
+func MountAll(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) error {
+	a, err := newAdapter(opts, routers)
+	if err != nil {
+		return err
+	}
+	a.mount(server, opts)
+	return nil
+}
+
+func (a adapter) mount(server *mcp.Server, opts runtime.Options) {
 	if opts.Filter != nil || slices.ContainsFunc(a.tools, func(t Tool) bool { return len(t.Aliases) > 0 }) {
 		server.AddReceivingMiddleware(newListFilter(a, opts.Filter != nil).middleware)
 	}
@@ -40,7 +62,6 @@ func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) 
 			server.AddResource(r.Resource, r.Handler)
 		}
 	}
-	return nil
 }
 
 // listFilter removes aliases, and the items that Options.Filter hides, from the SDK's lists.

@@ -23,7 +23,7 @@ func TestMounted(t *testing.T) {
 		s.AddTool(mcp.NewTool("greet"), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return mcp.NewToolResultText("hello"), nil
 		})
-		if err := mcpgo.Mount(s, opts, routers...); err != nil {
+		if err := mcpgo.MountAll(s, opts, routers...); err != nil {
 			t.Fatal(err)
 		}
 		return server.NewStreamableHTTPServer(s)

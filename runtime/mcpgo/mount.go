@@ -12,20 +12,37 @@ import (
 	"github.com/mcpgen/mcpgen/runtime"
 )
 
-// Mount adds the routers' tools, prompts and resources to s. As with
-// [server.MCPServer.AddTool], each replaces any other of the same name.
+// Mount adds the routers' tools to s. As with [server.MCPServer.AddTool], each
+// replaces any other of the same name. [MountAll] adds prompts and resources too.
 //
 // Mount knows nothing of the program's own switches. If the program has a read-only
 // mode or toolsets, set opts.ReadOnly and opts.Groups from them, or use [Tools].
 //
 // mcp-go gives its filters only a context, so opts.Filter must decide by
 // [runtime.Request.Context], the caller or the client, and not by headers or _meta.
-// A resource that it hides cannot be read, but is still listed.
 func Mount(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router) error {
 	a, err := newAdapter(opts, routers)
 	if err != nil {
 		return err
 	}
+	a.prompts, a.resources = nil, nil
+	a.listings = slices.DeleteFunc(a.listings, func(l runtime.Listing) bool { return l.Item.Kind != runtime.KindTool })
+	a.mount(s, opts)
+	return nil
+}
+
+// MountAll is like [Mount], but also adds the routers' prompts and resources.
+// A resource that opts.Filter hides cannot be read, but is still listed.
+func MountAll(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router) error {
+	a, err := newAdapter(opts, routers)
+	if err != nil {
+		return err
+	}
+	a.mount(s, opts)
+	return nil
+}
+
+func (a adapter) mount(s *server.MCPServer, opts runtime.Options) {
 	if opts.Filter != nil {
 		server.WithToolFilter(listFilter[mcp.Tool](a, runtime.KindTool))(s)
 		server.WithPromptFilter(listFilter[mcp.Prompt](a, runtime.KindPrompt))(s)
@@ -47,7 +64,6 @@ func Mount(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router)
 			s.AddResource(*r.Resource, r.Handler)
 		}
 	}
-	return nil
 }
 
 // listFilter returns a function that removes the mounted items that Options.Filter hides.

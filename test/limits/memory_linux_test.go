@@ -44,11 +44,11 @@ func usageOf(t *testing.T, pid int) (peak int, cpu time.Duration) {
 	_, status, _ := strings.Cut(testenv.Read(t, fmt.Sprintf("/proc/%d/status", pid)), "VmHWM:")
 	// User and system time are the 14th and 15th fields, in hundredths of a second.
 	times := strings.Fields(testenv.Read(t, fmt.Sprintf("/proc/%d/stat", pid)))[13:15]
-	var user, system time.Duration
+	var user, system int
 	if _, err := fmt.Sscan(times[0]+" "+times[1]+" "+status, &user, &system, &peak); err != nil {
 		t.Fatal(err)
 	}
-	return peak * kib, (user + system) * 10 * time.Millisecond
+	return peak * kib, time.Duration(user+system) * 10 * time.Millisecond
 }
 
 // hugeRequest is 16 MB of items, in place of the %s in around.

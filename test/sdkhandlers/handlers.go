@@ -79,14 +79,14 @@ func Typed(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolR
 	return choose(in, Forecast{City: "Oslo", High: 21})
 }
 
-// Has a nil pointer as its output.
+// NilPointer has a nil pointer as its output.
 //
 //mcp:tool
 func NilPointer(_ context.Context, _ *mcp.CallToolRequest, in *Choice) (*mcp.CallToolResult, *Forecast, error) {
 	return choose[*Forecast](*in, nil)
 }
 
-// Has a nil map as its output.
+// NilMap has a nil map as its output.
 //
 //mcp:tool
 func NilMap(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, map[string]int, error) {
@@ -105,28 +105,28 @@ type Part struct {
 	Tags []string `json:"tags"`
 }
 
-// Has nil and empty slices in its output.
+// NilLists has nil and empty slices in its output.
 //
 //mcp:tool
 func NilLists(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, Graph, error) {
 	return choose(in, Graph{Rows: [][]int{nil, {}}, Parts: []Part{{}, {Tags: []string{}}}})
 }
 
-// Has no output.
+// NilAny has no output.
 //
 //mcp:tool
 func NilAny(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, any, error) {
 	return choose[any](in, nil)
 }
 
-// Has an object in an any as its output.
+// ObjectInAny has an object in an any as its output.
 //
 //mcp:tool
 func ObjectInAny(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, any, error) {
 	return choose[any](in, &Forecast{City: "Rome"})
 }
 
-// Has a string in an any as its output.
+// StringInAny has a string in an any as its output.
 //
 //mcp:tool
 func StringInAny(_ context.Context, _ *mcp.CallToolRequest, in Choice) (*mcp.CallToolResult, any, error) {
