@@ -16,6 +16,7 @@ func TestOldServersKeepWorking(t *testing.T) {
 	for _, contract := range contracts {
 		server := filepath.Dir(contract)
 		t.Run(filepath.Base(server), func(t *testing.T) {
+			t.Parallel()
 			module := testenv.Module(t, nil)
 			if err := os.CopyFS(module, os.DirFS(server)); err != nil {
 				t.Fatal(err)
