@@ -65,6 +65,9 @@ func TestTasks(t *testing.T) {
 	}
 }
 
+// failedCall matches the log's line for a call that failed, as the suite makes many do.
+var failedCall = regexp.MustCompile(`(?m)^\S+ \S+ (INFO|WARN) call failed .*\n`)
+
 // start runs examples/everything on loopback, and returns its endpoint.
 func start(t *testing.T) string {
 	server := testenv.Command(t, "", testenv.Build(t, testenv.Root(), "./examples/everything"), "--http", "127.0.0.1:0")
@@ -85,7 +88,7 @@ func start(t *testing.T) string {
 	}()
 	t.Cleanup(func() {
 		signalErr := server.Process.Signal(syscall.SIGTERM)
-		text := <-rest
+		text := failedCall.ReplaceAll(<-rest, nil)
 		err := server.Wait()
 		if signalErr != nil || err != nil || len(text) > 0 {
 			t.Errorf("the server did not stop cleanly: %v, %v\n%s", signalErr, err, text)

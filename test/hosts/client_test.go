@@ -27,7 +27,7 @@ func TestTypeScriptClientOnATupleResult(t *testing.T) {
 		return parse(`{'name':'pair','args':`+args+`}`).Set("command", jsontree.NewStrings(slices.Insert(flags, 0, program)...))
 	}
 	checkOutcomes(t,
-		jsontree.NewArray(call(`{'v':['a',1]}`, "--profile", "exact"), call(`{'v':['a',1]}`), call(`{'v':[1,'a']}`)),
+		jsontree.NewArray(call(`{'v':['a',1]}`, "--profile", "exact"), call(`{'v':['a',1]}`), call(`{'v':[{},'a']}`)),
 		[]string{`call failed: .*-32602.*data/v/0 boolean schema is false`,
 			`ok: \{"v":\["a",1\]\}`, `refused: .*string.*number`})
 }

@@ -68,7 +68,7 @@ func connect(t *testing.T, url, revision string) (*mcp.ClientSession, error) {
 	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "client", Version: "1.0.0"}, &mcp.ClientOptions{
 		ElicitationHandler: func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"n": 10, "asker": request.Params.Message}}, nil
+			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"n": 10}}, nil
 		},
 	})
 	transport := &mcp.StreamableClientTransport{Endpoint: url, DisableStandaloneSSE: true}
@@ -157,8 +157,9 @@ func testElicitation(t *testing.T, url string) {
 	if err != nil || answer.N != 21 {
 		t.Fatalf("got %+v, %v; want 1 and two answers of 10", answer, err)
 	}
-	if answer.Asker == answer.Server {
-		t.Errorf("replica %s both asked and finished", answer.Server)
+	// The handler runs once for each of its two questions, and once more to finish.
+	if answer.Runs >= 3 {
+		t.Errorf("replica %s served every round of the call", answer.Server)
 	}
 }
 

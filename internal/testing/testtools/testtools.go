@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
@@ -19,6 +20,8 @@ type Tools struct {
 	Name string
 	// Waiting, if not nil, is called with the number that Wait was given.
 	Waiting func(n int64)
+
+	runs atomic.Int64
 }
 
 // Number ties a reply to its request.
@@ -31,8 +34,8 @@ type Number struct {
 type Answer struct {
 	Number
 	Server string `json:"server"`
-	// The server that asked, if there was a question.
-	Asker string `json:"asker,omitempty"`
+	// How many times this server has run Add, counting this run.
+	Runs int64 `json:"runs,omitempty"`
 }
 
 func (t *Tools) answer(n Number) Answer { return Answer{Number: n, Server: t.Name} }
@@ -98,8 +101,6 @@ func (t *Tools) Whoami(ctx context.Context) (string, error) {
 //mcp:form
 type Amount struct {
 	N int64 `json:"n"`
-	// The question's message, repeated by the client.
-	Asker string `json:"asker"`
 }
 
 // Add asks for two numbers, one after the other, and adds them to its own.
@@ -107,13 +108,13 @@ type Amount struct {
 //mcp:tool readonly
 func (t *Tools) Add(ctx context.Context, args Number) (Answer, error) {
 	sum := t.answer(args)
+	sum.Runs = t.runs.Add(1)
 	for _, name := range []string{"first", "second"} {
 		var amount Amount
-		if _, err := runtime.Elicit(ctx, name, t.Name, &amount); err != nil {
+		if _, err := runtime.Elicit(ctx, name, "How much?", &amount); err != nil {
 			return Answer{}, err
 		}
 		sum.N += amount.N
-		sum.Asker = amount.Asker
 	}
 	return sum, nil
 }

@@ -59,7 +59,7 @@ const mcpToolsEchoInput = `{"type":"object","properties":{` +
 const mcpToolsEchoOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
 	`"n":{"type":"integer","minimum":0},` +
 	`"server":{"type":"string"},` +
-	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`"runs":{"type":"integer","description":"How many times this server has run Add, counting this run."}` +
 	`},"required":["n","server"]}`
 
 func mcpToolToolsSlow(r *Tools) runtime.Tool {
@@ -93,7 +93,7 @@ const mcpToolsSlowInput = `{"type":"object","properties":{` +
 const mcpToolsSlowOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
 	`"n":{"type":"integer","minimum":0},` +
 	`"server":{"type":"string"},` +
-	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`"runs":{"type":"integer","description":"How many times this server has run Add, counting this run."}` +
 	`},"required":["n","server"]}`
 
 func mcpToolToolsWait(r *Tools) runtime.Tool {
@@ -231,15 +231,14 @@ const mcpToolsAddInput = `{"type":"object","properties":{` +
 const mcpToolsAddOutput = `{"type":"object","description":"A number, and who answered with it.","properties":{` +
 	`"n":{"type":"integer","minimum":0},` +
 	`"server":{"type":"string"},` +
-	`"asker":{"type":"string","description":"The server that asked, if there was a question."}` +
+	`"runs":{"type":"integer","description":"How many times this server has run Add, counting this run."}` +
 	`},"required":["n","server"]}`
 
 // MCPFormSchema returns the schema of the form, as elicitation sends it.
 func (v *Amount) MCPFormSchema() string {
 	return `{"type":"object","properties":{` +
-		`"n":{"type":"integer"},` +
-		`"asker":{"type":"string","description":"The question's message, repeated by the client."}` +
-		`},"required":["n","asker"]}`
+		`"n":{"type":"integer"}` +
+		`},"required":["n"]}`
 }
 
 // MCPFormDecode fills the form in from the user's answer.
@@ -253,8 +252,6 @@ func mcpDecodeAmount(d *wire.Decoder, v *Amount) wire.Value {
 		switch o.Key {
 		case "n":
 			wire.DecodeInt(d, &v.N)
-		case "asker":
-			wire.DecodeString(d, &v.Asker)
 		}
 	}
 	return o.Value()
@@ -262,7 +259,6 @@ func mcpDecodeAmount(d *wire.Decoder, v *Amount) wire.Value {
 
 var mcpFieldsOfAmount = []wire.Field{
 	{Name: "n", Required: true},
-	{Name: "asker", Required: true},
 }
 
 func mcpDecodeNumber(d *wire.Decoder, v *Number) wire.Value {
@@ -286,15 +282,14 @@ func mcpEncodeAnswer(e *wire.Encoder, v *Answer) wire.Value {
 	}
 	wire.EncodeInt(e.Key("n"), &v.Number.N).Minimum("0")
 	wire.EncodeString(e.Key("server"), &v.Server)
-	if v.Asker != "" {
-		wire.EncodeString(e.Key("asker"), &v.Asker)
+	if v.Runs != 0 {
+		wire.EncodeInt(e.Key("runs"), &v.Runs)
 	}
 	return e.EndObject()
 }
 
 type mcpRegenerateForAmount[_ ~struct {
-	N     int64  `json:"n"`
-	Asker string `json:"asker"`
+	N int64 `json:"n"`
 }] struct{}
 
 var _ mcpRegenerateForAmount[Amount] // If this does not compile, run go generate.
@@ -302,7 +297,7 @@ var _ mcpRegenerateForAmount[Amount] // If this does not compile, run go generat
 type mcpRegenerateForAnswer[_ ~struct {
 	Number
 	Server string `json:"server"`
-	Asker  string `json:"asker,omitempty"`
+	Runs   int64  `json:"runs,omitempty"`
 }] struct{}
 
 var _ mcpRegenerateForAnswer[Answer] // If this does not compile, run go generate.
