@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
@@ -108,6 +109,10 @@ func (d *Decoder) atLoneValue() bool {
 
 // Append adds a zero element to *list and returns its address.
 func Append[S ~[]E, E any](list *S) *E {
+	if len(*list) == cap(*list) {
+		// append grows a large slice by only a quarter, which leaves copies of four times its size behind.
+		*list = slices.Grow(*list, len(*list))
+	}
 	var zero E
 	*list = append(*list, zero)
 	return &(*list)[len(*list)-1]

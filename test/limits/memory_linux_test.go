@@ -123,7 +123,7 @@ func TestHugeArgumentsAreRefusedWithinAGibibyte(t *testing.T) {
 		{"take", `{"Held":[%s]}`, `{"P":{}}`, maxDecoded, 400},
 		{"take", `{"Shapes":[%s]}`, `{"kind":"wide"}`, maxDecoded, 400},
 		{"take", `{"Maps":[%s]}`, `{"a":{}}`, maxDecoded, 400},
-		{"take", `{"Row":[%s]}`, `{}`, maxDecoded, 500},
+		{"take", `{"Row":[%s]}`, `{}`, maxDecoded, 400},
 	} {
 		r.check(t, program, "take", `{"Few":[{}]}`)
 	}
