@@ -56,8 +56,8 @@ func TestAppsInABrowser(t *testing.T) {
 		io.WriteString(w, `<!doctype html><meta charset="utf-8"><body><script type="module" src="/host.js"></script>`)
 	})
 	mux.HandleFunc("GET /host.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, script) })
-	mux.Handle("/poll/mcp",
-		http.StripPrefix("/poll", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: poll.Address})))
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: poll.Address})
+	mux.Handle("/poll/mcp", http.StripPrefix("/poll", clients.Buffered(proxy)))
 	mux.Handle("/probe/mcp", probeServer(t, declared, undeclared).Handler())
 	mux.HandleFunc("POST /report", func(_ http.ResponseWriter, r *http.Request) {
 		var got report

@@ -74,9 +74,7 @@ func olderRevisions(t *testing.T, address string) string {
 			http.NotFound(w, r)
 			return
 		}
-		// Otherwise the first event of a reply closes the request's body while the proxy still reads it.
-		_ = http.NewResponseController(w).EnableFullDuplex()
-		server.ServeHTTP(w, r)
+		clients.Buffered(server).ServeHTTP(w, r)
 	}))
 	t.Cleanup(proxy.Close)
 	return proxy.URL + "/mcp"

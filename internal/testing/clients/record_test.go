@@ -101,7 +101,7 @@ func overHTTP(t *testing.T, command []string) endpoint {
 			// A client that closes drops its stream of notifications.
 			ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
 		}
-		forward.ServeHTTP(w, r)
+		Buffered(&forward).ServeHTTP(w, r)
 	}))
 	t.Cleanup(proxy.Close)
 	return endpoint{URL: proxy.URL + "/mcp", recorded: func() []*exchange {
