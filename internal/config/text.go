@@ -29,7 +29,7 @@ func readText(path string) (string, error) {
 	if len(data) > MaxFileBytes {
 		return "", fmt.Errorf("the file is over the limit of %d MiB", MaxFileBytes>>20)
 	}
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.ToUTF8(data)))
+	content := text.WithLF(string(text.ToUTF8(data)))
 	for i, line := range strings.Split(content, "\n") {
 		if !utf8.ValidString(line) {
 			return "", fmt.Errorf("line %d is in another encoding; save the file as UTF-8", i+1)

@@ -65,7 +65,7 @@ func (p *parser) readDocFile(arg *directive.Arg) string {
 		p.reportUnreadable(arg, err)
 		return ""
 	}
-	doc := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.ToUTF8(content)))
+	doc := text.WithLF(string(text.ToUTF8(content)))
 	doc = strings.TrimLeft(strings.TrimRightFunc(doc, unicode.IsSpace), "\n")
 	switch {
 	case !utf8.ValidString(doc) || strings.ContainsRune(doc, 0):

@@ -156,7 +156,7 @@ func rowOf(t *types.Named) *knownType {
 
 // typesKey returns the package's types= key: "natural", "json", or "" if it has none.
 func (p *parser) typesKey() string {
-	return p.settingsOf(p.pkg).Get(directive.Package).Get("types").Text()
+	return p.defaults().Get("types").Text()
 }
 
 // knownMapping returns the table's mapping for t in this package, or nil.

@@ -34,3 +34,8 @@ func Fence(text string, least int) string {
 	}
 	return strings.Repeat("`", least)
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// WithLF replaces each CRLF, and each CR on its own, with LF.
+func WithLF(text string) string { return lineEnds.Replace(text) }

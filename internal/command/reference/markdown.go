@@ -62,8 +62,8 @@ func inline(line string) string {
 	return b.String() + escape(line[done:])
 }
 
-func lines(text string) []string {
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimSpace(text)), "\n")
+func lines(content string) []string {
+	return strings.Split(text.WithLF(strings.TrimSpace(content)), "\n")
 }
 
 // cell fits a description into a table cell.
