@@ -21,7 +21,7 @@ var methodLocals = []string{"args", "c", "call", "ctx", "err", "options", "resul
 
 // clientWriter writes the typed client.
 type clientWriter struct {
-	*generator
+	g             *generator
 	args, results *mirror
 }
 
@@ -57,24 +57,24 @@ func (w *clientWriter) method(method *model.Method) {
 	hasOptions := h.View.Args != nil
 	// The body comes first, since a parameter must not hide a package that the body imports.
 	out := w.outcome(method)
-	start := w.local("call").Op(":=").Add(w.library(clientPath, "Call")).Values(w.callFields(method.Tool, hasOptions)...)
+	start := w.g.local("call").Op(":=").Add(w.g.library(clientPath, "Call")).Values(w.callFields(method.Tool, hasOptions)...)
 	params, encode := w.arguments(method, hasOptions)
-	params = slices.Insert(params, 0, jen.Code(w.local("ctx").Add(w.library("context", "Context"))))
+	params = slices.Insert(params, 0, jen.Code(w.g.local("ctx").Add(w.g.library("context", "Context"))))
 	if hasOptions {
-		params = append(params, w.local("options").Op("...").Add(w.library(clientPath, "Option")))
+		params = append(params, w.g.local("options").Op("...").Add(w.g.library(clientPath, "Option")))
 	}
 
-	do := w.local("call").Dot("Do").Call(w.local("ctx"))
+	do := w.g.local("call").Dot("Do").Call(w.g.local("ctx"))
 	body := append([]jen.Code{out.prepare, start}, encode...)
 	if out.read == nil {
 		body = append(body, jen.Return(do))
 	} else {
-		fail := jen.Return(append(slices.Clip(out.values), w.local("err"))...)
-		body = append(append(body, jen.If(w.local("err").Op(":=").Add(do), w.failed()).Block(fail)), out.read...)
+		fail := jen.Return(append(slices.Clip(out.values), w.g.local("err"))...)
+		body = append(append(body, jen.If(w.g.local("err").Op(":=").Add(do), w.g.failed()).Block(fail)), out.read...)
 	}
-	w.declare(
+	w.g.declare(
 		jen.Comment("// "+method.Name+" calls the tool "+strconv.Quote(method.Tool.Name)+"."),
-		jen.Func().Params(w.local("c").Op("*").Id(model.ClientType)).Id(method.Name).Params(params...).
+		jen.Func().Params(w.g.local("c").Op("*").Id(model.ClientType)).Id(method.Name).Params(params...).
 			Params(out.declared...).Block(body...),
 	)
 }
@@ -82,92 +82,92 @@ func (w *clientWriter) method(method *model.Method) {
 func (w *clientWriter) callFields(tool *model.Tool, hasOptions bool) fields {
 	h := &tool.Handler
 	var f fields
-	f.add("Conn", w.local("c").Dot(connField))
+	f.add("Conn", w.g.local("c").Dot(connField))
 	f.text("Tool", tool.Name)
 	if hasOptions {
-		f.add("Options", w.local("options"))
+		f.add("Options", w.g.local("options"))
 	}
-	w.flag(&f, "Polled", tool.Task == model.TaskPoll)
-	w.flag(&f, "Wrapped", h.Result == model.ResultValue && h.WrapsResult())
-	w.flag(&f, "Budget", h.View.Budget > 0)
+	w.g.flag(&f, "Polled", tool.Task == model.TaskPoll)
+	w.g.flag(&f, "Wrapped", h.Result == model.ResultValue && h.WrapsResult())
+	w.g.flag(&f, "Budget", h.View.Budget > 0)
 	return f
 }
 
 // arguments returns a method's parameters after the context, and the statements that encode them.
 func (w *clientWriter) arguments(method *model.Method, hasOptions bool) (params, encode []jen.Code) {
-	h, args := &method.Tool.Handler, variable(w.local("args"))
-	encoder := w.local("call").Dot("Encoder").Call()
+	h, args := &method.Tool.Handler, variable(w.g.local("args"))
+	encoder := w.g.local("call").Dot("Encoder").Call()
 	switch {
 	case h.Args == nil:
 		return nil, nil
 	case method.RawArgs:
-		return []jen.Code{args.value().Add(w.library("encoding/json", "RawMessage"))},
-			[]jen.Code{w.wire("EncodeRaw").Call(encoder, args.address())}
+		return []jen.Code{args.value().Add(w.g.library("encoding/json", "RawMessage"))},
+			[]jen.Code{w.g.wire("EncodeRaw").Call(encoder, args.address())}
 	case h.ArgsPointer: // nil is sent as the zero value
-		return []jen.Code{args.value().Op("*").Add(w.goType(h.Args.Go))},
-			[]jen.Code{w.encode(w.args.of(h.Args), encoder, pointerTo(w.wire("New").Call(args.address())))}
+		return []jen.Code{args.value().Op("*").Add(w.g.goType(h.Args.Go))},
+			[]jen.Code{w.g.encode(w.args.of(h.Args), encoder, pointerTo(w.g.wire("New").Call(args.address())))}
 	case h.Params == nil:
-		return []jen.Code{args.value().Add(w.goType(h.Args.Go))}, []jen.Code{w.encode(w.args.of(h.Args), encoder, args)}
+		return []jen.Code{args.value().Add(w.g.goType(h.Args.Go))}, []jen.Code{w.g.encode(w.args.of(h.Args), encoder, args)}
 	}
 	var values []jen.Code
 	for i, field := range h.Params.Fields {
-		name, t := w.parameterName(field.Name), w.goType(field.Type)
+		name, t := w.parameterName(field.Name), w.g.goType(field.Type)
 		if h.Variadic && !hasOptions && i == len(h.Params.Fields)-1 {
-			t = jen.Op("...").Add(w.goType(field.Type.Elem))
+			t = jen.Op("...").Add(w.g.goType(field.Type.Elem))
 		}
 		params, values = append(params, jen.Id(name).Add(t)), append(values, jen.Id(name))
 	}
-	return params, []jen.Code{w.encode(w.args.of(h.Args), encoder, variable(w.goType(h.Args.Go).Values(values...)))}
+	return params, []jen.Code{w.g.encode(w.args.of(h.Args), encoder, variable(w.g.goType(h.Args.Go).Values(values...)))}
 }
 
 // parameterName returns the user's name for a parameter or a result, changed if the method's body needs that name.
 func (w *clientWriter) parameterName(name string) string {
-	isFreeLocal := slices.Contains(localNames, name) && !slices.Contains(methodLocals, name) && !w.referenced[name]
-	if w.taken[name] && !isFreeLocal || types.Universe.Lookup(name) != nil {
+	isFreeLocal := slices.Contains(localNames, name) && !slices.Contains(methodLocals, name) && !w.g.referenced[name]
+	if w.g.taken[name] && !isFreeLocal || types.Universe.Lookup(name) != nil {
 		return name + "_"
 	}
 	return name
 }
 
 func (w *clientWriter) outcome(method *model.Method) outcome {
-	h, result := &method.Tool.Handler, variable(w.local("result"))
+	h, result := &method.Tool.Handler, variable(w.g.local("result"))
 	call := func(name string, arguments ...jen.Code) *jen.Statement {
-		return w.local("call").Dot(name).Call(arguments...)
+		return w.g.local("call").Dot(name).Call(arguments...)
 	}
-	failure := w.local("err").Add(w.predeclared("error"))
+	failure := w.g.local("err").Add(w.g.predeclared("error"))
 	returning := func(t *jen.Statement, read ...jen.Code) outcome {
 		return outcome{declared: []jen.Code{result.value().Add(t), failure}, values: []jen.Code{result.value()}, read: read}
 	}
 	// Go does not say whether a return statement reads result before or after a call that changes it.
 	unmarshaling := func(t *jen.Statement, how string) outcome {
-		return returning(t, w.local("err").Op("=").Add(call(how, result.address())), jen.Return(result.value(), w.local("err")))
+		return returning(t, w.g.local("err").Op("=").Add(call(how, result.address())), jen.Return(result.value(), w.g.local("err")))
 	}
 	switch {
 	case method.RawResult || h.Result == model.ResultContent:
-		return returning(jen.Op("*").Add(w.runtime("Result")), jen.Return(call("Result"), w.predeclared("nil")))
+		return returning(jen.Op("*").Add(w.g.runtime("Result")), jen.Return(call("Result"), w.g.predeclared("nil")))
 	case h.Result == model.ResultNone:
-		return outcome{declared: []jen.Code{w.predeclared("error")}}
+		return outcome{declared: []jen.Code{w.g.predeclared("error")}}
 	case h.Result == model.ResultGoSDK:
-		return unmarshaling(jen.Op("*").Add(w.library(model.GoSDKPath, "CallToolResult")), "UnmarshalWhole")
+		return unmarshaling(jen.Op("*").Add(w.g.library(model.GoSDKPath, "CallToolResult")), "UnmarshalWhole")
 	case h.Result == model.ResultMCPGo:
-		return unmarshaling(jen.Op("*").Add(w.library(model.MCPGoPath, "CallToolResult")), "UnmarshalWhole")
+		return unmarshaling(jen.Op("*").Add(w.g.library(model.MCPGoPath, "CallToolResult")), "UnmarshalWhole")
 	case h.Result == model.ResultMarshaled && h.SDKOutput:
-		return unmarshaling(w.goType(h.Marshaled), "UnmarshalOutput")
+		return unmarshaling(w.g.goType(h.Marshaled), "UnmarshalOutput")
 	case h.Result == model.ResultText, h.Result == model.ResultMarshaled && isPredeclared(h.Marshaled, "string"):
-		return returning(w.predeclared("string"), jen.Return(call("Text")))
+		return returning(w.g.predeclared("string"), jen.Return(call("Text")))
 	case h.Result == model.ResultMarshaled:
-		return unmarshaling(w.goType(h.Marshaled), "Unmarshal")
+		return unmarshaling(w.g.goType(h.Marshaled), "Unmarshal")
 	}
-	decode := w.decode(w.results.of(h.Value), call("Decoder"), result)
+	decode := w.g.decode(w.results.of(h.Value), call("Decoder"), result)
 	if h.Results == nil {
-		return returning(w.goType(h.Value.Go), decode, jen.Return(result.value(), call("Err")))
+		return returning(w.g.goType(h.Value.Go), decode, jen.Return(result.value(), call("Err")))
 	}
-	values := w.eachField("result", h.Results)
+	values := w.g.eachField("result", h.Results)
 	declared := mapped(h.Results.Fields, func(field model.GoField) *jen.Statement {
-		return jen.Id(w.parameterName(field.Name)).Add(w.goType(field.Type))
+		return jen.Id(w.parameterName(field.Name)).Add(w.g.goType(field.Type))
 	})
 	return outcome{
-		declared: append(declared, failure), prepare: jen.Var().Add(result.value(), w.goType(h.Value.Go)),
+		declared: append(declared, failure), prepare: jen.Var().Add(result.value(), w.g.goType(h.Value.Go)),
 		values: values, read: []jen.Code{decode, jen.Return(append(slices.Clip(values), call("Err"))...)},
 	}
 }

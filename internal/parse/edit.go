@@ -12,7 +12,7 @@ import (
 // edit adds keywords to a type. It copies each shared node the first time that
 // it changes it, so a field with nothing to add keeps the shared node.
 type edit struct {
-	*parser
+	p       *parser
 	subject string // the Go name of the field or type
 	root    *model.Type
 	owned   []*model.Type
@@ -22,12 +22,12 @@ type edit struct {
 }
 
 func (p *parser) editField(t *model.Type, name string) *edit {
-	return &edit{parser: p, subject: name, root: t}
+	return &edit{p: p, subject: name, root: t}
 }
 
 // editShared edits a named type's own node in place.
 func (p *parser) editShared(t *model.Type, name string) *edit {
-	return &edit{parser: p, subject: name, root: t, owned: []*model.Type{t}}
+	return &edit{p: p, subject: name, root: t, owned: []*model.Type{t}}
 }
 
 // at returns the type that is depth levels of elements below the root, as a copy
@@ -55,13 +55,13 @@ func (e *edit) at(depth int) *model.Type {
 // dropMapping turns t, a copy of a mapped type, into a copy of the same type without
 // its mapping, because json= outranks that. It keeps the annotations that the edit has added.
 func (e *edit) dropMapping(t *model.Type) {
-	plain := e.unmapped(t)
+	plain := e.p.unmapped(t)
 	if plain == nil {
 		return
 	}
-	added, inherited := t.Held().Keywords, e.facts[t].original.Held().Keywords
+	added, inherited := t.Held().Keywords, e.p.facts[t].original.Held().Keywords
 	isField, name := t.Origin != nil, t.Go
-	*t, e.facts[t] = *plain, e.facts[plain]
+	*t, e.p.facts[t] = *plain, e.p.facts[plain]
 	t.Go = name
 	if isField {
 		t.Origin = plain
@@ -80,9 +80,9 @@ func (e *edit) own(link **model.Type) bool {
 	if link == &e.root && len(e.owned) > 0 || shared != e.root && slices.Contains(e.owned, shared) {
 		return true
 	}
-	if e.facts[shared].unfinished {
+	if e.p.facts[shared].unfinished {
 		if e.pos != (diag.Position{}) {
-			e.reportSelfHolding(e.pos, e.subject)
+			e.p.reportSelfHolding(e.pos, e.subject)
 		}
 		return false
 	}
@@ -90,7 +90,7 @@ func (e *edit) own(link **model.Type) bool {
 	if clone.Origin == nil {
 		clone.Origin = shared
 	}
-	e.facts[clone], e.owned, *link = e.facts[shared], append(e.owned, clone), clone
+	e.p.facts[clone], e.owned, *link = e.p.facts[shared], append(e.owned, clone), clone
 	return true
 }
 
@@ -150,10 +150,10 @@ func (e *edit) finish() *model.Type {
 		switch {
 		case bound == "" || e.pos == diag.Position{}:
 		case k.JSON != nil:
-			e.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it",
+			e.p.diags.Errorf(k.Pos, "json is the whole schema of %s, so %s cannot go with it; put that keyword inside it",
 				e.subject, bound)
 		case t.ByName():
-			e.diags.Errorf(k.Pos, "%s is encoded by name, so the %s of its type cannot apply; "+
+			e.p.diags.Errorf(k.Pos, "%s is encoded by name, so the %s of its type cannot apply; "+
 				"remove that keyword or //mcp:enum", e.subject, bound)
 		}
 	}

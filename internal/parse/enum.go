@@ -34,7 +34,7 @@ func isStringBased(t types.Type) bool { return isString(t.Underlying()) }
 
 // markEnum applies //mcp:enum to the scalar inside the edited type. listed is the enum keyword beside it.
 func (e *edit) markEnum(d *directive.Directive, listed *directive.Arg) {
-	p := e.parser
+	p := e.p
 	depth := 0
 	for t := e.root.Held(); hasItems(t) && t.Elem != nil && depth < maxTypeDepth; t = t.Elem.Held() {
 		depth++

@@ -49,7 +49,7 @@ func headerType(field *model.Field) string {
 // headerSearch checks the headers of one tool: each is reached through
 // properties alone, and no two have the same name.
 type headerSearch struct {
-	*parser
+	p       *parser
 	tool    string
 	marks   mcpheader.Set[*model.Field]
 	visited map[headerVisit]bool
@@ -87,7 +87,7 @@ func (s *headerSearch) visit(t *model.Type, static bool) {
 	}
 	static = static && t.Kind == model.Struct && !s.visited[headerVisit{body: t.Body, static: true}]
 	key := headerVisit{body: t.Body, static: static}
-	if s.visited[key] || s.headers.free[t.Body] {
+	if s.visited[key] || s.p.headers.free[t.Body] {
 		return
 	}
 	s.visited[key] = true
@@ -103,15 +103,15 @@ func (s *headerSearch) visit(t *model.Type, static bool) {
 }
 
 func (s *headerSearch) check(field *model.Field, static bool) {
-	known := s.fields[field]
+	known := s.p.fields[field]
 	problem, earlier := s.marks.Add(mcpheader.Mark{Name: field.Header, Type: headerType(field), Indirect: !static}, field)
 	switch problem {
 	case mcpheader.Indirect:
-		s.diags.Errorf(known.header.Pos, "%s cannot be a header of %s, which reaches it through a list, map, tuple, "+
+		s.p.diags.Errorf(known.header.Pos, "%s cannot be a header of %s, which reaches it through a list, map, tuple, "+
 			"union or Nullable, or more than once; move it to the argument struct", known.goName, s.tool)
 	case mcpheader.Duplicate:
-		s.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, where letter case does not count; rename one",
-			s.fields[earlier].goName, known.goName, field.Header, s.tool)
+		s.p.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, where letter case does not count; rename one",
+			s.p.fields[earlier].goName, known.goName, field.Header, s.tool)
 	default: // readHeader has checked the name and the type.
 	}
 }

@@ -24,13 +24,13 @@ func (e *edit) addKeywords(args []*directive.Arg) {
 }
 
 func (e *edit) addKeyword(arg *directive.Arg) {
-	before := len(e.diags)
+	before := len(e.p.diags)
 	e.addingSchema = arg.Key == "json"
 	t := e.at(arg.Depth)
 	e.addingSchema = false
 	if t == nil {
-		if len(e.diags) == before {
-			e.diags.Errorf(arg.Pos, "%s applies to the elements of a slice, array or map, "+
+		if len(e.p.diags) == before {
+			e.p.diags.Errorf(arg.Pos, "%s applies to the elements of a slice, array or map, "+
 				"and %s has none at that depth; remove \"items.\"", arg.Name(), e.subject)
 		}
 		return
@@ -44,7 +44,7 @@ func (e *edit) addKeyword(arg *directive.Arg) {
 		if arg.Depth > 0 {
 			subject = "an element of " + subject
 		}
-		e.diags.Errorf(arg.Pos, "%s applies to %s, and %s is %s; %s",
+		e.p.diags.Errorf(arg.Pos, "%s applies to %s, and %s is %s; %s",
 			arg.Key, keyword.AppliesTo.Noun, subject, kindName(t), adviseKeyword(arg, t))
 		return
 	}
@@ -79,10 +79,10 @@ func (e *edit) keywordValue(t *model.Type, keyword *model.Keyword, arg *directiv
 	case arg.Key == "default" && e.root.Is(model.Wrapper) && e.root.Is(model.AcceptsNull) && arg.Raw == "null":
 		return jsontree.NewNull()
 	case arg.Key == "multipleOf" && directive.Number(arg.Text()).Rat().Sign() <= 0:
-		e.diags.Errorf(arg.Pos, "multipleOf takes a number above 0, not %s", arg.Raw)
+		e.p.diags.Errorf(arg.Pos, "multipleOf takes a number above 0, not %s", arg.Raw)
 		return nil
 	case arg.Key == "format" && format != "" && format != arg.Text():
-		e.diags.Errorf(arg.Pos, "the type of %s has the format %s already, and a string can have only one; remove this one",
+		e.p.diags.Errorf(arg.Pos, "the type of %s has the format %s already, and a string can have only one; remove this one",
 			e.subject, format)
 		return nil
 	}
@@ -108,10 +108,10 @@ func (e *edit) keywordValue(t *model.Type, keyword *model.Keyword, arg *directiv
 
 // enumValue reads an enum keyword, which may only narrow the one that t already has.
 func (e *edit) enumValue(t *model.Type, arg *directive.Arg) *jsontree.Value {
-	before := len(e.diags)
+	before := len(e.p.diags)
 	values := e.readValues(t, arg)
-	if len(values) == 0 && len(e.diags) == before {
-		e.diags.Errorf(arg.Pos, "an empty enum allows no value; list some")
+	if len(values) == 0 && len(e.p.diags) == before {
+		e.p.diags.Errorf(arg.Pos, "an empty enum allows no value; list some")
 	}
 	seen := map[string]bool{}
 	for _, value := range values {
@@ -121,9 +121,9 @@ func (e *edit) enumValue(t *model.Type, arg *directive.Arg) *jsontree.Value {
 		}
 		switch inherited := t.Keywords.Enum; {
 		case seen[key]:
-			e.diags.Errorf(arg.Pos, "enum lists %s twice; keep one", value)
+			e.p.diags.Errorf(arg.Pos, "enum lists %s twice; keep one", value)
 		case inherited != nil && !slices.ContainsFunc(inherited, value.Equal):
-			e.diags.Errorf(arg.Pos, "the type of %s does not allow %s; list only values of its own enum", e.subject, value)
+			e.p.diags.Errorf(arg.Pos, "the type of %s does not allow %s; list only values of its own enum", e.subject, value)
 		}
 		seen[key] = true
 	}

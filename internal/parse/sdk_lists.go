@@ -22,7 +22,7 @@ func (p *parser) keepNullLists() {
 }
 
 type nullListCopier struct {
-	*parser
+	p      *parser
 	types  map[*model.Type]*model.Type
 	bodies map[*model.Body]*model.Body
 }
@@ -38,7 +38,7 @@ func (c nullListCopier) copyType(t *model.Type) *model.Type {
 	}
 	if c.types[t] == nil {
 		copied := new(*t)
-		c.types[t], c.facts[copied] = copied, c.facts[t]
+		c.types[t], c.p.facts[copied] = copied, c.p.facts[t]
 		copied.NilIsNull = t.Kind == model.Slice
 		copied.Origin, copied.Elem, copied.Body = c.copyType(t.Origin), c.copyType(t.Elem), c.copyBody(t.Body)
 	}
@@ -53,7 +53,7 @@ func (c nullListCopier) copyBody(body *model.Body) *model.Body {
 	c.bodies[body], copied.Fields = copied, make([]*model.Field, len(body.Fields))
 	for i, original := range body.Fields {
 		field := new(*original)
-		copied.Fields[i], c.fields[field] = field, c.fields[original]
+		copied.Fields[i], c.p.fields[field] = field, c.p.fields[original]
 		field.Type = c.copyType(original.Type)
 	}
 	return copied

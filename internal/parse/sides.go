@@ -107,7 +107,7 @@ func (p *parser) statesClosed(t *model.Type) bool {
 
 // side copies a graph of types for one direction.
 type side struct {
-	*parser
+	p   *parser
 	dir direction
 	// differs holds the types that lead to a struct that differs by direction. The others are not copied.
 	differs map[*model.Type]bool
@@ -160,7 +160,7 @@ func (p *parser) newSide(dir direction, roots []**model.Type) *side {
 }
 
 func (s *side) typeOf(field *model.Field) *model.Type {
-	if v := s.fields[field].validation; v != nil && s.dir == input {
+	if v := s.p.fields[field].validation; v != nil && s.dir == input {
 		return v.typ
 	}
 	return field.Type
@@ -172,7 +172,7 @@ func (s *side) copyType(t *model.Type) *model.Type {
 	}
 	if s.types[t] == nil {
 		copied := new(*t)
-		s.types[t], s.facts[copied] = copied, s.facts[t]
+		s.types[t], s.p.facts[copied] = copied, s.p.facts[t]
 		copied.Origin, copied.Elem = s.copyType(t.Origin), s.copyType(t.Elem)
 		if t.Body != nil {
 			copied.Body = s.copyBody(t)
@@ -196,14 +196,14 @@ func (s *side) copyBody(t *model.Type) *model.Body {
 		copied.Extra.Type = s.copyType(extra.Type)
 	}
 	for _, original := range t.Body.Fields {
-		known := s.fields[original]
+		known := s.p.fields[original]
 		if known.absent[s.dir] {
 			continue
 		}
 		field := new(*original)
-		field.Type, s.fields[field] = s.copyType(s.typeOf(original)), known
+		field.Type, s.p.fields[field] = s.copyType(s.typeOf(original)), known
 		if s.dir == input && t.Kind == model.Struct {
-			field.Required = s.isRequiredArgument(original)
+			field.Required = s.p.isRequiredArgument(original)
 		}
 		if field.Required {
 			field.Omit = nil

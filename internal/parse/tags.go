@@ -148,7 +148,7 @@ func (t *fieldTags) add(name, value string) {
 // applyTags adds invopop's keywords. On a list, those that are not about the list go to its elements.
 func (e *edit) applyTags(tags fieldTags) {
 	if tags.nullable && e.root.Kind != model.Nullable {
-		e.diags.Errorf(tags.pos, "%s is tagged nullable, but its type cannot tell null from absent; "+
+		e.p.diags.Errorf(tags.pos, "%s is tagged nullable, but its type cannot tell null from absent; "+
 			"use runtime.Nullable, or remove the word", e.subject)
 	}
 	for _, k := range tags.keywords {
@@ -162,7 +162,7 @@ func (e *edit) applyTags(tags fieldTags) {
 		if k.name == "default" && !list {
 			k.values = k.values[len(k.values)-1:]
 		}
-		if arg := directive.Keyword(k.name, depth, k.values, tags.pos, &e.diags); arg != nil {
+		if arg := directive.Keyword(k.name, depth, k.values, tags.pos, &e.p.diags); arg != nil {
 			e.pos = tags.pos
 			e.addKeyword(arg)
 		}

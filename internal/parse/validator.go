@@ -166,7 +166,7 @@ func (e *edit) constrain(depth int, translate func(*model.Type) []constraint) []
 		return nil
 	}
 	constraints := translate(t)
-	if slices.ContainsFunc(constraints, func(c constraint) bool { return !e.meansTheSame(c.keyword, t) }) {
+	if slices.ContainsFunc(constraints, func(c constraint) bool { return !e.p.meansTheSame(c.keyword, t) }) {
 		return nil
 	}
 	for _, c := range constraints {

@@ -19,7 +19,7 @@ func (e *edit) readValue(t *model.Type, arg *directive.Arg) *jsontree.Value {
 		return e.readPart(t, arg, arg.Parts[0])
 	}
 	if slices.ContainsFunc(arg.Parts, func(part directive.Part) bool { return part.Quoted || part.JSON != nil }) {
-		e.diags.Errorf(arg.Pos, "%s takes one value, since %s is %s; put a text with commas in one pair of quotes",
+		e.p.diags.Errorf(arg.Pos, "%s takes one value, since %s is %s; put a text with commas in one pair of quotes",
 			arg.Name(), e.subject, kindName(t))
 		return nil
 	}
@@ -64,7 +64,7 @@ func (e *edit) readList(t *model.Type, arg *directive.Arg, parts []directive.Par
 func (e *edit) readPart(t *model.Type, arg *directive.Arg, part directive.Part) *jsontree.Value {
 	value, wanted := partValue(t, part)
 	if value == nil && t.Kind != model.Invalid {
-		e.diags.Errorf(arg.Pos, "%s of %s takes %s, not %q", arg.Name(), e.subject, wanted, part.Text)
+		e.p.diags.Errorf(arg.Pos, "%s of %s takes %s, not %q", arg.Name(), e.subject, wanted, part.Text)
 	}
 	return value
 }

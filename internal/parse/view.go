@@ -14,7 +14,7 @@ import (
 
 // viewer reads the view of one tool.
 type viewer struct {
-	*parser
+	p         *parser
 	f         *function
 	tool      *model.Tool
 	directive *directive.Directive
@@ -41,11 +41,11 @@ func (v *viewer) read() bool {
 	case first < 0 || !v.f.valid:
 		return true
 	case h.Result == model.ResultMarshaled:
-		v.diags.Errorf(keys[first].Pos, "%s needs a generated encoder, and the result of %s is written by json.Marshal; "+
+		v.p.diags.Errorf(keys[first].Pos, "%s needs a generated encoder, and the result of %s is written by json.Marshal; "+
 			"return a type other than any, and add output=structured or output=text", keys[first].Key, h.Func)
 		return false
 	case h.Result != model.ResultValue:
-		v.diags.Errorf(keys[first].Pos, "%s applies to a result that mcpgen encodes as JSON, and %s has none; "+
+		v.p.diags.Errorf(keys[first].Pos, "%s applies to a result that mcpgen encodes as JSON, and %s has none; "+
 			"return a struct or a slice, or remove %[1]s", keys[first].Key, h.Func)
 		return false
 	case h.Value.Held().Kind == model.Invalid:
@@ -55,7 +55,7 @@ func (v *viewer) read() bool {
 	}
 	v.readBudget()
 	if v.view.Choices != nil || v.view.Paged {
-		v.viewers = append(v.viewers, v)
+		v.p.viewers = append(v.p.viewers, v)
 	}
 	return true
 }
@@ -63,7 +63,7 @@ func (v *viewer) read() bool {
 // copyForView returns a copy of t, which is at a path of the result, for the view to change.
 func (v *viewer) copyForView(t *model.Type, path string) *model.Type {
 	copied := new(*t)
-	v.facts[copied] = v.facts[t]
+	v.p.facts[copied] = v.p.facts[t]
 	copied.Origin, copied.ViewPath = nil, v.f.label()+"."+path
 	// These describe whole values, and may not hold for a part of one.
 	k := &copied.Keywords
@@ -71,9 +71,9 @@ func (v *viewer) copyForView(t *model.Type, path string) *model.Type {
 	if t.Body != nil {
 		copied.Body = new(*t.Body)
 		copied.Body.Fields, copied.Body.Variants = nil, slices.Clone(t.Body.Variants)
-		for _, field := range v.resultFields(t) {
+		for _, field := range v.p.resultFields(t) {
 			own := new(*field)
-			v.fields[own] = v.fields[field]
+			v.p.fields[own] = v.p.fields[field]
 			copied.Body.Fields = append(copied.Body.Fields, own)
 		}
 	}
@@ -108,8 +108,8 @@ func (p *parser) addViewArguments() {
 
 // wrapArguments starts View.Args as a struct with the same JSON as the handler's own arguments.
 func (v *viewer) wrapArguments() {
-	name := &model.GoType{Name: "mcpViewOf" + v.f.label(), Package: v.pkg.Path, PackageName: v.pkg.Name}
-	v.declaredStructs = append(v.declaredStructs, name)
+	name := &model.GoType{Name: "mcpViewOf" + v.f.label(), Package: v.p.pkg.Path, PackageName: v.p.pkg.Name}
+	v.p.declaredStructs = append(v.p.declaredStructs, name)
 	args := &model.Type{Kind: model.Struct, Go: name, Pos: v.tool.Pos, Body: &model.Body{}}
 	v.view.Args, v.view.ArgsBody = args, &model.GoType{Kind: model.GoStruct}
 	own := v.tool.Handler.Args
@@ -142,11 +142,11 @@ func (v *viewer) wrapArguments() {
 func (v *viewer) addArgument(key *directive.Arg, field *model.Field) {
 	own, body := v.tool.Handler.Args, v.view.Args.Body
 	if own != nil && own.Kind != model.Struct && own.Kind != model.Invalid {
-		v.diags.Errorf(key.Pos, "%s adds the argument %q, which needs a struct to go in, and the arguments of %s are %s; "+
+		v.p.diags.Errorf(key.Pos, "%s adds the argument %q, which needs a struct to go in, and the arguments of %s are %s; "+
 			"take a struct or plain parameters", key.Key, field.Name, v.f.obj.Name(), argumentsNoun(own))
 	}
 	if taken := fieldNamed(body.Fields, field.Name); taken != nil {
-		v.diags.Errorf(key.Pos, "%s adds the argument %q, which %s already has, at %s; give that one another name in JSON",
+		v.p.diags.Errorf(key.Pos, "%s adds the argument %q, which %s already has, at %s; give that one another name in JSON",
 			key.Key, field.Name, v.f.obj.Name(), taken.Pos.Brief())
 	}
 	body.Fields = append(body.Fields, field)
@@ -171,7 +171,7 @@ func fieldNamed(fields []*model.Field, name string) *model.Field {
 func (v *viewer) checkPathList(arg *directive.Arg) bool {
 	err := resultfit.CheckPaths(arg.Strings())
 	if err != nil {
-		v.diags.Errorf(arg.Pos, "in %s, %v", arg.Key, err)
+		v.p.diags.Errorf(arg.Pos, "in %s, %v", arg.Key, err)
 	}
 	return err == nil
 }

@@ -37,8 +37,8 @@ func (v *viewer) readBudget() {
 		}
 	}
 	if root.Kind == model.Struct && !h.WrapsResult() {
-		if taken := fieldNamed(v.resultFields(root), resultfit.TruncatedKey); taken != nil {
-			v.diags.Errorf(budget.Pos, "budget adds the property %q, which the result of %s already has, at %s; "+
+		if taken := fieldNamed(v.p.resultFields(root), resultfit.TruncatedKey); taken != nil {
+			v.p.diags.Errorf(budget.Pos, "budget adds the property %q, which the result of %s already has, at %s; "+
 				"give that one another name in JSON", taken.Name, h.Func, taken.Pos.Brief())
 		}
 	}
@@ -59,14 +59,14 @@ func (v *viewer) findList(root *model.Type, budget *directive.Arg) []string {
 		subject = "the selected part of " + subject
 	}
 	if root.Kind != model.Struct {
-		v.diags.Errorf(budget.Pos, "budget drops elements from a list, and %s is %s; "+
+		v.p.diags.Errorf(budget.Pos, "budget drops elements from a list, and %s is %s; "+
 			"return a slice or a struct with one, or remove budget", subject, root.Noun())
 		return nil
 	}
 	lists, fix := v.markedLists(root), "keep //mcp:schema trim on only one of them"
 	if len(lists) == 0 {
 		fix = "mark the one to shorten with //mcp:schema trim, or list only one in select="
-		for _, field := range v.resultFields(root) {
+		for _, field := range v.p.resultFields(root) {
 			if field.Type.Held().Kind == model.Slice {
 				lists = append(lists, []string{field.Name})
 			}
@@ -74,7 +74,7 @@ func (v *viewer) findList(root *model.Type, budget *directive.Arg) []string {
 	}
 	switch len(lists) {
 	case 0:
-		v.diags.Errorf(budget.Pos, "budget drops elements from a list, and %s has no top-level list; "+
+		v.p.diags.Errorf(budget.Pos, "budget drops elements from a list, and %s has no top-level list; "+
 			"mark a list in a nested struct with //mcp:schema trim, or remove budget", subject)
 		return nil
 	case 1:
@@ -84,7 +84,7 @@ func (v *viewer) findList(root *model.Type, budget *directive.Arg) []string {
 	for _, list := range lists {
 		names = append(names, strings.Join(list, "."))
 	}
-	v.diags.Errorf(budget.Pos, "budget drops elements from one list, and %s has several (%s); %s",
+	v.p.diags.Errorf(budget.Pos, "budget drops elements from one list, and %s has several (%s); %s",
 		subject, strings.Join(names, ", "), fix)
 	return nil
 }
@@ -100,9 +100,9 @@ func (v *viewer) markedLists(root *model.Type) (marked [][]string) {
 	for level := []holder{{t: root}}; len(level) > 0 && len(marked) == 0; {
 		var next []holder
 		for _, h := range level {
-			for _, field := range v.resultFields(h.t) {
+			for _, field := range v.p.resultFields(h.t) {
 				path := append(slices.Clip(h.path), field.Name)
-				if inner := field.Type.Held(); v.fields[field].trim && inner.Kind == model.Slice {
+				if inner := field.Type.Held(); v.p.fields[field].trim && inner.Kind == model.Slice {
 					marked = append(marked, path)
 				} else if inner.Kind == model.Struct && !visited[h.t.Body] {
 					next = append(next, holder{inner, path})

@@ -30,7 +30,7 @@ func (v *viewer) readPaths() bool {
 	var paths []selected
 	switch {
 	case selection != nil:
-		before := len(v.diags)
+		before := len(v.p.diags)
 		v.view.Select = selection.Strings()
 		if !v.checkPathList(selection) {
 			return false
@@ -38,13 +38,13 @@ func (v *viewer) readPaths() bool {
 		for i, path := range v.view.Select {
 			paths = append(paths, selected{v.splitPath(path, selection.Pos), i})
 		}
-		if len(v.diags) > before {
+		if len(v.p.diags) > before {
 			return false
 		}
 	case fields != nil:
-		names, _ := v.properties(h.Value)
+		names, _ := v.p.properties(h.Value)
 		if len(names) == 0 {
-			v.diags.Errorf(fields.Pos, "fields needs properties to choose from, and the result of %s %s; remove fields",
+			v.p.diags.Errorf(fields.Pos, "fields needs properties to choose from, and the result of %s %s; remove fields",
 				h.Func, whyNoProperties(h.Value))
 		}
 		for i, name := range names {
@@ -72,13 +72,13 @@ func (v *viewer) readChoices(fields *directive.Arg, paths []selected) {
 		if i := slices.Index(v.view.Choices, path); i >= 0 {
 			v.view.Defaults = append(v.view.Defaults, i)
 		} else if v.view.Select != nil {
-			v.diags.Errorf(fields.Pos, "fields takes paths that select lists, and %s is not one; %s",
+			v.p.diags.Errorf(fields.Pos, "fields takes paths that select lists, and %s is not one; %s",
 				path, diag.SuggestOr(path, v.view.Choices, "add it to select"))
 		} else if strings.Contains(path, ".") {
-			v.diags.Errorf(fields.Pos, "without select, fields takes only top-level properties, and %s is not one; "+
+			v.p.diags.Errorf(fields.Pos, "without select, fields takes only top-level properties, and %s is not one; "+
 				"list all the choices in select=", path)
 		} else {
-			v.diags.Errorf(fields.Pos, "the result of %s has no property %s; %s",
+			v.p.diags.Errorf(fields.Pos, "the result of %s has no property %s; %s",
 				v.f.obj.Name(), path, diag.Suggest(path, v.view.Choices))
 		}
 	}
@@ -90,7 +90,7 @@ func (v *viewer) splitPath(path string, pos diag.Position) []string {
 	var steps []string
 	holders := []*model.Type{v.tool.Handler.Value}
 	for rest := path; rest != ""; {
-		names, types := v.properties(holders...)
+		names, types := v.p.properties(holders...)
 		step := ""
 		for _, name := range names {
 			if strings.HasPrefix(rest+".", name+".") && len(name) > len(step) {
@@ -117,7 +117,7 @@ func (v *viewer) reportUnknownPath(pos diag.Position, known, rest string, holder
 		if len(holders) > 0 {
 			why = whyNoProperties(holders[0])
 		}
-		v.diags.Errorf(pos, "cannot select %s, since %s %s; %s", path, subject, why, fix)
+		v.p.diags.Errorf(pos, "cannot select %s, since %s %s; %s", path, subject, why, fix)
 		return
 	}
 	name, deeper, _ := strings.Cut(rest, ".")
@@ -128,7 +128,7 @@ func (v *viewer) reportUnknownPath(pos diag.Position, known, rest string, holder
 	if known == "" && name == model.ResultKey && deeper != "" && v.tool.Handler.WrapsResult() {
 		fix = "paths start inside the result, so write " + deeper
 	}
-	v.diags.Errorf(pos, "cannot select %s, since %s has no property %s; %s", path, subject, name, fix)
+	v.p.diags.Errorf(pos, "cannot select %s, since %s has no property %s; %s", path, subject, name, fix)
 }
 
 // whyNoProperties is the rest of a sentence about a value of type t, in which no path can continue.
@@ -181,7 +181,7 @@ func (p *parser) properties(holders ...*model.Type) (names []string, types map[s
 // narrow returns a copy of t, which is at a path of the result, with only the selected properties.
 func (v *viewer) narrow(t *model.Type, at string, paths []selected) *model.Type {
 	// A union may have a variant with no properties, or one that is a list of the same union.
-	if names, _ := v.properties(t); len(names) == 0 {
+	if names, _ := v.p.properties(t); len(names) == 0 {
 		return t
 	}
 	if done := v.narrowed[narrowing{t, at}]; done != nil {
@@ -213,7 +213,7 @@ func (v *viewer) narrowExtra(extra *model.Field) *model.Field {
 		return nil
 	}
 	copied := new(*extra)
-	copied.Choices, v.fields[copied] = []int{}, v.fields[extra]
+	copied.Choices, v.p.fields[copied] = []int{}, v.p.fields[extra]
 	return copied
 }
 
