@@ -3,6 +3,7 @@ package scaffold
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
@@ -28,14 +28,24 @@ const (
 // userModule is the module that a server is added to.
 type userModule struct {
 	root  string
-	file  *modfile.File
+	file  goMod
 	saved []genfile.Change // go.mod and go.sum as they were
 }
 
-func findModule(dir string) (*userModule, error) {
+// goMod is a go.mod file, as 'go mod edit -json' prints it.
+type goMod struct {
+	Module  module.Version
+	Go      string
+	Require []module.Version
+	Replace []replacement
+}
+
+type replacement struct{ Old module.Version }
+
+func findModule(ctx context.Context, dir string) (*userModule, error) {
 	for root := dir; ; root = filepath.Dir(root) {
 		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			return readModule(root)
+			return readModule(ctx, root)
 		}
 		if filepath.Dir(root) == root {
 			return nil, errors.New("no go.mod in this folder or above it; run 'go mod init example.com/hello' first")
@@ -43,7 +53,7 @@ func findModule(dir string) (*userModule, error) {
 	}
 }
 
-func readModule(root string) (*userModule, error) {
+func readModule(ctx context.Context, root string) (*userModule, error) {
 	m := &userModule{root: root}
 	for _, name := range []string{"go.mod", "go.sum"} {
 		file := filepath.Join(root, name)
@@ -54,11 +64,20 @@ func readModule(root string) (*userModule, error) {
 		m.saved = append(m.saved, genfile.Change{Path: file, New: content})
 	}
 	var err error
-	m.file, err = modfile.Parse(m.saved[0].Path, m.saved[0].New, nil)
-	if err == nil && m.file.Module == nil {
+	m.file, err = m.readGoMod(ctx)
+	if err == nil && m.file.Module.Path == "" {
 		err = fmt.Errorf("%s has no module line", m.saved[0].Path)
 	}
 	return m, err
+}
+
+func (m *userModule) readGoMod(ctx context.Context) (goMod, error) {
+	var file goMod
+	output, err := m.output(ctx, "mod", "edit", "-json")
+	if err == nil {
+		err = json.Unmarshal(output, &file)
+	}
+	return file, err
 }
 
 func (m *userModule) restore() error { return genfile.Apply(m.saved) }
@@ -67,23 +86,23 @@ func (m *userModule) restore() error { return genfile.Apply(m.saved) }
 type Upgrade struct{ Path, From, To string }
 
 // upgrades compares go.mod as it is on disk with go.mod as it was first read.
-func (m *userModule) upgrades() ([]Upgrade, error) {
-	now, err := readModule(m.root)
+func (m *userModule) upgrades(ctx context.Context) ([]Upgrade, error) {
+	now, err := m.readGoMod(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var upgrades []Upgrade
-	if before, after := m.file.Go, now.file.Go; before != nil && after != nil && before.Version != after.Version {
-		upgrades = append(upgrades, Upgrade{"go", before.Version, after.Version})
+	if before, after := m.file.Go, now.Go; before != "" && after != "" && before != after {
+		upgrades = append(upgrades, Upgrade{"go", before, after})
 	}
 	versions := map[string]string{}
 	for _, required := range m.file.Require {
-		versions[required.Mod.Path] = required.Mod.Version
+		versions[required.Path] = required.Version
 	}
-	for _, required := range now.file.Require {
-		before, existed := versions[required.Mod.Path]
-		if existed && semver.Compare(before, required.Mod.Version) < 0 {
-			upgrades = append(upgrades, Upgrade{required.Mod.Path, before, required.Mod.Version})
+	for _, required := range now.Require {
+		before, existed := versions[required.Path]
+		if existed && semver.Compare(before, required.Version) < 0 {
+			upgrades = append(upgrades, Upgrade{required.Path, before, required.Version})
 		}
 	}
 	return upgrades, nil
@@ -94,15 +113,15 @@ func (m *userModule) serverName(dir string) string {
 	if dir != m.root {
 		return filepath.Base(dir)
 	}
-	prefix, _, _ := module.SplitPathVersion(m.file.Module.Mod.Path)
+	prefix, _, _ := module.SplitPathVersion(m.file.Module.Path)
 	return path.Base(prefix)
 }
 
 // addTool adds mcpgen as a tool. If the module already requires or replaces mcpgen, that version stays.
 func (m *userModule) addTool(ctx context.Context, version string) error {
-	chosen := m.file.Module.Mod.Path == modulePath ||
-		slices.ContainsFunc(m.file.Require, func(r *modfile.Require) bool { return r.Mod.Path == modulePath }) ||
-		slices.ContainsFunc(m.file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == modulePath })
+	chosen := m.file.Module.Path == modulePath ||
+		slices.ContainsFunc(m.file.Require, func(r module.Version) bool { return r.Path == modulePath }) ||
+		slices.ContainsFunc(m.file.Replace, func(r replacement) bool { return r.Old.Path == modulePath })
 	if chosen {
 		return m.run(ctx, "mod", "edit", "-tool", toolPath)
 	}
@@ -124,10 +143,18 @@ func (m *userModule) tidy(ctx context.Context) error {
 }
 
 func (m *userModule) run(ctx context.Context, args ...string) error {
+	_, err := m.output(ctx, args...)
+	return err
+}
+
+// output runs the go command in the module, and returns what it prints to stdout.
+func (m *userModule) output(ctx context.Context, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = m.root
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, bytes.TrimSpace(output))
+	cmd.Dir, cmd.Stderr = m.root, &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return nil
+	return stdout, nil
 }

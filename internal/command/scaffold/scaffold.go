@@ -41,7 +41,7 @@ func Create(ctx context.Context, dir, version string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	mod, err := findModule(abs)
+	mod, err := findModule(ctx, abs)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (s *Server) build(ctx context.Context, mod *userModule, version string) err
 		return err
 	}
 	var err error
-	if s.Upgrades, err = mod.upgrades(); err != nil {
+	if s.Upgrades, err = mod.upgrades(ctx); err != nil {
 		return err
 	}
 	outputs, diagnostics, err := generate.Plan(ctx, s.Dir, ".")
