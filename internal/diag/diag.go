@@ -64,12 +64,16 @@ func (d Diagnostic) Error() string {
 // List accumulates diagnostics.
 type List []Diagnostic
 
-// Errorf adds an error.
+// Errorf adds an error. Like Warnf, it has hundreds of callers, which compile faster if it is not inlined.
+//
+//go:noinline
 func (l *List) Errorf(pos Position, format string, args ...any) {
 	*l = append(*l, Diagnostic{Position: pos, Message: fmt.Sprintf(format, args...)})
 }
 
 // Warnf adds a warning.
+//
+//go:noinline
 func (l *List) Warnf(pos Position, format string, args ...any) {
 	*l = append(*l, Diagnostic{Position: pos, Warning: true, Message: fmt.Sprintf(format, args...)})
 }

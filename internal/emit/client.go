@@ -140,7 +140,8 @@ func (w *clientWriter) outcome(method *model.Method) outcome {
 	}
 	// Go does not say whether a return statement reads result before or after a call that changes it.
 	unmarshaling := func(t *jen.Statement, how string) outcome {
-		return returning(t, w.g.local("err").Op("=").Add(call(how, result.address())), jen.Return(result.value(), w.g.local("err")))
+		return returning(t, w.g.local("err").Op("=").Add(call(how, result.address())),
+			jen.Return(result.value(), w.g.local("err")))
 	}
 	switch {
 	case method.RawResult || h.Result == model.ResultContent:

@@ -1,5 +1,8 @@
 // Package emit writes a compiled package as Go source: schema literals, codecs
 // and dispatch tables.
+//
+// The helpers that are called most are marked go:noinline. Each inlined call copies
+// jennifer's code, which nearly doubles the time that this package takes to compile.
 package emit
 
 import (

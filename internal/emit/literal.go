@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 )
 
+//go:noinline
 func mapped[T any](items []T, code func(T) *jen.Statement) []jen.Code {
 	codes := make([]jen.Code, len(items))
 	for i, item := range items {

@@ -58,6 +58,8 @@ func (n *names) shadowsUser() bool {
 }
 
 // local returns one of localNames.
+//
+//go:noinline
 func (n *names) local(name string) *jen.Statement { return jen.Id(n.locals[name]) }
 
 // global reserves a package-level name that starts with base.
@@ -71,6 +73,7 @@ func (n *names) global(base string) string {
 	return name
 }
 
+//go:noinline
 func (n *names) predeclared(name string) *jen.Statement {
 	if !slices.Contains(n.predeclaredUsed, name) {
 		n.predeclaredUsed = append(n.predeclaredUsed, name)

@@ -14,8 +14,11 @@ func pointerTo(code *jen.Statement) place { return place{code: code, isPointer: 
 
 // operand returns a copy of the expression, for uses where Go dereferences a
 // pointer implicitly: selecting a field, calling a method or slicing an array.
+//
+//go:noinline
 func (p place) operand() *jen.Statement { return jen.Add(p.code) }
 
+//go:noinline
 func (p place) address() *jen.Statement {
 	if p.isPointer {
 		return p.operand()
@@ -23,6 +26,7 @@ func (p place) address() *jen.Statement {
 	return jen.Op("&").Add(p.code)
 }
 
+//go:noinline
 func (p place) value() *jen.Statement {
 	if p.isPointer {
 		return jen.Op("*").Add(p.code)

@@ -110,8 +110,8 @@ func (s *headerSearch) check(field *model.Field, static bool) {
 		s.p.diags.Errorf(known.header.Pos, "%s cannot be a header of %s, which reaches it through a list, map, tuple, "+
 			"union or Nullable, or more than once; move it to the argument struct", known.goName, s.tool)
 	case mcpheader.Duplicate:
-		s.p.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, where letter case does not count; rename one",
-			s.p.fields[earlier].goName, known.goName, field.Header, s.tool)
+		s.p.diags.Errorf(known.header.Pos, "%s and %s are both the header %s of %s, "+
+			"where letter case does not count; rename one", s.p.fields[earlier].goName, known.goName, field.Header, s.tool)
 	default: // readHeader has checked the name and the type.
 	}
 }

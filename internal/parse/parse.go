@@ -64,6 +64,9 @@ func Load(ctx context.Context, dir string, patterns ...string) ([]Result, error)
 
 // parser reads one package. Parsers share no model types, because how a type is
 // written in Go, and whether it is an enum, depend on the package that uses it.
+//
+// Other structs hold it in a field. Embedding it would make the compiler write
+// a wrapper for each of its methods, which slows every user's first build.
 type parser struct {
 	program    *load.Program
 	pkg        *load.Package

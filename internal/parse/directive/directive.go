@@ -47,7 +47,9 @@ type Part struct {
 	JSON   *jsontree.Value // set if written in brackets or braces
 }
 
-// Get returns the argument with that key, or nil.
+// Get returns the argument with that key, or nil. Its many callers compile faster if it is not inlined.
+//
+//go:noinline
 func (d *Directive) Get(key string) *Arg {
 	if d != nil {
 		for _, arg := range d.Args {
