@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -38,17 +39,32 @@ func TestAWorkerEndsWhenItsServerIsKilled(t *testing.T) {
 var programWithInits = map[string]string{
 	"settings/settings.go": `package settings
 
-import "os"
+import (
+	"net"
+	"os"
+	"syscall"
+)
+
+var kept any
 
 func init() {
 	if os.Getenv("MCPGEN_SCRIPT_WORKER") != "" {
 		os.Stdout.WriteString("a banner\nwith no line break")
 	}
-	if name, err := os.ReadFile("insist"); err == nil && os.Getenv(string(name)) == "" {
-		panic(string(name) + " is not set")
+	var err error
+	switch need, _ := os.ReadFile("need"); string(need) {
+	case "a secret":
+		if os.Getenv("DATABASE_URL") == "" {
+			panic("DATABASE_URL is not set")
+		}
+	case "a socket":
+		kept, err = net.Listen("unix", "admin.sock")
+	case "a lock":
+		file, _ := os.Open("need")
+		kept, err = file, syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
 	}
-	if _, err := os.Stat("outage"); err == nil {
-		panic("cannot connect to " + os.Getenv("DATABASE_URL"))
+	if err != nil {
+		panic(err)
 	}
 }
 `,
@@ -77,25 +93,43 @@ func TestScriptsInAProgramWhosePackagesHaveInits(t *testing.T) {
 	})
 	testenv.Go(t, dir, "generate")
 	program := testenv.Build(t, dir, ".")
-	t.Setenv("REGION", "north")
 	t.Setenv("DATABASE_URL", "postgres://user:"+secret+"@db.invalid/shop")
-
-	var s *server
-	var folder string
-	for _, c := range []struct {
-		insist         string
-		region, secret bool
-	}{{"PATH", false, false}, {"REGION", true, false}, {"DATABASE_URL", true, true}} {
-		folder = t.TempDir()
-		testenv.Write(t, folder, map[string]string{"insist": c.insist})
-		cmd := testenv.Command(t, folder, program)
-		cmd.Stderr = t.Output()
-		s = start(t, cmd)
-		s.want(t, "t", `{}`, "1")
-		environment := procFile(onlyWorkerOf(t, cmd.Process.Pid), "environ")
-		if strings.Contains(environment, "REGION=north") != c.region || strings.Contains(environment, secret) != c.secret {
-			t.Errorf("the worker's environment does not fit %+v", c)
+	// startNeeding starts the program with an init function that needs something, and returns its log too.
+	startNeeding := func(t *testing.T, need string) (s *server, cmd *exec.Cmd, log func() string) {
+		folder := t.TempDir()
+		testenv.Write(t, folder, map[string]string{"need": need})
+		stderr, err := os.Create(filepath.Join(folder, "log"))
+		if err != nil {
+			t.Fatal(err)
 		}
+		defer stderr.Close()
+		cmd = testenv.Command(t, folder, program)
+		cmd.Stderr = stderr
+		return start(t, cmd), cmd, func() string { return testenv.Read(t, stderr.Name()) }
+	}
+
+	for need, cause := range map[string]string{
+		"a secret": "DATABASE_URL is not set",
+		"a socket": "address already in use",
+		"a lock":   "still being initialized",
+	} {
+		t.Run(need, func(t *testing.T) {
+			s, cmd, log := startNeeding(t, need)
+			s.want(t, "t", `{}`, "1")
+			s.want(t, "t", `{}`, "1")
+			if got := log(); strings.Count(got, "inside the server") != 1 || !strings.Contains(got, cause) {
+				t.Errorf("the log is %s, want one warning that says %q", got, cause)
+			}
+			if left := workersOf(cmd.Process.Pid); len(left) > 0 {
+				t.Errorf("the workers %v are running", left)
+			}
+		})
+	}
+
+	s, cmd, log := startNeeding(t, "nothing")
+	s.want(t, "t", `{}`, "1")
+	if environment := procFile(onlyWorkerOf(t, cmd.Process.Pid), "environ"); strings.Contains(environment, secret) {
+		t.Error("the worker was given a secret")
 	}
 
 	// A deployment may delete the file of a program that is still running.
@@ -104,13 +138,17 @@ func TestScriptsInAProgramWhosePackagesHaveInits(t *testing.T) {
 	}
 	s.fails(t, "crash", `{}`, "the script was stopped")
 	s.want(t, "t", `{}`, "1")
-
-	// What a package prints when it fails in a new worker is not for the model.
 	s.fails(t, "crash", `{}`, "the script was stopped")
-	testenv.Write(t, folder, map[string]string{"outage": ""})
-	if got := s.call(t, "t", `{}`).text; strings.Contains(got, secret) || !strings.Contains(got, "could not start") {
-		t.Errorf("got %s", got)
+	if got := log(); strings.Contains(got, "inside the server") {
+		t.Errorf("the log is %s", got)
 	}
+
+	// If only a later worker fails, only its own call goes without one.
+	testenv.Write(t, cmd.Dir, map[string]string{"need": "a secret"})
+	s.want(t, "t", `{}`, "1")
+	wantIn(t, log(), "a script runs inside the server")
+	testenv.Write(t, cmd.Dir, map[string]string{"need": "nothing"})
+	s.fails(t, "crash", `{}`, "the script was stopped")
 }
 
 // allThreads returns the status of each thread of a process.

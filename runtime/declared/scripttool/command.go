@@ -9,43 +9,27 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
 )
 
 // passedVariables are those that a worker needs to load shared libraries and to know the time zone.
 var passedVariables = []string{"PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TZ", "ZONEINFO"}
 
-// inheritance is how much of the server's environment and arguments a worker gets. Both may hold secrets.
-type inheritance int
-
-const (
-	inheritMinimum    inheritance = iota // only passedVariables
-	inheritNonSecrets                    // every variable that does not look like a secret
-	inheritAll                           // every variable, and the arguments
-)
-
-func (i inheritance) passes(variable string) bool {
-	name, value, _ := strings.Cut(variable, "=")
-	// A URL or a connection string has an @ after its password, or a key such as password=.
-	looksSecret := safeurl.IsSecretName(name) || strings.Contains(value, "@") ||
-		strings.Contains(value, "=") && safeurl.IsSecretName(value)
-	isNeeded := slices.ContainsFunc(passedVariables, func(passed string) bool { return strings.EqualFold(passed, name) })
-	return isNeeded || i == inheritNonSecrets && !looksSecret || i == inheritAll
+func isPassed(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.ContainsFunc(passedVariables, func(passed string) bool { return strings.EqualFold(passed, name) })
 }
 
 // workerCommand returns the command that starts this program as a worker.
-func workerCommand(inherit inheritance) (*exec.Cmd, error) {
+// It leaves out the server's arguments and its other variables, which may hold secrets.
+func workerCommand() (*exec.Cmd, error) {
 	path, err := executable()
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(path)
 	cmd.Args = []string{os.Args[0] + " (script worker)"} // what ps shows
-	if inherit == inheritAll {
-		cmd.Args = os.Args
-	}
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return !inherit.passes(variable) })
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return !isPassed(variable) })
 	// A program may have assigned time.Local in main, which a worker never runs.
 	if zone := time.Local.String(); zone != "Local" {
 		cmd.Env = append(cmd.Env, "TZ="+zone)
@@ -57,7 +41,7 @@ func workerCommand(inherit inheritance) (*exec.Cmd, error) {
 func executable() (string, error) {
 	info, ok := debug.ReadBuildInfo()
 	if ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-buildmode", Value: "c-shared"}) {
-		return "", errors.New("this code is a shared library, and scripts need a Go program; serve the config with mcpserve")
+		return "", errors.New("this code is a shared library, and a worker must be a Go program")
 	}
 	// On Linux this link keeps working after the file has been deleted or replaced by another version.
 	const self = "/proc/self/exe"

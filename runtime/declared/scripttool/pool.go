@@ -15,14 +15,20 @@ import (
 
 var errClosed = errors.New("the script workers have been closed")
 
+// noWorker ends the warning that is logged when a script cannot have a worker.
+const noWorker = "where a faulty one can end it, because a copy of this program did not start as a worker process; " +
+	"if an init function needs a variable, a flag or a lock, move that work to main, " +
+	"or skip it when " + worker.Variable + " is set"
+
 // pool lends worker processes to calls, one call at a time each.
 type pool struct {
 	setup worker.Setup
-	// inherit is the least that lets a worker start. Only open sets it.
-	inherit inheritance
+	// opened is closed once the first worker is ready or has failed, and usable then says which.
+	opened chan struct{}
+	usable bool
 	// idleTimeout is how long a spare worker is kept. The last idle one is kept for good.
 	idleTimeout time.Duration
-	// slots has an element for each call that holds a worker or is starting one.
+	// slots has an element for each call that runs a script or is starting a worker.
 	slots chan struct{}
 
 	mu     sync.Mutex
@@ -37,36 +43,33 @@ type idleWorker struct {
 }
 
 func newPool(setup worker.Setup, size int) *pool {
-	return &pool{setup: setup, idleTimeout: time.Minute, slots: make(chan struct{}, size), all: map[*process]bool{}}
+	return &pool{
+		setup: setup, opened: make(chan struct{}), idleTimeout: time.Minute,
+		slots: make(chan struct{}, size), all: map[*process]bool{},
+	}
 }
 
-// open starts the first worker, so that a program that cannot have any fails when it starts.
-func (p *pool) open(ctx context.Context) error {
-	first, err := p.start(ctx)
-	// Some of the program's packages are initialized before the worker
-	// takes over, and one may insist on a variable or a flag.
-	var cause error
-	for errors.Is(err, errExitedEarly) && p.inherit < inheritAll {
-		p.inherit, cause = p.inherit+1, err
-		first, err = p.start(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	if cause != nil {
-		given := "environment, except for what looks like a secret"
-		if p.inherit == inheritAll {
-			given = "environment and arguments, secrets included"
+// open starts the first worker, which shows whether this program can have any. It does not
+// wait, because one of the program's init functions may hang in the worker, on a lock for example.
+func (p *pool) open(ctx context.Context) {
+	ctx = context.WithoutCancel(ctx)
+	first, err := p.start()
+	go func() {
+		defer close(p.opened)
+		if err == nil {
+			err = p.awaitReady(ctx, first)
 		}
-		slog.WarnContext(ctx, "script workers get this program's "+given+", because a package cannot be "+
-			"initialized with less; to avoid that, read them in main", "cause", cause)
-	}
-	p.keep(first)
-	return nil
+		if err == nil {
+			p.usable = true
+			p.keep(first)
+		} else if !p.isClosed() {
+			slog.WarnContext(ctx, "all scripts run inside the server, "+noWorker, "cause", err)
+		}
+	}()
 }
 
-func (p *pool) start(ctx context.Context) (*process, error) {
-	started, err := startProcess(ctx, p.setup, p.inherit)
+func (p *pool) start() (*process, error) {
+	started, err := startProcess()
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a worker process for scripts: %w", err)
 	}
@@ -80,10 +83,39 @@ func (p *pool) start(ctx context.Context) (*process, error) {
 	return started, nil
 }
 
-// take returns a worker, which the caller must release. If all are busy, it waits up to patience.
+func (p *pool) awaitReady(ctx context.Context, started *process) error {
+	err := started.awaitReady(ctx, p.setup)
+	if err != nil {
+		p.discard(started)
+	}
+	return err
+}
+
+// take returns a worker, or nil if the script must run inside the server. The caller
+// must release either. If too many scripts are running, it waits up to patience.
 func (p *pool) take(ctx context.Context, patience time.Duration) (*process, error) {
+	select {
+	case <-p.opened:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	if err := p.takeSlot(ctx, patience); err != nil {
 		return nil, err
+	}
+	taken, err := p.find(ctx)
+	if taken == nil && p.isClosed() {
+		err = errClosed
+	}
+	if err != nil {
+		<-p.slots
+	}
+	return taken, err
+}
+
+// find returns an idle worker or a new one. It returns nil if the program does not get as far as being one.
+func (p *pool) find(ctx context.Context) (*process, error) {
+	if !p.usable {
+		return nil, nil
 	}
 	for idle := p.popIdle(); idle != nil; idle = p.popIdle() {
 		if idle.isRunning() {
@@ -91,16 +123,19 @@ func (p *pool) take(ctx context.Context, patience time.Duration) (*process, erro
 		}
 		p.discard(idle)
 	}
-	started, err := p.start(ctx)
+	started, err := p.start()
 	if err != nil {
-		<-p.slots
+		return nil, err
 	}
-	if errors.Is(err, errExitedEarly) {
-		// The error quotes what the program printed, such as a database's URL, which is not for the model.
-		slog.ErrorContext(ctx, "a script did not run", "error", err)
-		return nil, errors.New("the script did not run, because its worker process could not start; see the server's log")
+	err = p.awaitReady(ctx, started)
+	if err == nil {
+		return started, nil
 	}
-	return started, err
+	// The first worker may hold a port or a lock that this one wanted. The next one may get it.
+	if ctx.Err() == nil && !p.isClosed() {
+		slog.WarnContext(ctx, "a script runs inside the server, "+noWorker, "cause", err)
+	}
+	return nil, context.Cause(ctx)
 }
 
 func (p *pool) takeSlot(ctx context.Context, patience time.Duration) error {
@@ -136,11 +171,13 @@ func (p *pool) popIdle() *process {
 	return last.process
 }
 
-// release gives a worker back. One that is not reusable has exited when release returns.
+// release gives back what take returned. A worker that is not reusable has exited when release returns.
 func (p *pool) release(used *process, reusable bool) {
-	if reusable {
+	switch {
+	case used == nil:
+	case reusable:
 		p.keep(used)
-	} else {
+	default:
 		p.discard(used)
 	}
 	<-p.slots
@@ -174,6 +211,12 @@ func (p *pool) discard(used *process) {
 	delete(p.all, used)
 }
 
+func (p *pool) isClosed() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.closed
+}
+
 // Close ends every worker, busy or not.
 func (p *pool) Close() error {
 	p.mu.Lock()
@@ -186,5 +229,6 @@ func (p *pool) Close() error {
 	for _, running := range all {
 		p.discard(running)
 	}
+	<-p.opened
 	return nil
 }

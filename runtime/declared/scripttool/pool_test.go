@@ -11,6 +11,7 @@ func TestSpareWorkersEndAndTheLastIsKept(t *testing.T) {
 	const size = 3
 	p := newPool(worker.Setup{Scripts: map[string]string{"t": "return 1"}, MaxBytes: 16 << 20}, size)
 	p.idleTimeout = time.Millisecond
+	p.open(t.Context())
 	defer p.Close()
 	take := func() *process {
 		taken, err := p.take(t.Context(), time.Minute)
@@ -48,20 +49,14 @@ func TestSpareWorkersEndAndTheLastIsKept(t *testing.T) {
 }
 
 func TestVariablesThatAWorkerInherits(t *testing.T) {
-	for variable, least := range map[string]inheritance{
-		"TZ=UTC":                            inheritMinimum,
-		"Path=/opt/node@22/bin":             inheritMinimum,
-		"REGION=north":                      inheritNonSecrets,
-		"API_URL=https://example.com/token": inheritNonSecrets,
-		"API_KEY=x":                         inheritAll,
-		"PGPASSWORD=x":                      inheritAll,
-		"DATABASE_URL=postgres://u:p@h/d":   inheritAll,
-		"DSN=host=h password=p":             inheritAll,
+	for variable, want := range map[string]bool{
+		"TZ=UTC":                true,
+		"Path=/opt/node@22/bin": true,
+		"REGION=north":          false,
+		"API_KEY=x":             false,
 	} {
-		for inherit := range inheritAll + 1 {
-			if got := inherit.passes(variable); got != (inherit >= least) {
-				t.Errorf("inheritance %d passes %s: %v", inherit, variable, got)
-			}
+		if got := isPassed(variable); got != want {
+			t.Errorf("%s is passed: %v", variable, got)
 		}
 	}
 }

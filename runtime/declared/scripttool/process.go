@@ -16,22 +16,22 @@ import (
 )
 
 // startTimeout is how long the program's packages may take to initialize in a worker.
-const startTimeout = time.Minute
-
-var errExitedEarly = errors.New("this program exited while its packages were being initialized")
+// A call may wait this long, so it is well under the minute that hosts commonly allow one.
+var startTimeout = 10 * time.Second
 
 // process is the server's handle on one worker.
 type process struct {
 	cmd    *exec.Cmd
+	stdout *bufio.Reader
 	in     *gob.Encoder
 	out    *gob.Decoder
 	stderr headWriter // may be read once exited is closed
 	exited chan struct{}
 }
 
-// startProcess starts a worker and waits until it is ready for a job.
-func startProcess(ctx context.Context, setup worker.Setup, inherit inheritance) (*process, error) {
-	cmd, err := workerCommand(inherit)
+// startProcess starts a worker. It can take a job once awaitReady has returned.
+func startProcess() (*process, error) {
+	cmd, err := workerCommand()
 	if err != nil {
 		return nil, err
 	}
@@ -53,28 +53,34 @@ func startProcess(ctx context.Context, setup worker.Setup, inherit inheritance) 
 		_ = cmd.Wait() // whyEnded reads the outcome from ProcessState
 		close(p.exited)
 	}()
-	output := bufio.NewReader(stdout)
-	p.in, p.out = gob.NewEncoder(stdin), gob.NewDecoder(output)
-
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("it was not ready within %v", startTimeout))
-	defer cancel()
-	stopKill := context.AfterFunc(ctx, p.kill)
-	err = p.handshake(output, setup)
-	if !stopKill() {
-		p.end()
-		return nil, context.Cause(ctx)
-	}
-	if err != nil {
-		p.end()
-		return nil, fmt.Errorf("%w (%v): %s", errExitedEarly, cmd.ProcessState, p.stderr.firstLine())
-	}
+	p.stdout = bufio.NewReader(stdout)
+	p.in, p.out = gob.NewEncoder(stdin), gob.NewDecoder(p.stdout)
 	return p, nil
 }
 
+// awaitReady waits until the worker has taken over its process. After an error, the process has exited.
+func (p *process) awaitReady(ctx context.Context, setup worker.Setup) error {
+	tooSlow := fmt.Errorf("its packages were still being initialized after %v", startTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, tooSlow)
+	defer cancel()
+	stopKill := context.AfterFunc(ctx, p.kill)
+	err := p.handshake(setup)
+	if !stopKill() {
+		p.end()
+		return context.Cause(ctx)
+	}
+	if err != nil {
+		p.end()
+		return fmt.Errorf("it exited while its packages were being initialized (%v): %s",
+			p.cmd.ProcessState, p.stderr.firstLine())
+	}
+	return nil
+}
+
 // handshake skips whatever other packages print while they are initialized, then sends the setup.
-func (p *process) handshake(output *bufio.Reader, setup worker.Setup) error {
+func (p *process) handshake(setup worker.Setup) error {
 	for {
-		line, err := output.ReadString('\n')
+		line, err := p.stdout.ReadString('\n')
 		if err != nil {
 			return err
 		}
@@ -82,6 +88,23 @@ func (p *process) handshake(output *bufio.Reader, setup worker.Setup) error {
 			return p.in.Encode(setup)
 		}
 	}
+}
+
+// run runs a script, and returns its last report. After an error, the process has exited.
+func (p *process) run(ctx context.Context, job worker.Job, maxBytes int, fetch worker.Fetch) (worker.Report, error) {
+	stopKill := context.AfterFunc(ctx, p.kill)
+	report, err := p.exchange(job)
+	for err == nil && report.Request != nil {
+		report, err = p.exchange(fetch(report))
+	}
+	if !stopKill() {
+		p.end()
+		return report, context.Cause(ctx)
+	}
+	if err != nil {
+		return report, p.whyEnded(maxBytes)
+	}
+	return report, nil
 }
 
 // exchange sends a message, and waits for the worker's next report.
@@ -118,7 +141,7 @@ func (p *process) whyEnded(maxBytes int) error {
 		return errors.New("the script was stopped because it overflowed the stack; " +
 			"look for a value that contains itself or is nested very deeply")
 	case strings.Contains(stderr, worker.OutOfMemory):
-		return fmt.Errorf("the script was stopped at its limit of %.6g MiB of memory", float64(maxBytes)/(1<<20))
+		return worker.TooMuchMemory(maxBytes)
 	}
 	return fmt.Errorf("the script's worker process ended unexpectedly (%v)", p.cmd.ProcessState)
 }

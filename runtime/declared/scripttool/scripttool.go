@@ -4,9 +4,11 @@
 // The interpreters run in worker processes, because a script can make goja
 // overflow the Go stack or use any amount of memory. A worker is a second copy
 // of the running program, which this package takes over before main starts.
+// If that copy does not start, scripts run inside the server, with a warning.
 package scripttool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +16,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/dop251/goja"
 
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
 	"github.com/mcpgen/mcpgen/runtime"
@@ -35,22 +39,28 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 		if declaration.Script == "" {
 			continue
 		}
-		if _, err := worker.Compile(declaration.Script); err != nil {
+		program, err := worker.Compile(declaration.Script)
+		if err != nil {
 			return fmt.Errorf("tool %q: %w", declaration.Name, err)
 		}
 		setup.Scripts[declaration.Name] = declaration.Script
-		t := &tool{Tool: declaration, opts: opts, config: &config.Backend, backend: set.Backend, workers: workers}
+		t := &tool{
+			Tool: declaration, program: program, opts: opts,
+			config: &config.Backend, backend: set.Backend, workers: workers,
+		}
 		set.Funcs[t.Name] = t.call
 	}
 	if len(setup.Scripts) == 0 {
 		return nil
 	}
 	set.Closers = append(set.Closers, workers)
-	return workers.open(ctx)
+	workers.open(ctx)
+	return nil
 }
 
 type tool struct {
 	spec.Tool
+	program *goja.Program // A worker compiles its own.
 	opts    declared.Options
 	config  *spec.Backend
 	backend run.Backend
@@ -70,39 +80,53 @@ func (t *tool) call(ctx context.Context, in run.Input) (run.Result, error) {
 			args.Add(p.Name, in.Args[i])
 		}
 	}
-	process, err := t.workers.take(ctx, t.opts.ScriptTimeout)
+	outcome, err := t.execute(ctx, args.JSON())
 	if err != nil {
 		return run.Result{}, err
 	}
-
-	// The script's time starts here, so it does not include waiting for a worker.
-	tooSlow := fmt.Errorf("the script was stopped at its time limit of %v", t.opts.ScriptTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, t.opts.ScriptTimeout, tooSlow)
-	defer cancel()
-	reusable := false
-	defer func() { t.workers.release(process, reusable) }()
-	stopKill := context.AfterFunc(ctx, process.kill)
-	outcome, err := t.execute(ctx, process, args.JSON())
-	if !stopKill() || ctx.Err() != nil {
-		return run.Result{}, context.Cause(ctx)
-	}
-	if err != nil {
-		return run.Result{}, err
-	}
-	reusable = true
 	if outcome.Error != "" {
 		return run.Result{}, errors.New(outcome.Error)
 	}
 	return run.Result{JSON: outcome.JSON}, nil
 }
 
-// execute runs the script in a worker, and makes its HTTP requests for it.
-// After an error the worker may still be running the script.
-func (t *tool) execute(ctx context.Context, process *process, args string) (worker.Report, error) {
-	report, err := process.exchange(worker.Job{Tool: t.Name, Args: args})
-	for calls := 1; err == nil && report.Request != nil; calls++ {
+// execute runs the script within its limits, and makes its HTTP requests for it.
+func (t *tool) execute(ctx context.Context, args string) (outcome worker.Report, err error) {
+	process, err := t.workers.take(ctx, t.opts.ScriptTimeout)
+	if err != nil {
+		return outcome, err
+	}
+	reusable := false
+	defer func() { t.workers.release(process, reusable) }()
+
+	// The script's time starts here, so it does not include waiting for a worker.
+	tooSlow := fmt.Errorf("the script was stopped at its time limit of %v", t.opts.ScriptTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, t.opts.ScriptTimeout, tooSlow)
+	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	fetch := t.limitedFetch(ctx, stop)
+	if process == nil {
+		outcome, err = worker.RunInProcess(ctx, t.program, args, t.opts.MaxScriptBytes, fetch)
+	} else {
+		outcome, err = process.run(ctx, worker.Job{Tool: t.Name, Args: args}, t.opts.MaxScriptBytes, fetch)
+	}
+	// A script may have caught the error of a request that a limit cut short.
+	err = cmp.Or(context.Cause(ctx), err)
+	reusable = err == nil
+	return outcome, err
+}
+
+// limitedFetch returns the function that makes the requests of one run. It calls stop if there are too many.
+func (t *tool) limitedFetch(ctx context.Context, stop context.CancelCauseFunc) worker.Fetch {
+	calls := 0
+	return func(report worker.Report) worker.Response {
+		calls++
 		if calls > t.opts.MaxScriptCalls {
-			return report, fmt.Errorf("the script was stopped at its limit of %d API calls", t.opts.MaxScriptCalls)
+			stop(fmt.Errorf("the script was stopped at its limit of %d API calls", t.opts.MaxScriptCalls))
+		}
+		if err := context.Cause(ctx); err != nil {
+			return worker.Response{Error: err.Error()}
 		}
 		if report.UnknownOptions != nil {
 			t.warnOfOptions.Do(func() {
@@ -110,12 +134,8 @@ func (t *tool) execute(ctx context.Context, process *process, args string) (work
 					"tool", t.Name, "ignored", report.UnknownOptions)
 			})
 		}
-		report, err = process.exchange(t.fetch(ctx, *report.Request))
+		return t.fetch(ctx, *report.Request)
 	}
-	if err != nil {
-		return report, process.whyEnded(t.opts.MaxScriptBytes)
-	}
-	return report, nil
 }
 
 func (t *tool) fetch(ctx context.Context, request run.Request) worker.Response {

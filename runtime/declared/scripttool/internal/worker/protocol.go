@@ -36,6 +36,9 @@ type Response struct {
 	Error  string
 }
 
+// Fetch makes the request in a Report.
+type Fetch func(Report) Response
+
 func (Job) input()      {}
 func (Response) input() {}
 

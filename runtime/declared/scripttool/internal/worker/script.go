@@ -27,10 +27,19 @@ func Compile(source string) (*goja.Program, error) {
 type script struct {
 	vm               *goja.Runtime
 	program          *goja.Program
-	fetch            func(Report) Response
+	fetch            Fetch
 	parse, stringify goja.Callable
 	// unhandled tells, for each rejected promise, whether it still has no handler.
 	unhandled map[*goja.Promise]bool
+}
+
+// report runs the script, and returns its result or its error.
+func (s *script) report(args string) Report {
+	json, err := s.run(args)
+	if err != nil {
+		return Report{Error: err.Error()}
+	}
+	return Report{JSON: []byte(json)}
 }
 
 func (s *script) run(args string) (json string, err error) {

@@ -7,6 +7,10 @@
 // order of their paths, dependencies first, and this one is ready before
 // net/http's turn. So a worker never initializes a package that imports net/http,
 // whose init function might listen on a port.
+//
+// No choice of imports or path puts this package before all of a program's own. It
+// needs goja, and a package such as example.com/config that imports only os is
+// ready before goja is. [RunInProcess] is for when such a package stops a worker.
 package worker
 
 import (
@@ -82,13 +86,9 @@ func serve() {
 		}
 		memory.watch()
 		script := script{vm: goja.New(), program: programs[job.Tool], fetch: s.fetch}
-		json, err := script.run(job.Args)
+		report := script.report(job.Args)
 		memory.pause()
-		if err != nil {
-			s.send(Report{Error: err.Error()})
-		} else {
-			s.send(Report{JSON: []byte(json)})
-		}
+		s.send(report)
 		memory.release()
 	}
 }
