@@ -2,8 +2,8 @@
 // github.com/modelcontextprotocol/go-sdk, beside what it already has. That server
 // keeps its transport and its authentication, so tools can be moved to mcpgen one at a time.
 //
-// [Mount] adds everything. A program that decides which tools to register, or that
-// changes them first, takes them from [Tools], [Prompts] and [Resources] instead.
+// [Mount] adds the tools, and [MountAll] everything. A program that decides which tools to register,
+// or that changes them first, takes them from [Tools], [Prompts] and [Resources] instead.
 //
 // Calls are decoded, validated and recovered from panics as they are under
 // [runtime.Main]. Of the [runtime.Options], those that choose items and those that
@@ -19,12 +19,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/internal/adapter"
 )
 
 // Tool holds the two arguments of [mcp.Server.AddTool], and what a program needs to decide whether to add them.
@@ -58,60 +58,30 @@ type Resource struct {
 // Tools returns the routers' tools, for the program to register as it does its own.
 // opts.Filter refuses calls to a tool, but only [Mount] can also hide it from a list.
 func Tools(opts runtime.Options, routers ...runtime.Router) ([]Tool, error) {
-	a, err := newAdapter(opts, routers)
-	return a.tools, err
+	items, err := sdk.Only(opts, routers, runtime.KindTool)
+	return items.Tools, err
 }
 
 // Prompts is like [Tools], for prompts.
 func Prompts(opts runtime.Options, routers ...runtime.Router) ([]Prompt, error) {
-	opts.Tasks = nil // A store serves one server, which is the one that Tools makes.
-	a, err := newAdapter(opts, routers)
-	return a.prompts, err
+	items, err := sdk.Only(opts, routers, runtime.KindPrompt)
+	return items.Prompts, err
 }
 
 // Resources is like [Tools], for resources and resource templates.
 func Resources(opts runtime.Options, routers ...runtime.Router) ([]Resource, error) {
-	opts.Tasks = nil // As in Prompts.
-	a, err := newAdapter(opts, routers)
-	return a.resources, err
+	items, err := sdk.Only(opts, routers, runtime.KindResource)
+	return items.Resources, err
 }
 
-// adapter holds the items of a runtime.Server in the SDK's types.
-type adapter struct {
-	inner     *runtime.Server
-	listings  []runtime.Listing
-	tools     []Tool
-	prompts   []Prompt
-	resources []Resource
+var sdk = adapter.SDK[Tool, Prompt, Resource]{
+	Package: "gosdk", InsteadOfVerifier: "wrap the SDK's handler in auth.RequireBearerToken instead",
+	Tool: newTool, Prompt: newPrompt, Resource: newResource,
 }
 
-func newAdapter(opts runtime.Options, routers []runtime.Router) (adapter, error) {
-	if opts.Verifier != nil {
-		return adapter{}, errors.New("gosdk: Options.Verifier would never be called; " +
-			"wrap the SDK's handler in auth.RequireBearerToken instead")
-	}
-	inner, err := runtime.NewServer(opts, routers...)
-	if err != nil {
-		return adapter{}, fmt.Errorf("gosdk: %w", err)
-	}
-	a := adapter{inner: inner, listings: inner.Listings()}
-	for _, listing := range a.listings {
-		switch listing.Item.Kind {
-		case runtime.KindTool:
-			err = a.addTool(listing)
-		case runtime.KindPrompt:
-			err = a.addPrompt(listing)
-		case runtime.KindResource:
-			err = a.addResource(listing)
-		}
-		if err != nil {
-			return adapter{}, fmt.Errorf("gosdk: %s %s: %w", listing.Item.Kind, listing.Name, err)
-		}
-	}
-	return a, nil
-}
+type sdkItems = adapter.Items[Tool, Prompt, Resource]
 
-func (a *adapter) addTool(listing runtime.Listing) error {
+func newTool(inner *runtime.Server, listing runtime.Listing) (Tool, error) {
 	// Schemas and _meta stay raw, which keeps the order of their keys and their large numbers.
 	var listed struct {
 		mcp.Tool
@@ -120,7 +90,7 @@ func (a *adapter) addTool(listing runtime.Listing) error {
 		Meta         rawMeta         `json:"_meta"`
 	}
 	if err := json.Unmarshal(listing.JSON, &listed); err != nil {
-		return err
+		return Tool{}, err
 	}
 	tool := &listed.Tool
 	tool.InputSchema, tool.Meta = listed.InputSchema, listed.Meta.forSDK()
@@ -129,37 +99,35 @@ func (a *adapter) addTool(listing runtime.Listing) error {
 	}
 	call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		peer := peerOf(ctx, request)
-		encoded, err := a.inner.CallTool(ctx, peer, listing.Name, request.Params.Arguments)
+		encoded, err := inner.CallTool(ctx, peer, listing.Name, request.Params.Arguments)
 		if err != nil {
 			return nil, errorForSDK(err)
 		}
 		return decodeResult(encoded)
 	}
-	a.tools = append(a.tools, Tool{
+	return Tool{
 		Tool: tool, Handler: withRequest(call),
 		Group: listing.Item.Group, Scopes: slices.Clone(listing.Item.Tool.Scopes), Aliases: listing.Aliases,
-	})
-	return nil
+	}, nil
 }
 
-func (a *adapter) addPrompt(listing runtime.Listing) error {
+func newPrompt(inner *runtime.Server, listing runtime.Listing) (Prompt, error) {
 	prompt := Prompt{Group: listing.Item.Group}
 	if err := json.Unmarshal(listing.JSON, &prompt.Prompt); err != nil {
-		return err
+		return Prompt{}, err
 	}
 	prompt.Handler = func(ctx context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		peer := peerOf(ctx, request)
-		return decode[mcp.GetPromptResult](a.inner.GetPrompt(ctx, peer, listing.Name, marshal(request.Params.Arguments)))
+		return decode[mcp.GetPromptResult](inner.GetPrompt(ctx, peer, listing.Name, marshal(request.Params.Arguments)))
 	}
-	a.prompts = append(a.prompts, prompt)
-	return nil
+	return prompt, nil
 }
 
-func (a *adapter) addResource(listing runtime.Listing) error {
+func newResource(inner *runtime.Server, listing runtime.Listing) (Resource, error) {
 	resource := Resource{Group: listing.Item.Group}
 	err := errors.Join(json.Unmarshal(listing.JSON, &resource.Resource), json.Unmarshal(listing.JSON, &resource.Template))
 	if err != nil {
-		return err
+		return Resource{}, err
 	}
 	if resource.Template.URITemplate != "" {
 		resource.Resource = nil
@@ -167,14 +135,13 @@ func (a *adapter) addResource(listing runtime.Listing) error {
 		resource.Template = nil
 	}
 	resource.Handler = func(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		encoded, err := a.inner.ReadResource(ctx, peerOf(ctx, request), request.Params.URI)
+		encoded, err := inner.ReadResource(ctx, peerOf(ctx, request), request.Params.URI)
 		if isResourceNotFound(err) {
 			return nil, mcp.ResourceNotFoundError(request.Params.URI) // The SDK chooses the error code.
 		}
 		return decode[mcp.ReadResourceResult](encoded, err)
 	}
-	a.resources = append(a.resources, resource)
-	return nil
+	return resource, nil
 }
 
 func isResourceNotFound(err error) bool {

@@ -1,9 +1,7 @@
 package gosdk
 
 import (
-	"cmp"
 	"context"
-	"log/slog"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,34 +15,27 @@ import (
 // Mount knows nothing of the program's own switches. If the program has a read-only
 // mode or toolsets, set opts.ReadOnly and opts.Groups from them, or use [Tools].
 func Mount(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) error {
-	a, err := newAdapter(opts, routers)
-	if err != nil {
-		return err
+	items, err := sdk.ForMount(opts, routers)
+	if err == nil {
+		mount(server, opts, items)
 	}
-	if len(a.prompts)+len(a.resources) > 0 {
-		cmp.Or(opts.Logger, slog.Default()).Warn("gosdk.Mount adds only tools; use gosdk.MountAll for prompts or resources too")
-	}
-	a.prompts, a.resources = nil, nil
-	a.listings = slices.DeleteFunc(a.listings, func(l runtime.Listing) bool { return l.Item.Kind != runtime.KindTool })
-	a.mount(server, opts)
-	return nil
+	return err
 }
 
 // MountAll is like [Mount], but also adds the routers' prompts and resources.
 func MountAll(server *mcp.Server, opts runtime.Options, routers ...runtime.Router) error {
-	a, err := newAdapter(opts, routers)
-	if err != nil {
-		return err
+	items, err := sdk.All(opts, routers)
+	if err == nil {
+		mount(server, opts, items)
 	}
-	a.mount(server, opts)
-	return nil
+	return err
 }
 
-func (a adapter) mount(server *mcp.Server, opts runtime.Options) {
-	if opts.Filter != nil || slices.ContainsFunc(a.tools, func(t Tool) bool { return len(t.Aliases) > 0 }) {
-		server.AddReceivingMiddleware(newListFilter(a, opts.Filter != nil).middleware)
+func mount(server *mcp.Server, opts runtime.Options, items sdkItems) {
+	if opts.Filter != nil || slices.ContainsFunc(items.Tools, func(t Tool) bool { return len(t.Aliases) > 0 }) {
+		server.AddReceivingMiddleware(newListFilter(items, opts.Filter != nil).middleware)
 	}
-	for _, t := range a.tools {
+	for _, t := range items.Tools {
 		server.AddTool(t.Tool, t.Handler)
 		for _, name := range t.Aliases {
 			alias := *t.Tool
@@ -52,10 +43,10 @@ func (a adapter) mount(server *mcp.Server, opts runtime.Options) {
 			server.AddTool(&alias, t.Handler)
 		}
 	}
-	for _, p := range a.prompts {
+	for _, p := range items.Prompts {
 		server.AddPrompt(p.Prompt, p.Handler)
 	}
-	for _, r := range a.resources {
+	for _, r := range items.Resources {
 		if r.Template != nil {
 			server.AddResourceTemplate(r.Template, r.Handler)
 		} else {
@@ -78,9 +69,9 @@ type itemKey struct {
 	name string
 }
 
-func newListFilter(a adapter, varies bool) *listFilter {
-	f := &listFilter{inner: a.inner, items: map[itemKey]runtime.Item{}, varies: varies}
-	for _, listing := range a.listings {
+func newListFilter(items sdkItems, varies bool) *listFilter {
+	f := &listFilter{inner: items.Server, items: map[itemKey]runtime.Item{}, varies: varies}
+	for _, listing := range items.Listings {
 		for _, name := range append([]string{listing.Name}, listing.Aliases...) {
 			f.items[itemKey{listing.Item.Kind, name}] = listing.Item
 		}

@@ -2,8 +2,8 @@
 // beside what it already has. That server keeps its transport and its authentication,
 // so tools can be moved to mcpgen one at a time.
 //
-// [Mount] adds everything. A program that decides which tools to register, or that
-// changes them first, takes them from [Tools], [Prompts] and [Resources] instead.
+// [Mount] adds the tools, and [MountAll] everything. A program that decides which tools to register,
+// or that changes them first, takes them from [Tools], [Prompts] and [Resources] instead.
 //
 // Calls are decoded, validated and recovered from panics as they are under
 // [runtime.Main]. Of the [runtime.Options], those that choose items and those that
@@ -15,7 +15,6 @@ package mcpgo
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +22,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/internal/adapter"
 )
 
 // Tool holds the two arguments of [server.MCPServer.AddTool], and what a program needs to decide whether to add them.
@@ -56,95 +56,50 @@ type Resource struct {
 // Tools returns the routers' tools, for the program to register as it does its own.
 // opts.Filter refuses calls to a tool, but only [Mount] can also hide it from a list.
 func Tools(opts runtime.Options, routers ...runtime.Router) ([]Tool, error) {
-	a, err := newAdapter(opts, routers)
-	return a.tools, err
+	items, err := sdk.Only(opts, routers, runtime.KindTool)
+	return items.Tools, err
 }
 
 // Prompts is like [Tools], for prompts.
 func Prompts(opts runtime.Options, routers ...runtime.Router) ([]Prompt, error) {
-	opts.Tasks = nil // A store serves one server, which is the one that Tools makes.
-	a, err := newAdapter(opts, routers)
-	return a.prompts, err
+	items, err := sdk.Only(opts, routers, runtime.KindPrompt)
+	return items.Prompts, err
 }
 
 // Resources is like [Tools], for resources and resource templates.
 func Resources(opts runtime.Options, routers ...runtime.Router) ([]Resource, error) {
-	opts.Tasks = nil // As in Prompts.
-	a, err := newAdapter(opts, routers)
-	return a.resources, err
+	items, err := sdk.Only(opts, routers, runtime.KindResource)
+	return items.Resources, err
 }
 
-// adapter holds the items of a runtime.Server in mcp-go's types.
-type adapter struct {
-	inner     *runtime.Server
-	listings  []runtime.Listing
-	tools     []Tool
-	prompts   []Prompt
-	resources []Resource
+var sdk = adapter.SDK[Tool, Prompt, Resource]{
+	Package: "mcpgo", InsteadOfVerifier: "check the token in your HTTP middleware, and call runtime.WithCaller there",
+	Tool: newTool, Prompt: newPrompt, Resource: newResource,
 }
 
-func newAdapter(opts runtime.Options, routers []runtime.Router) (adapter, error) {
-	if opts.Verifier != nil {
-		return adapter{}, errors.New("mcpgo: Options.Verifier would never be called; " +
-			"check the token in your HTTP middleware, and call runtime.WithCaller there")
-	}
-	inner, err := runtime.NewServer(opts, routers...)
-	if err != nil {
-		return adapter{}, fmt.Errorf("mcpgo: %w", err)
-	}
-	a := adapter{inner: inner, listings: inner.Listings()}
-	for _, listing := range a.listings {
-		if err := a.add(listing); err != nil {
-			return adapter{}, fmt.Errorf("mcpgo: %s %s: %w", listing.Item.Kind, listing.Name, err)
-		}
-	}
-	return a, nil
-}
+type sdkItems = adapter.Items[Tool, Prompt, Resource]
 
-func (a *adapter) add(listing runtime.Listing) error {
+func newTool(inner *runtime.Server, listing runtime.Listing) (Tool, error) {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(listing.JSON, &members); err != nil {
-		return err
+		return Tool{}, err
 	}
-	switch {
-	case listing.Item.Tool != nil:
-		return a.addTool(listing, members)
-	case listing.Item.Prompt != nil:
-		prompt := Prompt{Group: listing.Item.Group, Handler: a.promptHandler(listing.Name)}
-		err := json.Unmarshal(listing.JSON, &prompt.Prompt)
-		a.prompts = append(a.prompts, prompt)
-		return err
-	}
-	var err error
-	resource := Resource{Group: listing.Item.Group, Handler: a.readResource}
-	if members["uriTemplate"] != nil {
-		err = json.Unmarshal(listing.JSON, &resource.Template)
-	} else {
-		err = json.Unmarshal(listing.JSON, &resource.Resource)
-	}
-	a.resources = append(a.resources, resource)
-	return err
-}
-
-// addTool is given the members of the listing's JSON, which it changes.
-func (a *adapter) addTool(listing runtime.Listing, members map[string]json.RawMessage) error {
 	// The schemas stay raw, because mcp.Tool would drop the keywords that it has no field for.
 	input, output := members["inputSchema"], members["outputSchema"]
 	delete(members, "inputSchema")
 	delete(members, "outputSchema")
 	var tool mcp.Tool
 	if err := json.Unmarshal(marshal(members), &tool); err != nil {
-		return err
+		return Tool{}, err
 	}
 	tool.RawInputSchema, tool.RawOutputSchema, tool.Meta = input, output, exactMeta(listing.JSON)
-	a.tools = append(a.tools, Tool{
-		Tool: tool, Handler: a.toolHandler(listing.Name),
+	return Tool{
+		Tool: tool, Handler: toolHandler(inner, listing.Name),
 		Group: listing.Item.Group, Scopes: slices.Clone(listing.Item.Tool.Scopes), Aliases: listing.Aliases,
-	})
-	return nil
+	}, nil
 }
 
-func (a *adapter) toolHandler(name string) server.ToolHandlerFunc {
+func toolHandler(inner *runtime.Server, name string) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		// A program that builds a request itself sets only Arguments.
 		arguments := request.Params.RawArguments
@@ -154,7 +109,7 @@ func (a *adapter) toolHandler(name string) server.ToolHandlerFunc {
 				return nil, fmt.Errorf("mcpgo: the arguments of %s: %w", name, err)
 			}
 		}
-		encoded, err := a.inner.CallTool(ctx, peerOf(ctx, request.Header, request.Params.Meta), name, arguments)
+		encoded, err := inner.CallTool(ctx, peerOf(ctx, request.Header, request.Params.Meta), name, arguments)
 		if err != nil {
 			return nil, err
 		}
@@ -162,21 +117,33 @@ func (a *adapter) toolHandler(name string) server.ToolHandlerFunc {
 	}
 }
 
-func (a *adapter) promptHandler(name string) server.PromptHandlerFunc {
-	return func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+func newPrompt(inner *runtime.Server, listing runtime.Listing) (Prompt, error) {
+	prompt := Prompt{Group: listing.Item.Group}
+	prompt.Handler = func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		peer := peerOf(ctx, request.Header, request.Params.Meta)
-		encoded, err := a.inner.GetPrompt(ctx, peer, name, marshal(request.Params.Arguments))
+		encoded, err := inner.GetPrompt(ctx, peer, listing.Name, marshal(request.Params.Arguments))
 		if err != nil {
 			return nil, err
 		}
 		return decodePrompt(encoded)
 	}
+	err := json.Unmarshal(listing.JSON, &prompt.Prompt)
+	return prompt, err
 }
 
-func (a *adapter) readResource(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-	encoded, err := a.inner.ReadResource(ctx, peerOf(ctx, request.Header, request.Params.Meta), request.Params.URI)
-	if err != nil {
-		return nil, err
+func newResource(inner *runtime.Server, listing runtime.Listing) (Resource, error) {
+	resource := Resource{Group: listing.Item.Group}
+	resource.Handler = func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		encoded, err := inner.ReadResource(ctx, peerOf(ctx, request.Header, request.Params.Meta), request.Params.URI)
+		if err != nil {
+			return nil, err
+		}
+		return decodeContents(encoded)
 	}
-	return decodeContents(encoded)
+	err := json.Unmarshal(listing.JSON, &resource.Template)
+	if err == nil && resource.Template.URITemplate == nil {
+		resource.Template = nil
+		err = json.Unmarshal(listing.JSON, &resource.Resource)
+	}
+	return resource, err
 }

@@ -82,5 +82,7 @@ func TestWhatCannotBeMountedIsReported(t *testing.T) {
 	hosted.Want(0, mcpgo.Mount(s, runtime.Options{}, router, router))(t, "used twice")
 	var log strings.Builder
 	err := mcpgo.Mount(s, runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, router)
-	hosted.Want(log.String(), err)(t, "aliases are not mounted", "tool=echo")
+	hosted.Want(log.String(), err)(t, "aliases are not mounted", "tool=echo", "!MountAll")
+	err = mcpgo.Mount(s, runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, hosted.Router(nil))
+	hosted.Want(log.String(), err)(t, "use mcpgo.MountAll", "router=hosted")
 }

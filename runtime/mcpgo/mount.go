@@ -21,43 +21,39 @@ import (
 // mcp-go gives its filters only a context, so opts.Filter must decide by
 // [runtime.Request.Context], the caller or the client, and not by headers or _meta.
 func Mount(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router) error {
-	a, err := newAdapter(opts, routers)
-	if err != nil {
-		return err
+	items, err := sdk.ForMount(opts, routers)
+	if err == nil {
+		mount(s, opts, items)
 	}
-	a.prompts, a.resources = nil, nil
-	a.listings = slices.DeleteFunc(a.listings, func(l runtime.Listing) bool { return l.Item.Kind != runtime.KindTool })
-	a.mount(s, opts)
-	return nil
+	return err
 }
 
 // MountAll is like [Mount], but also adds the routers' prompts and resources.
 // A resource that opts.Filter hides cannot be read, but is still listed.
 func MountAll(s *server.MCPServer, opts runtime.Options, routers ...runtime.Router) error {
-	a, err := newAdapter(opts, routers)
-	if err != nil {
-		return err
+	items, err := sdk.All(opts, routers)
+	if err == nil {
+		mount(s, opts, items)
 	}
-	a.mount(s, opts)
-	return nil
+	return err
 }
 
-func (a adapter) mount(s *server.MCPServer, opts runtime.Options) {
+func mount(s *server.MCPServer, opts runtime.Options, items sdkItems) {
 	if opts.Filter != nil {
-		server.WithToolFilter(listFilter[mcp.Tool](a, runtime.KindTool))(s)
-		server.WithPromptFilter(listFilter[mcp.Prompt](a, runtime.KindPrompt))(s)
+		server.WithToolFilter(listFilter[mcp.Tool](items, runtime.KindTool))(s)
+		server.WithPromptFilter(listFilter[mcp.Prompt](items, runtime.KindPrompt))(s)
 	}
-	for _, t := range a.tools {
+	for _, t := range items.Tools {
 		s.AddTool(t.Tool, t.Handler)
 		if len(t.Aliases) > 0 {
 			cmp.Or(opts.Logger, slog.Default()).Warn("mcp-go cannot hide an alias from its list, so the aliases are not mounted; "+
 				"to list them, add them from mcpgo.Tools", "tool", t.Tool.Name)
 		}
 	}
-	for _, p := range a.prompts {
+	for _, p := range items.Prompts {
 		s.AddPrompt(p.Prompt, p.Handler)
 	}
-	for _, r := range a.resources {
+	for _, r := range items.Resources {
 		if r.Template != nil {
 			s.AddResourceTemplate(*r.Template, r.Handler)
 		} else {
@@ -67,18 +63,18 @@ func (a adapter) mount(s *server.MCPServer, opts runtime.Options) {
 }
 
 // listFilter returns a function that removes the mounted items that Options.Filter hides.
-func listFilter[T interface{ GetName() string }](a adapter, kind runtime.Kind) func(context.Context, []T) []T {
-	items := map[string]runtime.Item{}
-	for _, listing := range a.listings {
+func listFilter[T interface{ GetName() string }](items sdkItems, kind runtime.Kind) func(context.Context, []T) []T {
+	byName := map[string]runtime.Item{}
+	for _, listing := range items.Listings {
 		if listing.Item.Kind == kind {
-			items[listing.Name] = listing.Item
+			byName[listing.Name] = listing.Item
 		}
 	}
 	return func(ctx context.Context, list []T) []T {
 		peer := peerOf(ctx, nil, nil)
 		return slices.DeleteFunc(slices.Clone(list), func(entry T) bool {
-			item, mounted := items[entry.GetName()]
-			return mounted && !a.inner.Sees(ctx, peer, item)
+			item, mounted := byName[entry.GetName()]
+			return mounted && !items.Server.Sees(ctx, peer, item)
 		})
 	}
 }
