@@ -33,7 +33,8 @@ type Options struct {
 // Run serves until the host closes Stdin or ctx ends. Every process that it started has exited when it returns.
 func Run(ctx context.Context, opts Options) error {
 	opts.Package = generate.WholePackages(opts.Dir, []string{opts.Package})[0]
-	logger := log.New(opts.Stderr, "mcpgen dev: ", 0)
+	abandon := abandonAfter(ctx)
+	logger := log.New(abandonable{opts.Stderr, abandon}, "mcpgen dev: ", 0)
 	watcher, err := newWatcher(logger)
 	if err != nil {
 		return err
@@ -44,7 +45,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	proxy := newProxy(opts.Stdout, logger)
+	proxy := newProxy(abandonable{opts.Stdout, abandon}, logger)
 	r := &reloader{opts: opts, log: logger, proxy: proxy, watcher: watcher}
 
 	building, stopBuilding := context.WithCancel(ctx)

@@ -130,7 +130,7 @@ func (r *reloader) generate(ctx context.Context, packages []string) (*contract.C
 	if diagnostics.HasErrors() {
 		return nil, errors.New("generating failed:\n" + diagnostics.String())
 	}
-	fmt.Fprint(r.opts.Stderr, diagnostics)
+	fmt.Fprint(r.log.Writer(), diagnostics)
 
 	for _, output := range outputs {
 		entries, _ := os.ReadDir(output.Dir) // A folder that has just gone adds nothing to the diff.
