@@ -21,20 +21,31 @@ const (
 
 // parse reads a JSON or YAML file, and adds the place of each value to positions.
 func parse(path string, data []byte, positions map[*jsontree.Value]diag.Position) (*jsontree.Value, error) {
-	// A file that a document refers to has no "openapi" key, so the library's check for one is bypassed.
-	info, err := datamodel.ExtractSpecInfoWithConfig(data, &datamodel.DocumentConfiguration{
-		BypassDocumentCheck: true, SkipJSONConversion: true,
-	})
-	if err != nil || len(info.RootNode.Content) == 0 {
-		return nil, errorAt(diag.Position{File: path}, "the file is empty")
+	read := readYAML
+	if json.Valid(data) {
+		read = readJSON
 	}
-	root := info.RootNode.Content[0]
+	root, err := read(data)
+	if err != nil {
+		return nil, errorAt(diag.Position{File: path}, "%v", err)
+	}
 	if root.Kind == yaml.ScalarNode {
 		return nil, syntaxError(path, data)
 	}
 	// No file has more values than bytes, until its aliases are expanded.
 	c := converter{path: path, positions: positions, valuesLeft: len(data) + maxAliasValues}
 	return c.convert(root, 0)
+}
+
+func readYAML(data []byte) (*yaml.Node, error) {
+	// A file that a document refers to has no "openapi" key, so the library's check for one is bypassed.
+	info, err := datamodel.ExtractSpecInfoWithConfig(data, &datamodel.DocumentConfiguration{
+		BypassDocumentCheck: true, SkipJSONConversion: true,
+	})
+	if err != nil || len(info.RootNode.Content) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	return info.RootNode.Content[0], nil
 }
 
 // syntaxError finds what is wrong with a file. libopenapi only returns such a file as one long string.
