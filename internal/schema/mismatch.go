@@ -15,7 +15,8 @@ import (
 
 // Mismatches validates a value against a schema from any server, and returns a
 // line such as "a.b: the maximum is 5" for each failure. It skips what it cannot
-// check: a pattern that Go does not support, or a whole schema that is invalid.
+// check: a pattern that Go does not support, a whole schema that is
+// invalid, or a value with a vast number.
 func Mismatches(schema, value *jsontree.Value) []string {
 	if !schemadoc.IsSchema(schema) {
 		return nil
@@ -30,7 +31,7 @@ func Mismatches(schema, value *jsontree.Value) []string {
 	if err != nil {
 		return nil
 	}
-	failure, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(decode(value)))
+	failure, ok := errors.AsType[*jsonschema.ValidationError](validate(compiled, value))
 	if !ok {
 		return nil
 	}

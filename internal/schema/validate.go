@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -31,7 +32,7 @@ func (c *Checker) Finish() {
 		t, pos := at.t.Held(), position(at)
 		check := func(what, fix string, values ...*jsontree.Value) {
 			for _, value := range values {
-				if err := compiled.Validate(decode(value)); err != nil {
+				if err := validate(compiled, value); err != nil {
 					c.Diagnostics.Errorf(pos, "%s %s breaks its own schema (%s); %s", what, value, cause(err), fix)
 				}
 			}
@@ -59,18 +60,42 @@ func (c *Checker) Schema(schema *jsontree.Value, pos diag.Position) {
 // compile builds a validator that treats patterns and formats as the runtime does.
 func compile(schema *jsontree.Value) (*jsonschema.Schema, error) {
 	const location = "mcpgen:///schema.json"
+	document, err := decode(schema)
+	if err != nil {
+		return nil, err
+	}
 	compiler := validator.NewCompiler(pattern.ToGo)
 	compiler.AssertContent()
-	if err := compiler.AddResource(location, decode(schema)); err != nil {
+	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
 	}
 	return compiler.Compile(location)
 }
 
-func decode(v *jsontree.Value) any {
-	// A tree always prints valid JSON.
-	decoded, _ := jsonschema.UnmarshalJSON(strings.NewReader(v.String()))
-	return decoded
+func validate(compiled *jsonschema.Schema, value *jsontree.Value) error {
+	decoded, err := decode(value)
+	if err != nil {
+		return err
+	}
+	return compiled.Validate(decoded)
+}
+
+// decode returns a value as the validator takes it.
+func decode(v *jsontree.Value) (any, error) {
+	if hasVastNumber(v) {
+		return nil, errors.New("a number's exponent is too large")
+	}
+	return jsonschema.UnmarshalJSON(strings.NewReader(v.String()))
+}
+
+// hasVastNumber finds a number that big.Rat refuses, such as 1e9999999. The validator would panic on it.
+func hasVastNumber(v *jsontree.Value) bool {
+	if v.Kind() == jsontree.Number {
+		_, ok := new(big.Rat).SetString(v.String())
+		return !ok
+	}
+	return slices.ContainsFunc(v.Items(), hasVastNumber) ||
+		slices.ContainsFunc(v.Members(), func(m jsontree.Member) bool { return hasVastNumber(m.Value) })
 }
 
 // cause returns the innermost reason of a validation error, on one line.

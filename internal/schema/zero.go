@@ -28,5 +28,5 @@ func AllowsZero(t *model.Type) bool {
 		return true
 	}
 	compiled, err := compile(Constraints(t))
-	return err == nil && compiled.Validate(decode(zero)) == nil
+	return err == nil && validate(compiled, zero) == nil
 }
