@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
@@ -23,6 +24,11 @@ type words struct {
 
 // readWords checks the form of the arguments, which needs no server.
 func readWords(ctx context.Context, args []string, stdin io.Reader) (words, error) {
+	for _, arg := range args {
+		if err := checkUTF8(arg); err != nil {
+			return words{}, err
+		}
+	}
 	isJSON := func(arg string) bool { return arg == "-" || strings.HasPrefix(strings.TrimSpace(arg), "{") }
 	if !slices.ContainsFunc(args, isJSON) {
 		for _, arg := range args {
@@ -51,6 +57,14 @@ func readWords(ctx context.Context, args []string, stdin io.Reader) (words, erro
 		return words{}, fmt.Errorf("the arguments must be a JSON object, not %s", object.Kind())
 	}
 	return words{object: object}, nil
+}
+
+// checkUTF8 refuses text that would reach the server with some of its characters replaced.
+func checkUTF8(typed string) error {
+	if !utf8.ValidString(typed) {
+		return fmt.Errorf("%q is not UTF-8, so JSON cannot hold it; set the terminal's encoding to UTF-8", typed)
+	}
+	return nil
 }
 
 // parse turns the user's words into the arguments object.

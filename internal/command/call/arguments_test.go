@@ -82,6 +82,7 @@ func TestBadArguments(t *testing.T) {
 		`node={size:1}`:              `node: invalid JSON`,
 		`on=true on=false`:           `on: is given twice`,
 		`node=1 node.size=1`:         `node.size: node is already set`,
+		"name=caf\xe9":               `"name=caf\xe9" is not UTF-8`,
 		`=1`:                         `write key=value`,
 		`{count:1}`:                  `the arguments are invalid JSON`,
 		`{} on=true`:                 `must be the only argument`,

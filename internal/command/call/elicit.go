@@ -115,6 +115,9 @@ func (u *user) askField(ctx context.Context, form input, field jsontree.Member) 
 
 // readField also accepts y and n for a boolean, and a list of choices with commas between them.
 func readField(form input, s shape, line string) (*jsontree.Value, error) {
+	if err := checkUTF8(line); err != nil {
+		return nil, err
+	}
 	yes, known := yesOrNo(line)
 	switch types := s.types(); {
 	case known && slices.Contains(types, "boolean"):
