@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 )
@@ -130,7 +131,9 @@ func (e *edit) applyRules(v *validation, rules []string, depth int, quoted bool)
 			required = true
 		default:
 			var added []constraint
-			if translate := validatorRules[name]; translate != nil && !quoted && !strings.Contains(rule, "|") {
+			// JSON cannot hold a parameter that is not UTF-8, which a tag can write as \xff.
+			translatable := !quoted && !strings.Contains(rule, "|") && utf8.ValidString(param)
+			if translate := validatorRules[name]; translate != nil && translatable {
 				added = e.constrain(depth, func(t *model.Type) []constraint {
 					return translate(t, validatorEscapes.Replace(param))
 				})

@@ -142,6 +142,24 @@ func FuzzParse(f *testing.F) {
 	for _, comment := range nearMisses {
 		f.Add(comment)
 	}
+	// The table gives a seed for every key, so one that is added later is fuzzed too.
+	values := map[valueKind]string{
+		text: "=a", optionalText: "=a", list: "=a.b,c", optionalList: "=a.b,c", number: "=-1.5", count: "=2", size: "=40KiB",
+		duration: "=1m30s", object: `={"a":1}`, array: `=[{"a":1}]`, literal: "=1", literals: `=1,"a"`,
+	}
+	for _, s := range table {
+		head := Prefix + s.name
+		if s.name == Type {
+			head += " example.com/a/v2.T"
+		}
+		for _, k := range s.keys {
+			value := values[k.kind]
+			if k.choices != nil {
+				value = "=" + k.choices[len(k.choices)-1]
+			}
+			f.Add(head + " " + k.name + value)
+		}
+	}
 	f.Fuzz(func(t *testing.T, comment string) {
 		var diags diag.List
 		d := Parse(comment, diag.Position{Line: 1, Column: 1}, &diags)
