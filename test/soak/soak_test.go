@@ -6,6 +6,7 @@ package soak
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -61,24 +62,34 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"echo", "tools/call", "echo", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 112},
+	{"echo", "tools/call", "echo", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 1120},
 	{"large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("é", 8000) + `"}`,
-		answered, `"structuredContent":{"n":#,`, 2},
-	{"progress", "tools/call", "slow", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 4},
-	{"list", "tools/list", "", `{}`, answered, `"name":"whoami"`, 6},
-	{"tool error", "tools/call", "fail", `{"n":#}`, answered, `"text":"failure #"`, 12},
-	{"panic", "tools/call", "panic", `{}`, answered, `panic`, 8},
-	{"bad arguments", "tools/call", "echo", `{"n":"x#"}`, answered, `"isError":true`, 12},
-	{"unknown tool", "tools/call", "absent", `{}`, answered, `"code":-32602`, 6},
-	{"unknown method", "absent/method", "", `{}`, answered, `"code":-32601`, 6},
-	{"malformed", "tools/call", "echo", `{"n":#,,}`, answeredNoID, `"code":-32700`, 6},
+		answered, `"structuredContent":{"n":#,`, 20},
+	{"progress", "tools/call", "slow", `{"n":#}`, answered, `"structuredContent":{"n":#,`, 40},
+	{"list", "tools/list", "", `{}`, answered, `"name":"whoami"`, 60},
+	{"tool error", "tools/call", "fail", `{"n":#}`, answered, `"text":"failure #"`, 120},
+	{"panic", "tools/call", "panic", `{}`, answered, `panic`, 80},
+	{"bad arguments", "tools/call", "echo", `{"n":"x#"}`, answered, `"isError":true`, 120},
+	{"unknown tool", "tools/call", "absent", `{}`, answered, `"code":-32602`, 60},
+	{"unknown method", "absent/method", "", `{}`, answered, `"code":-32601`, 60},
+	{"malformed", "tools/call", "echo", `{"n":#,,}`, answeredNoID, `"code":-32700`, 60},
 	{"too deep", "tools/call", "echo", `{"n":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`,
-		answeredNoID, `"error":`, 3},
+		answeredNoID, `"error":`, 30},
 	{"too large", "tools/call", "echo", `{"n":#,"_pad":"` + strings.Repeat("x", maxRequestBytes) + `"}`,
-		answeredNoID, `"code":-32600`, 2},
-	{"cancelled", "tools/call", "wait", `{"n":#}`, cancelled, "", 8},
-	{"cancelled early", "tools/call", "echo", `{"n":#}`, cancelledEarly, `"structuredContent":{"n":#,`, 4},
-	{"dropped", "tools/call", "echo", `{"n":#}`, dropped, "", 1},
+		answeredNoID, `"code":-32600`, 20},
+	{"cancelled", "tools/call", "wait", `{"n":#}`, cancelled, "", 80},
+	{"cancelled early", "tools/call", "echo", `{"n":#}`, cancelledEarly, `"structuredContent":{"n":#,`, 40},
+	{"dropped", "tools/call", "echo", `{"n":#}`, dropped, "", 10},
+
+	{"script", "tools/call", "script", `{"n":#}`, answered, `"structuredContent":{"n":#}`, 40},
+	{"script with a request", "tools/call", "script_fetch", `{"n":#}`, answered, `"structuredContent":{"n":#}`, 20},
+	{"script that throws", "tools/call", "script_throw", `{"n":#}`, answered, `Error: failure #"`, 10},
+	// Each of these ends a worker, or may. Starting the next one is slow, so they are rare.
+	{"script out of time", "tools/call", "script_spin", `{"n":#}`, answered, `time limit`, 1},
+	{"script out of memory", "tools/call", "script_hoard", `{"n":#}`, answered, `limit of 16 MiB`, 1},
+	{"script out of requests", "tools/call", "script_flood", `{"n":#}`, answered, `limit of 2 API calls`, 1},
+	{"script cancelled", "tools/call", "script_wait", `{"n":#}`, cancelled, "", 1},
+	{"script cancelled early", "tools/call", "script", `{"n":#}`, cancelledEarly, `"structuredContent":{"n":#}`, 1},
 }
 
 // request is one request. Its number is also its id.
@@ -146,18 +157,15 @@ type soak struct {
 
 func newSoak(t *testing.T) *soak {
 	t.Helper()
+	checkLeftovers(t)
 	s := new(soak)
-	tools := &testtools.Tools{Waiting: func(n int64) {
-		if started, ok := s.started.LoadAndDelete(n); ok {
-			close(started.(chan struct{}))
-		}
-	}}
+	tools := &testtools.Tools{Waiting: s.markStarted}
 	var err error
 	s.server, err = runtime.NewServer(runtime.Options{
 		MaxRequestBytes: maxRequestBytes,
 		GracePeriod:     sessionTimeout,
 		Logger:          slog.New(slog.DiscardHandler),
-	}, tools.MCPRouter())
+	}, append(s.scriptRouters(t), tools.MCPRouter())...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,6 +177,12 @@ func (s *soak) expectStart(r request) <-chan struct{} {
 	started := make(chan struct{})
 	s.started.Store(r.n, started)
 	return started
+}
+
+func (s *soak) markStarted(n int64) {
+	if started, ok := s.started.LoadAndDelete(n); ok {
+		close(started.(chan struct{}))
+	}
 }
 
 // session sends requests as one client, and checks what comes back.
@@ -208,16 +222,23 @@ func (s *soak) send(t *testing.T, count int64, run session) {
 	clients.Wait()
 }
 
-// measure warms the server up, sends it the requests, and checks that it leaked no goroutines or memory.
+// eventually repeats a check until it passes, and returns its last error if it never does.
+func eventually(t *testing.T, check func() error) error {
+	for deadline := time.Now().Add(sessionTimeout); ; goruntime.Gosched() {
+		if err := check(); err == nil || t.Failed() || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+// measure warms the server up, sends it the requests, and checks that it leaked no goroutines, workers or memory.
 func (s *soak) measure(t *testing.T, run session) {
 	t.Helper()
-	atRest := goleak.IgnoreCurrent()
+	atRest := append([]goleak.Option{goleak.IgnoreCurrent()}, workerGoroutines...)
 	settle := func() int64 {
-		deadline := time.Now().Add(sessionTimeout)
-		for goleak.Find(atRest) != nil && time.Now().Before(deadline) && !t.Failed() {
-			goruntime.Gosched()
+		if err := eventually(t, func() error { return errors.Join(goleak.Find(atRest...), checkIdleWorkers()) }); err != nil {
+			t.Error(err)
 		}
-		goleak.VerifyNone(t, atRest)
 		goruntime.GC()
 		goruntime.GC() // The second empties the pools.
 		var stats goruntime.MemStats
