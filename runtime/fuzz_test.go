@@ -2,18 +2,48 @@ package runtime_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/runtime"
+	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
+	"github.com/mcpgen/mcpgen/runtime/internal/taskstate"
 )
+
+// knownTasks have ids that a fuzzer can find, as it could never guess a real one.
+var knownTasks = map[string]*taskstate.State{
+	"ASKING": {Tool: "task", Announced: true, Questions: map[string]rawjson.Value{"roots": []byte(`{"method":"roots/list"}`)}},
+	"ENDED":  {Tool: "poll", Announced: true, Ending: taskstate.Completed, Result: []byte(`{"content":[]}`)},
+}
+
+// withKnownTasks adds knownTasks to a store. It forgets changes to them, so that no run depends on an earlier one.
+type withKnownTasks struct{ runtime.TaskStore }
+
+func (s withKnownTasks) Get(ctx context.Context, id string) (runtime.StoredTask, error) {
+	if state := knownTasks[id]; state != nil {
+		return runtime.StoredTask{State: state.Encode(), Done: state.Done()}, nil
+	}
+	return s.TaskStore.Get(ctx, id)
+}
+
+func (s withKnownTasks) Update(ctx context.Context, id string, change func(*runtime.StoredTask) error) error {
+	if knownTasks[id] == nil {
+		return s.TaskStore.Update(ctx, id, change)
+	}
+	task, err := s.Get(ctx, id)
+	return errors.Join(err, change(&task))
+}
 
 // FuzzEnvelope sends any line between initialize and a ping. Whatever the line
 // is, the server must write only JSON-RPC, never panic, and answer the ping.
 func FuzzEnvelope(f *testing.F) {
-	c := newClient(nil, modern)
+	c, tasks := newClient(nil, modern), newClient(nil, modern)
+	tasks.capabilities = `{"roots":{},"extensions":{"io.modelcontextprotocol/tasks":{}}}`
 	for _, seed := range []string{
 		c.toolCall("add", `{"a":1}`, `"progressToken":"p"`),
 		c.message("tools/call", `"name":"ask_together","requestState":"x","inputResponses":{"model":`+sampled+`,"roots":`+rooted+`}`),
@@ -21,12 +51,26 @@ func FuzzEnvelope(f *testing.F) {
 		c.message("resources/read", `"uri":"repo://files/a/b%20c"`),
 		c.message("subscriptions/listen", `"notifications":{"resourceSubscriptions":["test://logo"]}`),
 		c.message("completion/complete", `"ref":{"type":"ref/prompt","name":"greet"},"argument":{"name":"tone","value":"f"}`),
+		tasks.toolCall("task", `{"a":1}`, `"traceparent":"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"`),
+		tasks.toolCall("task_asks", `{}`),
+		tasks.message("tasks/get", `"taskId":"ASKING"`),
+		tasks.message("tasks/update", `"taskId":"ASKING","inputResponses":{"roots":`+rooted+`}`),
+		tasks.message("tasks/cancel", `"taskId":"ASKING"`),
+		c.toolCall("poll", `{}`), c.toolCall("poll_status", `{"task_id":"ENDED","wait_seconds":0,"cancel":true}`),
 		`[{"jsonrpc":"2.0","id":"a","method":"tools/list"},{"jsonrpc":"2.0","id":1e2,"method":"ping"},7]`,
 		`{"jsonrpc":"2.0","id":"a","result":{}}`, cancellation(1), `{"x":[[[,"id":3}`,
 	} {
 		f.Add(seed)
 	}
-	server := newServer(f, runtime.Options{MaxRequestBytes: 2000, MaxDepth: 16})
+	opts := runtime.Options{
+		MaxRequestBytes: 2000, MaxDepth: 16, TaskTTL: time.Second, Tasks: withKnownTasks{runtime.NewMemoryTaskStore(0, 0)},
+	}
+	server := newServer(f, opts, runtime.Router{Tools: []runtime.Tool{
+		{Name: "task", Task: runtime.TaskRequired, Handler: echo},
+		{Name: "task_asks", Task: runtime.TaskOptional, Handler: askTogether},
+		{Name: "poll", Task: runtime.TaskPoll, Handler: echo},
+		{Name: "poll_status", Task: runtime.TaskPollStatus},
+	}})
 	server.Remove(runtime.KindTool, "wait", "panic", "exit")
 	f.Fuzz(func(t *testing.T, line string) {
 		const last = `{"jsonrpc":"2.0","id":"the last","result":{}}`

@@ -139,7 +139,48 @@ func TestUnreadableFiles(t *testing.T) {
 	}
 }
 
+// requestTool has the keys that shape a request and a result, and schemaTool has parameters with a JSON Schema.
+const (
+	requestTool = server + `backend.base_url = 'https://a.example'
+[[tools]]
+name = 'a'
+description = 'A.'
+title = 'A'
+group = 'g'
+scope = ['read']
+timeout = '30s'
+task = 'poll'
+select = ['id', 'user.login']
+budget = '40KiB'
+method = 'post'
+path = '/{id}'
+body = 'form'
+headers.X-A = 'b'
+parameters = [
+  {name = 'id', type = 'string', in = 'path', encode_slash = true},
+  {name = 'b', type = 'array', items = {type = 'string'}, in = 'query', explode = true, wire_name = 'b[]'},
+  {name = 'c', type = 'integer', in = 'header', wire_name = 'X-C'},
+]`
+	schemaTool = server + `backend.base_url = 'https://a.example'
+[[tools]]
+name = 'a'
+description = 'A.'
+method = 'put'
+path = '/'
+parameters = [
+  {name = 'a', default = 'x', schema = '{"type":["string","null"],"pattern":"^\\w+$"}'},
+  {name = 'b', schema = '{"$ref":"#/$defs/N","$defs":{"N":{"properties":{"n":{"$ref":"#/$defs/N"}}}}}'},
+  {name = 'c/', schema = '{"items":{"oneOf":[{"$ref":"#"},{"$ref":"#/$defs/N"}]},"$defs":{"N":{"maximum":1e3}}}'},
+]`
+)
+
 func FuzzConfig(f *testing.F) {
+	for _, text := range []string{requestTool, schemaTool} {
+		if _, problems := check(text); problems.HasErrors() {
+			f.Fatal(problems)
+		}
+		f.Add(text)
+	}
 	f.Add(testenv.Read(f, "testdata/faults.toml"))
 	f.Add(server + "database.type = 'mysql'\n[[tools]]\nname = 'a'\nsql = \"\\u00e9\\x41 :b\"\nparameters = [{name = 'a', type = 'object', default = {a = [1e3, 1979-05-27]}}]")
 	f.Add(server + "[backend]\nbase_url = 'env:A'\nauth = {type = 'api_key', headers.a = '${B}'}\n[[tools]]\nname = 'a'\nmethod = 'put'\npath = '/{a}'")

@@ -3,6 +3,7 @@ package limits
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,8 @@ var seeds = []string{
 	`{"bigs":[1e20,"-5"],"hosts":{"::1":1},"names":{"-1":"\ud83d\ude00"},"point":[0.1,1e-7],"series":["a",null,1,-128]}`,
 	`{"node":{"child":"{\"numbers\":4,\"kind\":\"leaf\",\"_id\":1}","kind":"branch"},"term":["a",["b",[]]]}`,
 	`{"set":{"members":[{"label":"a"},{"members":[{}]}]},"extra":{"a":[9007199254740995,0.5,null]},"raw":[1,{"id":[]}],"other":{}}`,
+	`{"far":{"count":-1,"words":["a"],"corners":[[1,2]],"link":"https://u:p@a.example:1/b%20c?d=e#f","month":12}}`,
+	`{"far":{"count":null,"network":"192.0.2.0/24","device":"00:00:5e:00:53:01"},"ids":[1],"fields":["ids","far.count"]}`,
 }
 
 // vastNumber matches numbers with exponents so large that the validator would take too long.
@@ -76,5 +79,28 @@ func FuzzGeneratedCodecs(f *testing.F) {
 		if again := c.call(t, "echo", echoed.Structured.String()); !again.Structured.Equal(echoed.Structured) {
 			t.Fatalf("%s came back as %s", echoed.Text, again.Text)
 		}
+		checkPicked(t, c.call(t, "pick", arguments), echoed.Structured, arguments)
 	})
+}
+
+// checkPicked checks that the result of pick has the paths that the arguments chose, as they are in the whole result.
+func checkPicked(t *testing.T, picked rig.Reply, whole *jsontree.Value, arguments string) {
+	t.Helper()
+	given, err := jsontree.Parse([]byte(arguments))
+	fields := given.Get("fields")
+	if err != nil || picked.Outcome != rig.Success || fields.Kind() == jsontree.String {
+		return // A lenient decoder takes a string for a list, in ways that this check does not repeat.
+	}
+	for _, path := range []string{"page_size", "level", "note", "ids", "far.count", "far.link"} {
+		got, want := picked.Structured, whole
+		for key := range strings.SplitSeq(path, ".") {
+			got, want = got.Get(key), want.Get(key)
+		}
+		if len(fields.Items()) > 0 && !slices.Contains(fields.Strings(), path) {
+			want = nil
+		}
+		if !got.Equal(want) {
+			t.Errorf("%s is %s in %s, want %s", path, got, picked.Text, want)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,6 +83,18 @@ func FuzzCompare(f *testing.F) {
 		report := Compare(before, after)
 		if n := len(report.Changes); n > 0 && strings.Count(report.Text(), "\n") != n+2 {
 			t.Errorf("a change is not one line:\n%s", report.Text())
+		}
+		// A saved report, in either format, is an accept file for all of its changes.
+		for _, saved := range []string{report.Text(), "\ufeff" + strings.ReplaceAll(report.Markdown(), "\n", "\r\n")} {
+			again := Report{Changes: slices.Clone(report.Changes)}
+			if warnings := again.Accept("f", []byte(saved)); len(warnings) > 0 || again.JSON().Accepted != len(again.Changes) {
+				t.Errorf("%s\ndoes not accept itself: %v\n%s", saved, warnings, again.Text())
+			}
+		}
+		for _, warning := range report.Accept("f", []byte(b)) {
+			if warning.Line < 1 || warning.Line > len(b) {
+				t.Errorf("not in the file: %v", warning)
+			}
 		}
 	})
 }

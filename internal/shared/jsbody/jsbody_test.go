@@ -3,14 +3,16 @@ package jsbody
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
 )
 
-func TestAgreesWithGojasCompiler(t *testing.T) {
-	invalid := []string{
+var (
+	invalid = []string{
 		"const args = 1", "let a; const {x: [a = 1]} = args", "let a, [...a] = []", "class A {} let A", "let {a, ...a} = {}",
 		"let a; { var a }", "var a; let a", "let f; function f() {}", "{ function f() {} let f }", "let i; for (var i;;) {}",
 		"for (let i, i;;) {}", "for (const k of []) { var k }", "let k; for (var k in {}) {}",
@@ -21,7 +23,7 @@ func TestAgreesWithGojasCompiler(t *testing.T) {
 		"f(/a/x)", "f(/a**/)", "f(/(?<n/u)", "1 = 2", "a() ++ ++",
 		"break", "x: x: for (;;) {}", "continue y", "import a from 'b'", "for await (const a of []) { let b, b }",
 	}
-	valid := []string{
+	valid = []string{
 		"var args, a; var a", "let a; { let a }", "function f() {} function f() {} var f", "{ function f() {} } let f",
 		"for (let i;;) { let i } let i", "for (const k of []) { const k = 1 }", "try {} catch (e) { var e }",
 		"try {} catch { let e }", "let a; function f() { var a } (() => { var a })", "(function f() { let f })",
@@ -30,13 +32,41 @@ func TestAgreesWithGojasCompiler(t *testing.T) {
 		"if (1) function f() {}", "return [, 1n, 2.5, a?.b, new A, `a${1}`]", "const [, b] = [], {[b]: c} = {}",
 		`f(/(?<=a)\k<n>(?<n>[^\]-])\d{2,}\/[^]/gimsy)`, `f(/\p{L}/u)`, `f(/[😀-😎]\u{1F600}/u)`, "f(/{a}]/)",
 	}
-	for i, script := range append(invalid, valid...) {
+)
+
+func TestAgreesWithGojasCompiler(t *testing.T) {
+	for i, script := range slices.Concat(invalid, valid) {
 		_, ours := Parse(script)
 		_, theirs := goja.Compile("script", head+script+tail, false)
 		if want := i >= len(invalid); (ours == nil) != want || (theirs == nil) != want {
 			t.Errorf("%s: got %v, and goja gives %v", script, ours, theirs)
 		}
 	}
+}
+
+// FuzzScript checks that no script which goja can run is refused. The reverse does not
+// hold: the checker leaves a few mistakes to the compiler, which runs when a server starts.
+func FuzzScript(f *testing.F) {
+	for _, script := range slices.Concat(invalid, valid) {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		_, err := Parse(script)
+		if err == nil {
+			return
+		}
+		if err.Offset < 0 || err.Offset > len(script) {
+			t.Fatalf("%v: the offset %d is not in the script", err, err.Offset)
+		}
+		// goja.Compile would read the file that a source map comment names.
+		tree, parseErr := parser.ParseFile(nil, "script", head+script+tail, 0, parser.WithDisableSourceMaps)
+		if parseErr != nil || !isOneFunction(tree) {
+			return
+		}
+		if _, theirs := goja.CompileAST(tree, false); theirs == nil {
+			t.Errorf("got %v, but goja compiles it", err)
+		}
+	})
 }
 
 func TestErrorsPointAtTheFault(t *testing.T) {

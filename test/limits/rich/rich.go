@@ -1,13 +1,20 @@
 // Package rich is a server whose arguments use every kind of type.
+//
+//mcp:package types=natural
+//mcp:type image.Point encode=pointToPair decode=pairToPoint
 package rich
 
 //go:generate go tool mcpgen
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"image"
 	"math/big"
+	"net"
 	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 
@@ -83,7 +90,21 @@ type Paging struct {
 	PageSize uint16 `json:"page_size"`
 }
 
-// Args has a field of each kind.
+// Foreign has types of other packages, which are encoded through a mapping.
+type Foreign struct {
+	Count   sql.NullInt16      `json:"count"`
+	Words   sql.Null[[]string] `json:"words"`
+	Corners []image.Point      `json:"corners,omitempty"`
+	Link    *url.URL           `json:"link,omitempty"`
+	Network *net.IPNet         `json:"network,omitempty"`
+	Device  net.HardwareAddr   `json:"device,omitempty"`
+	Month   time.Month         `json:"month,omitempty"`
+}
+
+func pointToPair(p image.Point) [2]int    { return [2]int{p.X, p.Y} }
+func pairToPoint(pair [2]int) image.Point { return image.Pt(pair[0], pair[1]) }
+
+// Args has a field of each kind, except for those of protobuf.
 type Args struct {
 	Paging
 	Level  *Level                   `json:"level,omitempty"`
@@ -108,6 +129,7 @@ type Args struct {
 	Term   Term               `json:"term,omitempty"`
 	Set    *Set               `json:"set,omitempty"`
 	Extra  any                `json:"extra,omitempty"`
+	Far    *Foreign           `json:"far,omitempty"`
 	//mcp:schema json={"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}
 	Raw json.RawMessage `json:"raw,omitempty"`
 }
@@ -116,6 +138,11 @@ type Args struct {
 //
 //mcp:tool
 func Echo(args *Args) *Args { return args }
+
+// Pick returns the arguments that its argument fields names.
+//
+//mcp:tool select=page_size,level,note,ids,far.count,far.link fields
+func Pick(args *Args) *Args { return args }
 
 // Take only decodes its arguments.
 //

@@ -4,9 +4,13 @@ package rich
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"image"
 	"math/big"
+	"net"
 	"net/netip"
+	"net/url"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime"
@@ -23,6 +27,7 @@ func MCPRouter() runtime.Router {
 		Profiles: []runtime.Profile{runtime.ProfileExact, runtime.ProfilePortable},
 		Tools: []runtime.Tool{
 			mcpToolEcho(),
+			mcpToolPick(),
 			mcpToolTake(),
 			mcpToolText(),
 			mcpToolGrid(),
@@ -77,6 +82,16 @@ const mcpEchoInput = `{"type":"object","properties":{` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"words":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
@@ -98,7 +113,8 @@ const mcpEchoInput = `{"type":"object","properties":{` +
 	"}}" +
 	"}}"
 
-const mcpEchoOutput = `{"type":"object","description":"Args has a field of each kind.","properties":{` +
+const mcpEchoOutput = `{"type":"object","description":"Args has a field of each kind, except for those of ` +
+	`protobuf.","properties":{` +
 	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
 	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
 	`"flag":{"type":"boolean"},` +
@@ -121,6 +137,16 @@ const mcpEchoOutput = `{"type":"object","description":"Args has a field of each 
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"words":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":0,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
@@ -165,6 +191,16 @@ const mcpEchoInputPortable = `{"type":"object","properties":{` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},` +
+	`"words":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","anyOf":[` +
@@ -186,7 +222,8 @@ const mcpEchoInputPortable = `{"type":"object","properties":{` +
 	"}}" +
 	"}}"
 
-const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field of each kind.","properties":{` +
+const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field of each kind, except for those of ` +
+	`protobuf.","properties":{` +
 	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
 	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
 	`"flag":{"type":"boolean"},` +
@@ -209,6 +246,16 @@ const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field 
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"words":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":0,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
@@ -229,6 +276,162 @@ const mcpEchoOutputPortable = `{"type":"object","description":"Args has a field 
 	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
 	"}}" +
 	"}}"
+
+func mcpToolPick() runtime.Tool {
+	return runtime.Tool{
+		Name:         "pick",
+		Description:  "Pick returns the arguments that its argument fields names.",
+		InputSchema:  mcpPickInput,
+		OutputSchema: mcpPickOutput,
+		Projections: []runtime.Projection{
+			{Profile: runtime.ProfilePortable, InputSchema: mcpPickInputPortable},
+		},
+		Handler: func(ctx context.Context, call *runtime.Call) error {
+			var args Args
+			view := mcpViewOfPick{args: &args}
+			d := call.Decoder()
+			mcpDecodeViewOfPick(d, &view)
+			if err := d.Err(); err != nil {
+				return runtime.InvalidArguments(err)
+			}
+			result := Pick(&args)
+			wire.EncodeNonNil(call.Structured().Choose(view.fields), &result, mcpEncodeArgsForPick)
+			return nil
+		},
+	}
+}
+
+const mcpPickInput = `{"type":"object","properties":{` +
+	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
+	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
+	`"flag":{"type":"boolean"},` +
+	`"serial":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},` +
+	`"note":{"type":["string","null"]},` +
+	`"price":{"type":"number","minimum":-1000,"maximum":1000,"multipleOf":0.25},` +
+	`"email":{"type":"string","maxLength":40,"format":"email"},` +
+	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
+	`"blob":{"type":"string","contentEncoding":"base64"},` +
+	`"at":{"type":"string","format":"date-time"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"bigs":{"type":"array","items":{"type":"integer"}},` +
+	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
+	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
+	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"type":["number","null"]}],"items":{"type":"integer","minimum":-128,"maximum":127},"minItems":2},` +
+	`"node":{"$ref":"#/$defs/Node"},` +
+	`"term":{"$ref":"#/$defs/Term"},` +
+	`"set":{"$ref":"#/$defs/Set"},` +
+	`"extra":{},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"words":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true},` +
+	`"fields":{"type":"array","description":"The properties to return. ` +
+	"Leave it out to get all of " +
+	`them.","items":{"type":"string","enum":["page_size","level","note","ids","far.count","far.link"]}}` +
+	`},"$defs":{` +
+	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
+	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
+	`"kind":{"type":"string","enum":["leaf"]},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
+	`{"type":"object","description":"Branch holds another tree.","properties":{` +
+	`"kind":{"type":"string","enum":["branch"]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","oneOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
+
+const mcpPickOutput = `{"type":"object","description":"Args has a field of each kind, except for those of ` +
+	`protobuf.","properties":{` +
+	`"page_size":{"type":"integer","minimum":1,"maximum":50},` +
+	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
+	`"note":{"type":["string","null"]},` +
+	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"link":{"type":"string","description":"A URL."}` +
+	"}}" +
+	"}}"
+
+const mcpPickInputPortable = `{"type":"object","properties":{` +
+	`"page_size":{"type":"integer","minimum":1,"maximum":50,"default":10},` +
+	`"level":{"type":"string","description":"How much to say.","enum":["quiet","very_loud"]},` +
+	`"flag":{"type":"boolean"},` +
+	`"serial":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},` +
+	`"note":{"anyOf":[{"type":"string"},{"type":"null"}]},` +
+	`"price":{"type":"number","minimum":-1000,"maximum":1000,"multipleOf":0.25},` +
+	`"email":{"type":"string","maxLength":40,"format":"email"},` +
+	`"ids":{"type":"array","items":{"type":"integer"},"uniqueItems":true},` +
+	`"blob":{"type":"string","contentEncoding":"base64"},` +
+	`"at":{"type":"string","format":"date-time"},` +
+	`"wait":{"type":"string","description":"A duration such as ` +
+	`\"1m30s\".","pattern":"^-?(0|([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},` +
+	`"bigs":{"type":"array","items":{"type":"integer"}},` +
+	`"hosts":{"type":"object","additionalProperties":{"type":"integer"}},` +
+	`"names":{"type":"object","propertyNames":{"type":"string","pattern":"^-?(0|[1-9][0-9]*)$"},"additionalProperties":{"type":"string"}},` +
+	`"point":{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2},` +
+	`"series":{"type":"array","description":"A name, a limit or null, and ` +
+	`values.","prefixItems":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]}],"items":{"anyOf":[{"type":"string"},{"anyOf":[{"type":"number"},{"type":"null"}]},{"type":"integer","minimum":-128,"maximum":127}]},"minItems":2},` +
+	`"node":{"$ref":"#/$defs/Node"},` +
+	`"term":{"$ref":"#/$defs/Term"},` +
+	`"set":{"$ref":"#/$defs/Set"},` +
+	`"extra":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},` +
+	`"words":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
+	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true},` +
+	`"fields":{"type":"array","description":"The properties to return. ` +
+	"Leave it out to get all of " +
+	`them.","items":{"type":"string","enum":["page_size","level","note","ids","far.count","far.link"]}}` +
+	`},"$defs":{` +
+	`"Node":{"type":"object","description":"A tree.","anyOf":[` +
+	`{"type":"object","description":"Leaf ends a tree.","properties":{` +
+	`"kind":{"type":"string","enum":["leaf"]},` +
+	`"numbers":{"type":"array","items":{"type":"integer"}}` +
+	`},"required":["kind"],"additionalProperties":false},` +
+	`{"type":"object","description":"Branch holds another tree.","properties":{` +
+	`"kind":{"type":"string","enum":["branch"]},` +
+	`"child":{"$ref":"#/$defs/Node"}` +
+	`},"required":["kind","child"]}` +
+	"]}," +
+	`"Term":{"description":"A word or more terms.","anyOf":[{"type":"string","description":"One ` +
+	`term.","pattern":"^\\w+$"},{"type":"array","description":"A list of ` +
+	`terms.","items":{"$ref":"#/$defs/Term"}}]},` +
+	`"Set":{"type":"object","description":"Set holds sets, no two of them the same.","properties":{` +
+	`"label":{"type":"string"},` +
+	`"members":{"type":"array","items":{"$ref":"#/$defs/Set"},"uniqueItems":true}` +
+	"}}" +
+	"}}"
+
+type mcpViewOfPick struct {
+	args   *Args
+	fields []int
+}
 
 func mcpToolTake() runtime.Tool {
 	return runtime.Tool{
@@ -277,6 +480,16 @@ const mcpTakeInput = `{"type":"object","properties":{` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"type":["integer","null"],"minimum":-32768,"maximum":32767},` +
+	`"words":{"type":["array","null"],"items":{"type":"string"}},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","oneOf":[` +
@@ -321,6 +534,16 @@ const mcpTakeInputPortable = `{"type":"object","properties":{` +
 	`"term":{"$ref":"#/$defs/Term"},` +
 	`"set":{"$ref":"#/$defs/Set"},` +
 	`"extra":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]},` +
+	`"far":{"type":"object","description":"Foreign has types of other packages, which are encoded ` +
+	`through a mapping.","properties":{` +
+	`"count":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},` +
+	`"words":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},` +
+	`"corners":{"type":"array","items":{"type":"array","items":{"type":"integer"},"minItems":2,"maxItems":2}},` +
+	`"link":{"type":"string","description":"A URL."},` +
+	`"network":{"type":"string","description":"A network such as \"192.0.2.0/24\"."},` +
+	`"device":{"type":"string","description":"A MAC address such as \"00:00:5e:00:53:01\"."},` +
+	`"month":{"type":"integer","description":"A month, where January is 1.","minimum":1,"maximum":12}` +
+	"}}," +
 	`"raw":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"object","required":["id"]}]},"uniqueItems":true}` +
 	`},"$defs":{` +
 	`"Node":{"type":"object","description":"A tree.","anyOf":[` +
@@ -461,6 +684,8 @@ func mcpDecodeArgs(d *wire.Decoder, v *Args) wire.Value {
 			mcpDecodeSet(d, wire.Alloc(d, &v.Set))
 		case "extra":
 			wire.DecodeAny(d, &v.Extra)
+		case "far":
+			mcpDecodeForeign(d, wire.Alloc(d, &v.Far))
 		case "raw":
 			wire.DecodeChecked(d, &v.Raw, mcpCheck87583D, wire.DecodeRaw)
 		}
@@ -489,6 +714,7 @@ var mcpFieldsOfArgs = []wire.Field{
 	{Name: "term"},
 	{Name: "set", NotString: true},
 	{Name: "extra", Null: true},
+	{Name: "far", NotString: true},
 	{Name: "raw", NotString: true},
 }
 
@@ -505,6 +731,49 @@ func mcpDecodeBranch(d *wire.Decoder, v *Branch) wire.Value {
 
 var mcpFieldsOfBranch = []wire.Field{
 	{Name: "child", Required: true},
+}
+
+func mcpDecodeForeign(d *wire.Decoder, v *Foreign) wire.Value {
+	o := d.Object(mcpFieldsOfForeign)
+	for o.Next() {
+		switch o.Key {
+		case "count":
+			mcpDecodeSqlNullInt16(d, &v.Count)
+		case "words":
+			mcpDecodeSqlNullStringList(d, &v.Words)
+		case "corners":
+			wire.DecodeSlice(d, &v.Corners, mcpDecodeImagePoint)
+		case "link":
+			mcpDecodeUrlURL(d, wire.Alloc(d, &v.Link))
+		case "network":
+			mcpDecodeNetIPNet(d, wire.Alloc(d, &v.Network))
+		case "device":
+			mcpDecodeNetHardwareAddr(d, &v.Device)
+		case "month":
+			mcpDecodeTimeMonth(d, &v.Month)
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfForeign = []wire.Field{
+	{Name: "count", Null: true, NotString: true},
+	{Name: "words", Null: true, NotEmpty: true},
+	{Name: "corners", NotString: true},
+	{Name: "link"},
+	{Name: "network"},
+	{Name: "device"},
+	{Name: "month", NotString: true},
+}
+
+func mcpDecodeImagePoint(d *wire.Decoder, v *image.Point) wire.Value {
+	return wire.DecodeConverted(d, v, func(d *wire.Decoder, v *[2]int) wire.Value {
+		return wire.DecodeArray(d, v[:], wire.DecodeInt)
+	}, func(v *image.Point, value [2]int) error {
+		result := pairToPoint(value)
+		*v = result
+		return nil
+	})
 }
 
 func mcpDecodeLeaf(d *wire.Decoder, v *Leaf) wire.Value {
@@ -524,6 +793,22 @@ var mcpFieldsOfLeaf = []wire.Field{
 
 func mcpDecodeLevel(d *wire.Decoder, v *Level) wire.Value {
 	return wire.DecodeConstant(d, v, []string{"quiet", "very_loud"}, LevelQuiet, LevelVeryLoud)
+}
+
+func mcpDecodeNetHardwareAddr(d *wire.Decoder, v *net.HardwareAddr) wire.Value {
+	return wire.DecodeConverted(d, v, wire.DecodeString, func(v *net.HardwareAddr, value string) error {
+		result, err := wire.ParseHardwareAddr(value)
+		*v = result
+		return err
+	})
+}
+
+func mcpDecodeNetIPNet(d *wire.Decoder, v *net.IPNet) wire.Value {
+	return wire.DecodeConverted(d, v, wire.DecodeString, func(v *net.IPNet, value string) error {
+		result, err := wire.ParseIPNet(value)
+		*v = result
+		return err
+	})
 }
 
 func mcpDecodeNode(d *wire.Decoder, v *Node) wire.Value {
@@ -592,6 +877,16 @@ var mcpFieldsOfSize = []wire.Field{
 	{Name: "bytes", Required: true},
 }
 
+func mcpDecodeSqlNullInt16(d *wire.Decoder, v *sql.NullInt16) wire.Value {
+	return wire.DecodeSQLNull(d, &v.Int16, &v.Valid, wire.DecodeInt)
+}
+
+func mcpDecodeSqlNullStringList(d *wire.Decoder, v *sql.Null[[]string]) wire.Value {
+	return wire.DecodeSQLNull(d, &v.V, &v.Valid, func(d *wire.Decoder, v *[]string) wire.Value {
+		return wire.DecodeSlice(d, v, wire.DecodeString)
+	})
+}
+
 func mcpDecodeTerm(d *wire.Decoder, v *Term) wire.Value {
 	switch d.Kind("string", "array") {
 	case "string":
@@ -610,6 +905,105 @@ func mcpDecodeTerm(d *wire.Decoder, v *Term) wire.Value {
 
 func mcpDecodeTerms(d *wire.Decoder, v *Terms) wire.Value {
 	return wire.DecodeSlice(d, v, mcpDecodeTerm)
+}
+
+func mcpDecodeTimeMonth(d *wire.Decoder, v *time.Month) wire.Value {
+	return wire.DecodeInt(d, v).Minimum("1").Maximum("12")
+}
+
+func mcpDecodeUrlURL(d *wire.Decoder, v *url.URL) wire.Value {
+	return wire.DecodeConverted(d, v, wire.DecodeString, func(v *url.URL, value string) error {
+		result, err := url.Parse(value)
+		if result != nil {
+			*v = *result
+		}
+		return err
+	})
+}
+
+func mcpDecodeViewOfPick(d *wire.Decoder, v *mcpViewOfPick) wire.Value {
+	o := d.Object(mcpFieldsOfViewOfPick)
+	for o.Next() {
+		switch o.Key {
+		case "page_size":
+			wire.DecodeInt(d, &v.args.Paging.PageSize).Minimum("1").Maximum("50")
+		case "level":
+			mcpDecodeLevel(d, wire.Alloc(d, &v.args.Level))
+		case "flag":
+			wire.DecodeBool(d, &v.args.Flag)
+		case "serial":
+			wire.DecodeQuotedInt(d, &v.args.Serial, wire.DecodeInt)
+		case "note":
+			wire.DecodeNullable(d, &v.args.Note.Value, &v.args.Note.Present, &v.args.Note.Null, wire.DecodeString)
+		case "price":
+			wire.DecodeFloat(d, &v.args.Price).Minimum("-1000").Maximum("1000").MultipleOf("0.25")
+		case "email":
+			wire.DecodeString(d, &v.args.Email).MaxLength(40).Format("email")
+		case "ids":
+			wire.Distinct(wire.DecodeSlice(d, &v.args.IDs, wire.DecodeInt), &v.args.IDs)
+		case "blob":
+			wire.DecodeBytes(d, &v.args.Blob)
+		case "at":
+			wire.DecodeTime(d, wire.Alloc(d, &v.args.At))
+		case "wait":
+			wire.DecodeDuration(d, &v.args.Wait)
+		case "bigs":
+			wire.DecodeSlice(d, &v.args.Bigs, wire.DecodeBigInt)
+		case "hosts":
+			wire.DecodeMap(d, &v.args.Hosts, wire.DecodeText, wire.DecodeInt)
+		case "names":
+			wire.DecodeMap(d, &v.args.Names, func(d *wire.Decoder, v *int) wire.Value {
+				return wire.DecodeQuotedInt(d, v, wire.DecodeInt)
+			}, wire.DecodeString)
+		case "point":
+			wire.DecodeArray(d, wire.Alloc(d, &v.args.Point)[:], wire.DecodeFloat)
+		case "series":
+			mcpDecodeSeries(d, wire.Alloc(d, &v.args.Series))
+		case "node":
+			mcpDecodeNode(d, &v.args.Node)
+		case "term":
+			mcpDecodeTerm(d, &v.args.Term)
+		case "set":
+			mcpDecodeSet(d, wire.Alloc(d, &v.args.Set))
+		case "extra":
+			wire.DecodeAny(d, &v.args.Extra)
+		case "far":
+			mcpDecodeForeign(d, wire.Alloc(d, &v.args.Far))
+		case "raw":
+			wire.DecodeChecked(d, &v.args.Raw, mcpCheck87583D, wire.DecodeRaw)
+		case "fields":
+			wire.DecodeSlice(d, &v.fields, func(d *wire.Decoder, v *int) wire.Value {
+				return wire.DecodeConstant(d, v, []string{"page_size", "level", "note", "ids", "far.count", "far.link"}, 0, 1, 2, 3, 4, 5)
+			})
+		}
+	}
+	return o.Value()
+}
+
+var mcpFieldsOfViewOfPick = []wire.Field{
+	{Name: "page_size", Default: "10", NotString: true},
+	{Name: "level", NotEmpty: true},
+	{Name: "flag", NotString: true},
+	{Name: "serial", NotString: true},
+	{Name: "note", Null: true},
+	{Name: "price", NotString: true},
+	{Name: "email", NotEmpty: true},
+	{Name: "ids", NotString: true},
+	{Name: "blob"},
+	{Name: "at", NotEmpty: true},
+	{Name: "wait", NotEmpty: true},
+	{Name: "bigs", NotString: true},
+	{Name: "hosts", NotString: true},
+	{Name: "names", NotString: true},
+	{Name: "point", NotString: true},
+	{Name: "series", NotString: true},
+	{Name: "node", NotString: true},
+	{Name: "term"},
+	{Name: "set", NotString: true},
+	{Name: "extra", Null: true},
+	{Name: "far", NotString: true},
+	{Name: "raw", NotString: true},
+	{Name: "fields", NotEmpty: true},
 }
 
 func mcpDecodeWord(d *wire.Decoder, v *Word) wire.Value {
@@ -680,8 +1074,41 @@ func mcpEncodeArgs(e *wire.Encoder, v *Args) wire.Value {
 	if v.Extra != nil {
 		wire.EncodeAny(e.Key("extra"), &v.Extra)
 	}
+	if v.Far != nil {
+		mcpEncodeForeign(e.Key("far"), v.Far)
+	}
 	if len(v.Raw) > 0 {
 		wire.EncodeChecked(e.Key("raw"), &v.Raw, mcpCheck87583D, wire.EncodeRaw)
+	}
+	return e.EndObject()
+}
+
+func mcpEncodeArgsForPick(e *wire.Encoder, v *Args) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	if e.Wants(0) {
+		wire.EncodeInt(e.Key("page_size"), &v.Paging.PageSize).Minimum("1").Maximum("50")
+	}
+	if e.Wants(1) {
+		if v.Level != nil {
+			mcpEncodeLevel(e.Key("level"), v.Level)
+		}
+	}
+	if e.Wants(2) {
+		if !v.Note.IsZero() {
+			wire.EncodeNullable(e.Key("note"), &v.Note.Value, v.Note.Present, v.Note.Null, wire.EncodeString)
+		}
+	}
+	if e.Wants(3) {
+		if len(v.IDs) > 0 {
+			wire.EncodeSlice(e.Key("ids"), &v.IDs, wire.EncodeInt).UniqueItems()
+		}
+	}
+	if e.Wants(4, 5) {
+		if v.Far != nil {
+			mcpEncodeForeignForPickFar(e.Key("far"), v.Far)
+		}
 	}
 	return e.EndObject()
 }
@@ -692,6 +1119,53 @@ func mcpEncodeBranch(e *wire.Encoder, v *Branch) wire.Value {
 	}
 	mcpEncodeNode(e.Key("child"), &v.Child)
 	return e.EndObject()
+}
+
+func mcpEncodeForeign(e *wire.Encoder, v *Foreign) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	mcpEncodeSqlNullInt16(e.Key("count"), &v.Count)
+	mcpEncodeSqlNullStringList(e.Key("words"), &v.Words)
+	if len(v.Corners) > 0 {
+		wire.EncodeSlice(e.Key("corners"), &v.Corners, mcpEncodeImagePoint)
+	}
+	if v.Link != nil {
+		mcpEncodeUrlURL(e.Key("link"), v.Link)
+	}
+	if v.Network != nil {
+		mcpEncodeNetIPNet(e.Key("network"), v.Network)
+	}
+	if len(v.Device) > 0 {
+		mcpEncodeNetHardwareAddr(e.Key("device"), &v.Device)
+	}
+	if v.Month != 0 {
+		mcpEncodeTimeMonth(e.Key("month"), &v.Month)
+	}
+	return e.EndObject()
+}
+
+func mcpEncodeForeignForPickFar(e *wire.Encoder, v *Foreign) wire.Value {
+	if !e.Object() {
+		return wire.Value{}
+	}
+	if e.Wants(4) {
+		mcpEncodeSqlNullInt16(e.Key("count"), &v.Count)
+	}
+	if e.Wants(5) {
+		if v.Link != nil {
+			mcpEncodeUrlURL(e.Key("link"), v.Link)
+		}
+	}
+	return e.EndObject()
+}
+
+func mcpEncodeImagePoint(e *wire.Encoder, v *image.Point) wire.Value {
+	return wire.EncodeConverted(e, v, func(e *wire.Encoder, v *[2]int) wire.Value {
+		return wire.EncodeArray(e, v[:], wire.EncodeInt)
+	}, func(v *image.Point) ([2]int, error) {
+		return pointToPair(*v), nil
+	})
 }
 
 func mcpEncodeLeaf(e *wire.Encoder, v *Leaf) wire.Value {
@@ -706,6 +1180,18 @@ func mcpEncodeLeaf(e *wire.Encoder, v *Leaf) wire.Value {
 
 func mcpEncodeLevel(e *wire.Encoder, v *Level) wire.Value {
 	return wire.EncodeConstant(e, v, []string{"quiet", "very_loud"}, LevelQuiet, LevelVeryLoud)
+}
+
+func mcpEncodeNetHardwareAddr(e *wire.Encoder, v *net.HardwareAddr) wire.Value {
+	return wire.EncodeConverted(e, v, wire.EncodeString, func(v *net.HardwareAddr) (string, error) {
+		return v.String(), nil
+	})
+}
+
+func mcpEncodeNetIPNet(e *wire.Encoder, v *net.IPNet) wire.Value {
+	return wire.EncodeConverted(e, v, wire.EncodeString, func(v *net.IPNet) (string, error) {
+		return wire.FormatIPNet(v), nil
+	})
 }
 
 func mcpEncodeNode(e *wire.Encoder, v *Node) wire.Value {
@@ -743,6 +1229,16 @@ func mcpEncodeSet(e *wire.Encoder, v *Set) wire.Value {
 	return e.EndObject()
 }
 
+func mcpEncodeSqlNullInt16(e *wire.Encoder, v *sql.NullInt16) wire.Value {
+	return wire.EncodeSQLNull(e, &v.Int16, &v.Valid, wire.EncodeInt)
+}
+
+func mcpEncodeSqlNullStringList(e *wire.Encoder, v *sql.Null[[]string]) wire.Value {
+	return wire.EncodeSQLNull(e, &v.V, &v.Valid, func(e *wire.Encoder, v *[]string) wire.Value {
+		return wire.EncodeSlice(e, v, wire.EncodeString)
+	})
+}
+
 func mcpEncodeTerm(e *wire.Encoder, v *Term) wire.Value {
 	switch variant := (*v).(type) {
 	case Word:
@@ -761,6 +1257,16 @@ func mcpEncodeTerms(e *wire.Encoder, v *Terms) wire.Value {
 	return wire.EncodeSlice(e, v, mcpEncodeTerm)
 }
 
+func mcpEncodeTimeMonth(e *wire.Encoder, v *time.Month) wire.Value {
+	return wire.EncodeChecked(e, v, mcpCheckFCDD1F, wire.EncodeInt)
+}
+
+func mcpEncodeUrlURL(e *wire.Encoder, v *url.URL) wire.Value {
+	return wire.EncodeConverted(e, v, wire.EncodeString, func(v *url.URL) (string, error) {
+		return v.Redacted(), nil
+	})
+}
+
 func mcpEncodeWord(e *wire.Encoder, v *Word) wire.Value {
 	return wire.EncodeString(e, v).Pattern(&mcpPattern140F28)
 }
@@ -773,6 +1279,10 @@ func mcpCheck87583D(v wire.Value) wire.Value {
 			return v.Type("object").Required("id")
 		})
 	})
+}
+
+func mcpCheckFCDD1F(v wire.Value) wire.Value {
+	return v.Type("integer").Minimum("0").Maximum("12")
 }
 
 var mcpPattern140F28 = wire.Pattern{Source: `^\w+$`}
@@ -798,6 +1308,7 @@ type mcpRegenerateForArgs[_ ~struct {
 	Term   Term                     `json:"term,omitempty"`
 	Set    *Set                     `json:"set,omitempty"`
 	Extra  any                      `json:"extra,omitempty"`
+	Far    *Foreign                 `json:"far,omitempty"`
 	Raw    json.RawMessage          `json:"raw,omitempty"`
 }] struct{}
 
@@ -808,6 +1319,18 @@ type mcpRegenerateForBranch[_ ~struct {
 }] struct{}
 
 var _ mcpRegenerateForBranch[Branch] // If this does not compile, run go generate.
+
+type mcpRegenerateForForeign[_ ~struct {
+	Count   sql.NullInt16      `json:"count"`
+	Words   sql.Null[[]string] `json:"words"`
+	Corners []image.Point      `json:"corners,omitempty"`
+	Link    *url.URL           `json:"link,omitempty"`
+	Network *net.IPNet         `json:"network,omitempty"`
+	Device  net.HardwareAddr   `json:"device,omitempty"`
+	Month   time.Month         `json:"month,omitempty"`
+}] struct{}
+
+var _ mcpRegenerateForForeign[Foreign] // If this does not compile, run go generate.
 
 type mcpRegenerateForLeaf[_ ~struct {
 	Numbers []int `json:"numbers,omitempty"`
