@@ -161,6 +161,7 @@ func (p *parser) parse() *model.Package {
 	}
 	p.warnOfTags()
 	p.splitSides()
+	p.closeArguments()
 	p.keepNullLists()
 	p.addViewArguments()
 	p.readIdentifiers()

@@ -62,47 +62,15 @@ func (p *parser) roots() (roots [output + 1][]**model.Type) {
 
 // splitSides gives each handler and form the types of its direction.
 func (p *parser) splitSides() {
-	roots := p.roots()
-	if len(p.sided) > 0 {
-		for dir := range roots {
-			s := p.newSide(direction(dir), roots[dir])
-			for _, root := range roots[dir] {
-				*root = s.copyType(*root)
-			}
+	if len(p.sided) == 0 {
+		return
+	}
+	for dir, roots := range p.roots() {
+		s := p.newSide(direction(dir), roots)
+		for _, root := range roots {
+			*root = s.copyType(*root)
 		}
 	}
-	if p.defaults().Get("closed").Text() == "root" {
-		p.closeArguments()
-	}
-}
-
-// closeArguments makes each tool's argument struct refuse unknown keys. Where
-// the same struct is nested in another, or is a result, it stays open.
-func (p *parser) closeArguments() {
-	closed := map[*model.Type]*model.Type{}
-	for _, router := range p.out.Routers {
-		for _, tool := range router.Tools {
-			args := tool.Handler.Args
-			if args == nil {
-				continue
-			}
-			if body := args.Encoded(); body.Kind != model.Struct || body.Keywords.Closed || p.statesClosed(body) {
-				continue
-			}
-			if closed[args] == nil {
-				e := p.editField(args, tool.Handler.Func)
-				e.at(0).Keywords.Closed = true
-				closed[args] = e.root
-			}
-			tool.Handler.Args = closed[args]
-		}
-	}
-}
-
-// statesClosed reports whether a type has the key closed itself, which outranks the package's.
-func (p *parser) statesClosed(t *model.Type) bool {
-	d := p.facts[t].declaration
-	return d != nil && p.notes[d.Node].directives.Get(directive.Schema).Get("closed") != nil
 }
 
 // side copies a graph of types for one direction.
