@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/projection"
 	"github.com/mcpgen/mcpgen/internal/schema"
@@ -204,9 +205,11 @@ func arguments(args *model.Type) []runtime.Argument {
 			values = property.Value.Get("examples")
 		}
 		for _, value := range values.Items() {
-			argument.Values = append(argument.Values, schema.Plain(value))
+			if value.Kind() != jsontree.Null {
+				argument.Values = append(argument.Values, schema.Plain(value))
+			}
 		}
-		if property.Value.Get("type").Text() == "boolean" {
+		if schemadoc.HasType(property.Value, "boolean") {
 			argument.Values = []string{"true", "false"}
 		}
 		list = append(list, argument)

@@ -188,7 +188,7 @@ func (p *parser) checkScalarArgs(f *function, what string, check func(fields []*
 		}
 		fields := p.argumentFields(args.Body)
 		for _, field := range fields {
-			if t := pointee(field.Type); !isScalar(t) && t.Kind != model.Invalid {
+			if t := pointee(field.Type); !canComeFromString(t) && t.Kind != model.Invalid {
 				s := p.enter(f.argsSite, field)
 				p.diags.Errorf(s.pos, "%s is %s, but the arguments of a %s arrive as strings; "+
 					"use a string, number, boolean or enum", s.path, kindName(t), what)
