@@ -29,7 +29,7 @@ func (m *mirror) of(t *model.Type) *model.Type {
 	}
 	copied := new(*t)
 	m.types[t] = copied
-	copied.Mirrors, copied.Validate, copied.Trimmed = t, false, false
+	copied.Mirrors, copied.Validate, copied.Trimmed, copied.RefusesNull = t, false, false, false
 	copied.Keywords, copied.ResultJSON = model.Keywords{JSON: jsonType(t)}, nil
 	// Go infers a hidden type, so no function literal can name it. mirror.field deals with its null.
 	copied.ReadsNull = m.dir == decoding && t.Kind == model.Pointer && !t.NilIsEmpty && !t.Go.Hidden

@@ -219,6 +219,12 @@ func (g *generator) transfer(dir direction, t *model.Type, coder *jen.Statement,
 	case model.Mapped:
 		return g.converted(dir, t, coder, at)
 	case model.SQLNull:
+		if t.RefusesNull {
+			return jen.Func().Params().Add(g.wire("Value")).Block(
+				at.field("Valid").value().Op("=").Add(g.predeclared("true")),
+				jen.Return(g.decode(t.Elem, coder, at.field(t.Conversion.Field))),
+			).Call()
+		}
 		g.needsV2()
 		value, valid := at.field(t.Conversion.Field).address(), at.field("Valid").address()
 		return function("SQLNull").Call(coder, value, valid, g.codecValue(dir, t.Elem))

@@ -64,7 +64,8 @@ func sameChecks(a, b *Type, depth int) bool {
 		return true
 	}
 	return a != nil && b != nil && depth > 0 && a.Kind == b.Kind && a.Enum == b.Enum && a.Body == b.Body &&
-		a.Keywords.sameChecks(&b.Keywords) && sameChecks(a.Elem, b.Elem, depth-1) && sameChecks(a.Key, b.Key, depth-1)
+		a.RefusesNull == b.RefusesNull && a.Keywords.sameChecks(&b.Keywords) &&
+		sameChecks(a.Elem, b.Elem, depth-1) && sameChecks(a.Key, b.Key, depth-1)
 }
 
 // Children returns the types that a value of t holds directly.
@@ -131,7 +132,7 @@ func (t *Type) TakesNull() bool {
 	case t.Keywords.JSON != nil:
 		return AllowsNull(t.Keywords.JSON)
 	}
-	return t.Is(AcceptsNull)
+	return t.Is(AcceptsNull) && !t.RefusesNull
 }
 
 // AllowsNull reports whether a json= schema accepts null.

@@ -55,6 +55,8 @@ type Type struct {
 	ReadsNull bool
 	// NilIsNull is set on a Slice in the output of an SDK's typed handler. It is encoded as null if it is nil.
 	NilIsNull bool
+	// RefusesNull is set on a SQLNull in arguments whose validator tags ask for a value.
+	RefusesNull bool
 }
 
 // Conversion says how generated code gets from a type to its Elem and back.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/model"
 )
 
@@ -116,7 +117,7 @@ var validatorEscapes = strings.NewReplacer("0x2C", ",", "0x7C", "|")
 func (e *edit) applyRules(v *validation, rules []string, depth int, quoted bool) (mustBePresent bool) {
 	var required, refusesZero bool
 	omittable := false // an earlier rule makes validator skip the rest for a value that was left out
-	wrapped := e.isWrappedAt(depth)
+	wrapped := isWrapper(e.outermostAt(depth))
 	for _, rule := range rules {
 		name, param, _ := strings.Cut(rule, "=")
 		switch name {
@@ -149,16 +150,30 @@ func (e *edit) applyRules(v *validation, rules []string, depth int, quoted bool)
 	if required && !wrapped && !refusesZero && !quoted {
 		e.constrain(depth, notZero)
 	}
+	if mustBePresent && wrapped {
+		e.refuseNull(depth)
+	}
 	return mustBePresent
 }
 
-// isWrappedAt reports whether the values at a depth are pointers, or can be null in another way.
-func (e *edit) isWrappedAt(depth int) bool {
+// refuseNull refuses null for a type such as sql.NullString, because it gives the same Go value as an absent field.
+func (e *edit) refuseNull(depth int) {
+	held := e.at(depth) // This also copies the wrappers around it.
+	if held == nil || held.Keywords.Default.Kind() == jsontree.Null {
+		return
+	}
+	if t := e.outermostAt(depth).NonNil(); t.Kind == model.SQLNull && !isConvertedAbove(e.root, t) {
+		t.RefusesNull = true
+	}
+}
+
+// outermostAt returns the type of the values at a depth, with its wrappers, such as a pointer.
+func (e *edit) outermostAt(depth int) *model.Type {
 	t := e.root
 	for ; depth > 0 && t.Held().Elem != nil; depth-- {
 		t = t.Held().Elem
 	}
-	return t.Is(model.Wrapper)
+	return t
 }
 
 // constrain adds constraints to the type at a depth, and returns them. If the

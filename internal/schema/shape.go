@@ -30,6 +30,9 @@ func (b *builder) shape(t *model.Type) *jsontree.Value {
 	case model.Mapped:
 		return b.schema(t.Elem)
 	case model.Nullable, model.SQLNull:
+		if t.RefusesNull {
+			return b.schema(t.Elem)
+		}
 		return orNull(b.schema(t.Elem))
 	case model.Slice:
 		if t.NilIsNull {

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/go-playground/validator/v10" // the server below imports it
+	// The server below imports these.
+	_ "github.com/go-playground/validator/v10"
+	_ "github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/mcpgen/mcpgen/internal/testing/testenv"
 	"github.com/mcpgen/mcpgen/test/internal/rig"
@@ -46,6 +48,9 @@ var subjects = []struct {
 	{"Address", []string{"omitempty", "structonly"}, []string{`{"City":"a"}`}},
 	{"struct{ Home Address }", []string{"omitnil"}, []string{`{}`, `{"Home":{"City":"a"}}`}},
 	{"*Address", []string{"required", "omitnil"}, []string{`{}`, `{"City":"a"}`}},
+	{"pgtype.Text", []string{"required", "omitempty", "omitempty,required"}, []string{"null", `""`, `"a"`}},
+	{"*pgtype.Int4", []string{"required"}, []string{"null", "0", "1"}},
+	{"[]pgtype.Text", []string{"required", "dive,required"}, []string{`[]`, `["a"]`, `["a",null]`}},
 }
 
 const header = `//mcp:package structtags=validator strict
@@ -55,6 +60,7 @@ import (
 	"encoding/json"
 
 	"github.com/go-playground/validator/v10"
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 type Text struct{ JSON string }
@@ -68,7 +74,8 @@ func check[T any](text Text) error {
 	if err := json.Unmarshal([]byte(text.JSON), &args); err != nil {
 		return err
 	}
-	return validator.New().Struct(&args)
+	// Without this option, validator ignores required on a struct such as pgtype.Text.
+	return validator.New(validator.WithRequiredStructEnabled()).Struct(&args)
 }
 `
 
