@@ -167,6 +167,7 @@ func (p *parser) parse() *model.Package {
 	p.readIdentifiers()
 	p.reserveStructNames()
 	p.warnOfShadowedRouters()
+	p.warnOfUnusedRouters()
 	p.readClient()
 	return p.out
 }
