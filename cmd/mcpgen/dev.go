@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpgen/mcpgen/internal/command/dev"
+	"github.com/mcpgen/mcpgen/internal/command/source"
 )
 
 func devCommand() *cobra.Command {
@@ -34,6 +36,10 @@ server's own arguments.`,
 				return errors.New("expected one package; put the server's own arguments after --")
 			}
 			opts.Package = orCurrentFolder(args)[0]
+			if kind := (source.Spec{}).KindOf(opts.Package); kind != source.Packages {
+				return fmt.Errorf("%s is not a Go package; name the folder of the server's main function, "+
+					"or serve a TOML config with mcpserve", opts.Package)
+			}
 
 			// By default, writing to a host that has gone would end mcpgen before it has stopped its servers.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

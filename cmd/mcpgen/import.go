@@ -24,7 +24,7 @@ func importCommand() *cobra.Command {
 		Long: `Import writes a Go file for each tool, prompt and resource of SOURCE, with its
 types and a handler to fill in. DIR may be new, or hold a package already. If any
 of the files exists, none is written. Anything that could not be imported as
-plain Go is reported.
+plain Go is reported. For an OpenAPI document or a database, use mcpserve import.
 
 ` + sourceHelp,
 		Example: `  mcpgen import tools.json --out ./tools
@@ -35,6 +35,9 @@ plain Go is reported.
 	cmd.Flags().StringVar(&pkg, "package", "", "the package's `NAME` (default: that of the package in DIR, or of DIR itself)")
 	cmd.Flags().StringSliceVar(&only, "only", nil, "import only the entries with these `NAMES`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 && (args[0] == "openapi" || args[0] == "database") {
+			return fmt.Errorf("this command reads MCP tools; you may want 'mcpserve import %s'", args[0])
+		}
 		if out == "" {
 			return errors.New("no folder to write to; give --out DIR")
 		}

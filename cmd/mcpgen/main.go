@@ -50,9 +50,7 @@ func rootCommand() *cobra.Command {
 	root.Version = currentVersion()
 	root.SetVersionTemplate("mcpgen {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		callCommand(), checkCommand(), devCommand(), diffCommand(), docsCommand(),
 		importCommand(), initCommand(), lintCommand(), projectCommand(),
@@ -60,6 +58,19 @@ func rootCommand() *cobra.Command {
 	)
 	refuseUnknownTopics(root)
 	return root
+}
+
+// flagAdvice is for the commands whose users often mean an unknown flag for a tool or a server.
+var flagAdvice = map[string]string{
+	"call": "write a tool's arguments as key=value, and a server's flags after --",
+	"dev":  "put the server's own flags after --",
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if advice, ok := flagAdvice[cmd.Name()]; ok && strings.HasPrefix(err.Error(), "unknown flag") {
+		return fmt.Errorf("%w; %s, or see '%s --help'", err, advice, cmd.CommandPath())
+	}
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
 
 // refuseUnknownTopics makes an unknown help topic or shell an error.

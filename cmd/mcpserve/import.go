@@ -49,9 +49,12 @@ func runImport(ctx context.Context, kind string, args []string) error {
 	}
 	flags.Usage = usageOf(flags, "Usage: "+synopsis+"\n\n")
 	sources := parse(flags, args)
-	if len(sources) != 1 || strings.TrimSpace(sources[0]) == "" || config.Path == "" {
+	if len(sources) != 1 || strings.TrimSpace(sources[0]) == "" {
 		flags.Usage()
 		os.Exit(2)
+	}
+	if config.Path == "" {
+		return errors.New("no file to write to; name a new one, as in --out tools.toml")
 	}
 	loaded, err := write(&config, func() error { return read(sources[0]) })
 	fmt.Fprint(os.Stderr, slices.Concat(config.Skipped, config.Warnings).Sorted(""))

@@ -60,11 +60,12 @@ func TestImportCommandRefusals(t *testing.T) {
 	})
 	for args, want := range map[string]string{
 		"openapi api.yaml --out edited.toml":             "edited.toml already exists",
-		"openapi api.yaml":                               "Usage: mcpserve import openapi",
+		"openapi api.yaml":                               "as in --out tools.toml",
+		"openapi --out new.toml":                         "Usage: mcpserve import openapi",
 		"opnapi api.yaml --out new.toml":                 "did you mean openapi?",
 		"openapi api.yaml --out new.toml --tag=":         "it is blank",
 		"openapi absent.yaml --out new.toml":             "absent.yaml",
-		"database absent.db --out new.toml":              "absent.db does not exist",
+		"database absent.db --out new.toml":              "absent.db does not exist; give the path",
 		"database api.yaml --out new.toml":               "not a database",
 		"database empty.db --out new.toml":               "no table or view",
 		"database me:hidden@tcp(db)/shop --out new.toml": "postgres:// or mysql://",

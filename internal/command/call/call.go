@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/contract"
@@ -67,6 +68,9 @@ type output struct {
 }
 
 func run(ctx context.Context, opts Options) (output, error) {
+	if opts.toolIsSource() {
+		return output{}, fmt.Errorf("%q looks like a server, not a tool; put --on before it", opts.Tool)
+	}
 	words, err := readWords(ctx, opts.Arguments, opts.Stdin)
 	if err != nil {
 		return output{}, err
@@ -85,7 +89,7 @@ func run(ctx context.Context, opts Options) (output, error) {
 	if opts.Tool == "" {
 		return output{text: formatTools(tools, opts.JSON)}, nil
 	}
-	tool, err := findTool(tools, opts.Tool)
+	tool, err := findTool(tools, opts)
 	switch {
 	case err != nil && (opts.Help || !opts.NoCheck):
 		return output{}, err
@@ -108,14 +112,26 @@ func run(ctx context.Context, opts Options) (output, error) {
 	return output{text: formatResult(result, opts.JSON), toolFailed: result.Get("isError").IsTrue()}, nil
 }
 
-func findTool(tools []contract.Entry, name string) (*jsontree.Value, error) {
+// toolIsSource reports whether the user named the server without --on, as the other commands take it.
+func (o Options) toolIsSource() bool {
+	if o.On != "" || o.runsCommand() || o.NoCheck {
+		return false
+	}
+	kind := o.Source.KindOf(o.Tool)
+	return kind == source.URL || kind == source.Config || strings.HasPrefix(o.Tool, ".")
+}
+
+func findTool(tools []contract.Entry, opts Options) (*jsontree.Value, error) {
 	names := make([]string, len(tools))
 	for i, tool := range tools {
 		names[i] = tool.Name()
 	}
-	if i := slices.Index(names, name); i >= 0 {
+	if i := slices.Index(names, opts.Tool); i >= 0 {
 		return tools[i].JSON, nil
 	}
-	advice := "leave out the name to list the tools, or run go generate if you have just added this one"
-	return nil, fmt.Errorf("unknown tool %q; %s", name, diag.SuggestOr(name, names, advice))
+	advice := "leave out the name to list the tools (prompts and resources cannot be called)"
+	if !opts.runsCommand() && opts.Source.KindOf(opts.On) == source.Packages {
+		advice += "\nif you have just added this tool, run go generate, and check that the server is given its router"
+	}
+	return nil, fmt.Errorf("unknown tool %q; %s", opts.Tool, diag.SuggestOr(opts.Tool, names, advice))
 }

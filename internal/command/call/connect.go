@@ -35,7 +35,7 @@ func connect(ctx context.Context, opts Options, user *user) (*source.Session, fu
 		return session, func() { session.Close() }, err
 	}
 
-	command, remove, err := serverCommand(ctx, spec, opts.On)
+	command, remove, err := serverCommand(ctx, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,15 +51,20 @@ func connect(ctx context.Context, opts Options, user *user) (*source.Session, fu
 	}, nil
 }
 
+// runsCommand reports whether the words after -- are the server's whole command.
+// If there is a source, or they start with a flag, they are only its arguments.
+func (o Options) runsCommand() bool {
+	return o.On == "" && len(o.Source.Command) > 0 && !strings.HasPrefix(o.Source.Command[0], "-")
+}
+
 // serverCommand returns the command of a stdio server, and a function that removes any program that it built.
-// spec.Command is that command, unless there is a source or it starts with a flag: then it holds the arguments.
-func serverCommand(ctx context.Context, spec source.Spec, on string) (command []string, remove func(), err error) {
-	args := spec.Command
-	if on == "" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+func serverCommand(ctx context.Context, opts Options) (command []string, remove func(), err error) {
+	spec, args := opts.Source, opts.Source.Command
+	if opts.runsCommand() {
 		return args, func() {}, nil
 	}
 	var program *process.Program
-	switch on = cmp.Or(on, "."); spec.KindOf(on) {
+	switch on := cmp.Or(opts.On, "."); spec.KindOf(on) {
 	case source.JSON:
 		return nil, nil, fmt.Errorf("--on takes a main package, a TOML config or a URL, and %s is none of these; "+
 			"to run a program, put it after --", on)
@@ -75,8 +80,12 @@ func serverCommand(ctx context.Context, spec source.Spec, on string) (command []
 		}
 	default:
 		program, err = process.Build(ctx, spec.Dir, generate.WholePackages(spec.Dir, []string{on})[0])
-		if err != nil && (strings.Contains(err.Error(), genfile.Suffix) || strings.Contains(err.Error(), "MCPRouter")) {
+		switch {
+		case err == nil:
+		case strings.Contains(err.Error(), genfile.Suffix), strings.Contains(err.Error(), "MCPRouter"):
 			err = fmt.Errorf("%w\nthe generated code may be out of date; run go generate", err)
+		case opts.On == "" && errors.Is(err, process.ErrNotMain):
+			err = fmt.Errorf("%w, as in --on ./cmd/server", err)
 		}
 	}
 	if err != nil {

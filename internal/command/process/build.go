@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// ErrNotMain means that Build was given a library, or a folder with no Go files.
+var ErrNotMain = errors.New("not a main package; name the package that has the server's main function")
+
 // Program is a built Go program in a temporary folder.
 type Program struct {
 	Path string
@@ -57,8 +60,8 @@ func buildInto(ctx context.Context, dir, pkg, temp string) (path string, err err
 	}
 
 	switch printed := strings.TrimSpace(output.String()); {
-	case strings.Contains(printed, "no main packages"):
-		return "", fmt.Errorf("%s is not a main package; name the package that has the server's main function", pkg)
+	case strings.Contains(printed, "no main packages"), strings.HasPrefix(printed, "no Go files in "):
+		return "", fmt.Errorf("%s is %w", pkg, ErrNotMain)
 	case !cmd.ProcessState.Success():
 		return "", errors.New("go build failed:\n" + printed)
 	}

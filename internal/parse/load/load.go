@@ -95,6 +95,9 @@ func explain(root *Package, dir string) error {
 	if info, err := os.Stat(filepath.Join(dir, root.Path)); err == nil && info.IsDir() && root.Dir == "" && listable(root.Path) {
 		return fmt.Errorf("%q is a folder; name its package as ./%[1]s", root.Path)
 	}
+	if strings.HasPrefix(root.problem, "no Go files in ") {
+		return fmt.Errorf("%s; name a folder that has some, or ./... for every package", root.problem)
+	}
 	return errors.New(root.problem)
 }
 

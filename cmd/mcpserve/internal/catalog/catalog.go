@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -47,6 +49,10 @@ func Import(ctx context.Context, source string, config *draft.Config) error {
 	d, err := dialectOf(source)
 	if err != nil {
 		return err
+	}
+	// Connect checks this too, but its advice is a flag that import does not have.
+	if _, err := os.Stat(source); d.name == spec.SQLite && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; give the path of a SQLite file, or a database's URL", source)
 	}
 	db, closer, err := sqltool.Connect(ctx, spec.Database{Dialect: d.name}, declared.Options{Database: source})
 	if err != nil {
