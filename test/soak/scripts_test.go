@@ -20,11 +20,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
-const (
-	scriptWorkers = 2
-	// idleWorkers is the most that may run between calls. The pool of script_spin keeps at most its first.
-	idleWorkers = scriptWorkers + 1
-)
+// scriptWorkers is also the most that may run between calls, since script_spin never leaves a worker alive.
+const scriptWorkers = 2
 
 // workerGoroutines wait for a worker to exit and read its stderr. An idle worker has them too.
 var workerGoroutines = []goleak.Option{
@@ -127,8 +124,8 @@ func checkLeftovers(t *testing.T) {
 
 // checkIdleWorkers fails if a worker that should have been killed still runs, or was never waited for.
 func checkIdleWorkers() error {
-	if running := children(); running > idleWorkers {
-		return fmt.Errorf("%d workers are running between calls, want at most %d", running, idleWorkers)
+	if running := children(); running > scriptWorkers {
+		return fmt.Errorf("%d workers are running between calls, want at most %d", running, scriptWorkers)
 	}
 	return nil
 }

@@ -210,6 +210,10 @@ func (s *soak) send(t *testing.T, count int64, run session) {
 				requests := make([]request, length)
 				for i := range requests {
 					requests[i] = request{weighted[random.IntN(len(weighted))], last - length + 1 + int64(i)}
+					// One session in each revision starts with every kind, so that a short run has the rare ones too.
+					if last <= 2*sessionLength && i < len(kinds) {
+						requests[i].kind = &kinds[i]
+					}
 				}
 				ctx, cancel := context.WithTimeout(t.Context(), sessionTimeout)
 				if err := run(ctx, last/sessionLength%2 == 0, requests); err != nil {
