@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcpgen/mcpgen/internal/lint"
 	"github.com/mcpgen/mcpgen/internal/lint/hosts"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 	"github.com/mcpgen/mcpgen/internal/text"
 )
 
@@ -68,7 +68,7 @@ func printLint(cmd *cobra.Command, report *lint.Report, notes bool) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "bytes\t~tokens\t  tool")
 	largestFirst := func(a, b lint.Size) int { return cmp.Compare(b.Bytes, a.Bytes) }
-	for _, size := range slices.SortedStableFunc(slices.Values(report.Tools), largestFirst) {
+	for _, size := range sorted.Copy(report.Tools, largestFirst) {
 		fmt.Fprintf(table, "%d\t%d\t  %s\n", size.Bytes, size.Tokens, text.Printable(size.Name))
 	}
 	fmt.Fprintf(table, "%d\t%d\t  in all\n", report.Total.Bytes, report.Total.Tokens)

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -11,6 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/shared/safeurl"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -43,7 +43,7 @@ func (a *arguments) add(t *table, param spec.Param, listed *model.Type) {
 
 // fix returns advice for a placeholder that has no parameter.
 func (a *arguments) fix(name string) string {
-	return diag.SuggestOr(name, slices.Sorted(maps.Keys(a.index)), "declare it under [[tools.parameters]]")
+	return diag.SuggestOr(name, sorted.Keys(a.index), "declare it under [[tools.parameters]]")
 }
 
 func (l *loader) parameter(t *table, tool *spec.Tool, args *arguments) {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/shared/validator"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 	"github.com/mcpgen/mcpgen/runtime/declared/spec"
 )
 
@@ -135,7 +136,7 @@ func compileSchema(t *table, p *spec.Param) {
 		return
 	}
 	// The library compiles patterns in random order, and generated files must not vary.
-	slices.SortFunc(p.Patterns, func(a, b spec.Pattern) int { return cmp.Compare(a.Source, b.Source) })
+	sorted.InPlace(p.Patterns, func(a, b spec.Pattern) int { return cmp.Compare(a.Source, b.Source) })
 	_, err = compiled.Check("$", "null")
 	p.Nullable = err == nil
 	if p.Default == "" {
@@ -186,7 +187,7 @@ func typesOf(refs *schemadoc.Resolver, schema *jsontree.Value) []string {
 			for _, branch := range cmp.Or(s.Get("anyOf"), s.Get("oneOf")).Items() {
 				types = append(types, visit(branch)...)
 			}
-			known[s] = slices.Compact(slices.Sorted(slices.Values(types)))
+			known[s] = sorted.Distinct(types)
 		default:
 			for _, part := range s.Get("allOf").Items() {
 				if types := visit(part); len(types) < len(known[s]) {

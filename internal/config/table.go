@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // table reads the values of a TOML table, and checks their types. A key counts as
@@ -198,8 +199,7 @@ func (t *table) enter(key string, n *node, read func(*table)) {
 }
 
 func (t *table) reportUnknown() {
-	slices.Sort(t.known)
-	known := slices.Compact(t.known)
+	known := sorted.Distinct(t.known)
 	for _, n := range t.node.items {
 		if _, found := slices.BinarySearch(known, n.key); !found {
 			t.Errorf(t.position(n.keyAt), "unknown key %q; %s", t.qualified(n.key), diag.Suggest(n.key, known))

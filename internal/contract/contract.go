@@ -4,11 +4,11 @@ package contract
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Format is the version of the contract file.
@@ -71,7 +71,7 @@ func (c *Contract) File() []byte {
 func sortedByName(entries []Entry) *jsontree.Value {
 	byName := func(a, b Entry) int { return cmp.Compare(a.Name(), b.Name()) }
 	list := jsontree.NewArray()
-	for _, entry := range slices.SortedStableFunc(slices.Values(entries), byName) {
+	for _, entry := range sorted.Copy(entries, byName) {
 		list.Append(entry.JSON)
 	}
 	return list

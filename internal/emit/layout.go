@@ -2,9 +2,10 @@ package emit
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // A section is a part of the file whose declarations are sorted by name. It
@@ -67,7 +68,7 @@ func (l *layout) finish() []jen.Code {
 		l.flush()
 		l.shared[i].lines = l.lines
 	}
-	slices.SortFunc(l.shared, func(a, b *sharedDeclaration) int {
+	sorted.InPlace(l.shared, func(a, b *sharedDeclaration) int {
 		return cmp.Or(cmp.Compare(a.section, b.section), cmp.Compare(a.name, b.name))
 	})
 	for _, declaration := range l.shared {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/projection"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 var exclusiveBounds = []string{"exclusiveMinimum", "exclusiveMaximum"}
@@ -29,8 +30,7 @@ func unseenKeywords(_ *form, s *schema) []spot {
 	for _, n := range s.nodes {
 		keywords = append(keywords, projection.Unsupported(projection.Basic, n.Schema)...)
 	}
-	slices.Sort(keywords)
-	return at(s.path, uses(slices.DeleteFunc(slices.Compact(keywords), func(k string) bool {
+	return at(s.path, uses(slices.DeleteFunc(sorted.Distinct(keywords), func(k string) bool {
 		return k == "$ref" || k == "const"
 	})))
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
 	"github.com/mcpgen/mcpgen/internal/shared/mcpheader"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // metaschema is draft-07's, which the library embeds. Patterns have a rule of their own.
@@ -39,8 +39,7 @@ func invalidSchema(f *form, s *schema) []spot {
 			return ""
 		}
 		keywords := faultyKeywords(invalid)
-		slices.Sort(keywords)
-		return "JSON Schema does not allow this value of " + strings.Join(slices.Compact(keywords), ", ")
+		return "JSON Schema does not allow this value of " + strings.Join(sorted.Distinct(keywords), ", ")
 	})
 }
 

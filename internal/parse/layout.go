@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // slot is a field as encoding/json finds it, perhaps inside embedded structs.
@@ -88,7 +89,7 @@ func (p *parser) layoutOf(t types.Type, body *types.Struct, naming string) layou
 		l.slots = append(l.slots, p.winners(found, taken)...)
 		levels = next
 	}
-	slices.SortFunc(l.slots, func(a, b *slot) int { return slices.Compare(a.index, b.index) })
+	sorted.InPlace(l.slots, func(a, b *slot) int { return slices.Compare(a.index, b.index) })
 	return l
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // need is why a type cannot be used in one direction until it has a //mcp:type line.
@@ -123,8 +124,7 @@ func (p *parser) reportRefusals() {
 				blocked = append(blocked, names...)
 			}
 		}
-		slices.Sort(blocked)
-		blocked = slices.Compact(blocked)
+		blocked = sorted.Distinct(blocked)
 		if len(blocked) > 1 {
 			text += " (reached by " + strings.Join(blocked, ", ") + ")"
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
 	"github.com/mcpgen/mcpgen/internal/parse/load"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // fieldFacts is what the parser knows about a field that the model does not record.
@@ -106,7 +107,7 @@ func (p *parser) readEmbedded(node *model.Type, t types.Type, g *model.GoType, e
 		}
 	}
 	embedded = slices.Clone(embedded)
-	slices.SortStableFunc(embedded, func(a, b *slot) int { return len(b.path) - len(a.path) })
+	sorted.InPlace(embedded, func(a, b *slot) int { return len(b.path) - len(a.path) })
 	for _, s := range embedded {
 		if !declaresValidate(indirect(s.field().Type())) {
 			continue

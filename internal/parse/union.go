@@ -3,10 +3,10 @@ package parse
 import (
 	"cmp"
 	"go/types"
-	"slices"
 
 	"github.com/mcpgen/mcpgen/internal/model"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 func (p *parser) fillInterface(node *model.Type, t types.Type, body *types.Interface, n *note) {
@@ -175,7 +175,7 @@ func inSourceOrder[T types.Object](p *parser, scope *types.Scope) []T {
 			objects = append(objects, obj)
 		}
 	}
-	slices.SortFunc(objects, func(a, b T) int {
+	sorted.InPlace(objects, func(a, b T) int {
 		fileA, fileB := p.program.Position(a.Pos()).File, p.program.Position(b.Pos()).File
 		return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(a.Pos(), b.Pos()))
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/pattern"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Mismatches validates a value against a schema from any server, and returns a
@@ -35,7 +36,7 @@ func Mismatches(schema, value *jsontree.Value) []string {
 	if !ok {
 		return nil
 	}
-	return slices.Compact(slices.Sorted(slices.Values(mismatches(failure))))
+	return sorted.Distinct(mismatches(failure))
 }
 
 func mismatches(failure *jsonschema.ValidationError) []string {

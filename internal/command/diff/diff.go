@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Class is the severity of a change. A greater value is more severe.
@@ -74,7 +75,7 @@ func Compare(before, after *contract.Contract) Report {
 		resources.compare(before.Resources, after.Resources),
 		templates.compare(before.ResourceTemplates, after.ResourceTemplates),
 	)
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Class, a.Class) })
+	sorted.InPlace(changes, func(a, b Change) int { return cmp.Compare(b.Class, a.Class) })
 	return Report{Changes: changes, Size: Size{Old: size(before), New: size(after)}}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // section is one of a contract's lists.
@@ -52,7 +53,7 @@ func (s section) compare(before, after []contract.Entry) []Change {
 			changes = append(changes, change)
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
+	sorted.InPlace(changes, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
 	return changes
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // expand returns shapes whose union is the schema.
@@ -113,7 +114,7 @@ func sortedBranches(branches []*schema) []*schema {
 	for _, branch := range branches {
 		keys[branch] = branch.sortKey()
 	}
-	return slices.SortedStableFunc(slices.Values(branches), func(a, b *schema) int { return cmp.Compare(keys[a], keys[b]) })
+	return sorted.Copy(branches, func(a, b *schema) int { return cmp.Compare(keys[a], keys[b]) })
 }
 
 // sortKey returns a key that sorts the branches of the old and the new union in the same order.

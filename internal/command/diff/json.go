@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // keysOf returns the keys that any of the objects has, sorted.
@@ -18,8 +19,7 @@ func keysOf(objects ...*jsontree.Value) []string {
 
 func sortedSet(lists ...[]string) []string {
 	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
+	return sorted.Distinct(all)
 }
 
 // distinct drops repeats in place, and keeps the order.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
 	"github.com/mcpgen/mcpgen/internal/jsondoc/schemadoc"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // shapes compares two shapes of one kind, assertion by assertion.
@@ -273,15 +274,15 @@ func oneNote(keyword string, values []*jsontree.Value) *jsontree.Value {
 		}
 		set[schemadoc.Canonical(v)] = v
 	}
-	var sorted []*jsontree.Value
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		sorted = append(sorted, set[key])
+	var list []*jsontree.Value
+	for _, key := range sorted.Keys(set) {
+		list = append(list, set[key])
 	}
-	switch len(sorted) {
+	switch len(list) {
 	case 0:
 		return nil
 	case 1:
-		return sorted[0]
+		return list[0]
 	}
-	return jsontree.NewArray(sorted...)
+	return jsontree.NewArray(list...)
 }

@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // unions compares two lists of shapes, kind by kind.
@@ -89,7 +89,7 @@ func (c *comparison) branches(p *pair, before, after []*shape) {
 
 // label describes a branch in a way that sets it apart from the others in its union.
 func (s *shape) label() string {
-	required := slices.Sorted(maps.Keys(s.required))
+	required := sorted.Keys(s.required)
 	for _, name := range required {
 		if values := s.property(name).sketch().values; len(values) == 1 {
 			return "object whose " + code(name) + " is " + listValues(values)

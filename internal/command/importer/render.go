@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // sourceFile is a Go file being put together.
@@ -81,7 +82,7 @@ func (im *importer) render(pkg string) error {
 		}
 		im.Files = append(im.Files, File{Name: f.name, Content: content})
 	}
-	slices.SortFunc(im.Files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	sorted.InPlace(im.Files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	return nil
 }
 

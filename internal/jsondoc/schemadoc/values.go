@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/jsondoc/jsontree"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Canonical returns a string that is the same for two values if and only if they are equal as JSON.
@@ -42,7 +43,7 @@ func writeCanonical(b *strings.Builder, v *jsontree.Value) {
 // SortedMembers returns an object's members in the order of their keys.
 func SortedMembers(v *jsontree.Value) []jsontree.Member {
 	byKey := func(a, b jsontree.Member) int { return cmp.Compare(a.Key, b.Key) }
-	return slices.SortedFunc(slices.Values(v.Members()), byKey)
+	return sorted.Copy(v.Members(), byKey)
 }
 
 // Same reports whether two values are equal as JSON. Unlike Value.Equal, it is not quadratic in the

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // File is a hand-written Go file.
@@ -45,8 +46,7 @@ func (pkg *Package) OtherFiles(filter func(content []byte) bool) []*File {
 			paths = append(paths, filepath.Join(pkg.Dir, name))
 		}
 	}
-	slices.Sort(paths)
-	return pkg.parseAll(slices.Compact(paths), filter)
+	return pkg.parseAll(sorted.Distinct(paths), filter)
 }
 
 func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }

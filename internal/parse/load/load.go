@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +22,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/mcpgen/mcpgen/internal/diag"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Program is the matched packages and, once they are checked, their dependencies.
@@ -86,7 +86,7 @@ func List(ctx context.Context, dir string, patterns ...string) (*Program, error)
 		}
 		p.Roots = append(p.Roots, root)
 	}
-	slices.SortFunc(p.Roots, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
+	sorted.InPlace(p.Roots, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
 	return p, errors.Join(problems...)
 }
 
@@ -126,7 +126,7 @@ func (p *Program) add(l *packages.Package) *Package {
 	}
 	if len(pkg.goFiles) == 0 {
 		pkg.Name, pkg.Dir, pkg.problem = l.Name, l.Dir, ""
-		pkg.goFiles = slices.Sorted(slices.Values(l.GoFiles))
+		pkg.goFiles = sorted.Distinct(l.GoFiles)
 		pkg.ignored = slices.DeleteFunc(l.IgnoredFiles, func(name string) bool { return !strings.HasSuffix(name, ".go") })
 		if l.Module != nil {
 			pkg.Module = l.Module.Path
@@ -170,7 +170,7 @@ func (p *Program) Import(path string) *Package {
 // Packages returns the packages that the go command has listed, sorted by path.
 func (p *Program) Packages() []*Package {
 	var all []*Package
-	for _, path := range slices.Sorted(maps.Keys(p.packages)) {
+	for _, path := range sorted.Keys(p.packages) {
 		if pkg := p.Listed(path); pkg != nil {
 			all = append(all, pkg)
 		}
@@ -191,7 +191,7 @@ func (p *Program) build(paths []string) {
 	}
 	var listed []*packages.Package
 	const mode = listMode | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile
-	listed, p.err = p.list(mode, slices.Sorted(maps.Keys(missing)))
+	listed, p.err = p.list(mode, sorted.Keys(missing))
 	packages.Visit(listed, nil, func(l *packages.Package) { p.add(l) })
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/generate"
 	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // Baseline is what some packages offered at a ref.
@@ -49,7 +50,7 @@ func Read(ctx context.Context, dir, ref string, patterns []string) (*Baseline, e
 		}
 		chosen = append(chosen, matches...)
 	}
-	slices.SortFunc(chosen, func(a, b file) int { return strings.Compare(a.path, b.path) })
+	sorted.InPlace(chosen, func(a, b file) int { return strings.Compare(a.path, b.path) })
 	for _, f := range slices.Compact(chosen) {
 		data, err := run(ctx, dir, "git", "cat-file", "blob", f.object)
 		if err != nil {

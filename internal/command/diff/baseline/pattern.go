@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/genfile"
+	"github.com/mcpgen/mcpgen/internal/sorted"
 )
 
 // pattern is a package pattern, as a pattern of folders in the repository. The
@@ -56,7 +57,7 @@ func (r *repository) folderOf(ctx context.Context, text string) (string, error) 
 		return "", err
 	}
 	// Backwards through the sorted list, a nested module comes before its parent.
-	for _, line := range slices.Backward(slices.Sorted(strings.Lines(modules))) {
+	for _, line := range slices.Backward(sorted.Distinct(slices.Collect(strings.Lines(modules)))) {
 		module, dir, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 		if rest, ok := strings.CutPrefix(text+"/", module+"/"); ok {
 			return r.relative(filepath.Join(dir, rest))
