@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/mcpgen/mcpgen/runtime/wire"
 )
@@ -115,6 +116,30 @@ func allocatedBy(work func()) int {
 	work()
 	runtime.ReadMemStats(&after)
 	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestAListGrowsToAboutItsSize(t *testing.T) {
+	repeated := func(item string, n int) string { return strings.Repeat(item+",", n-1) + item }
+	for name, c := range map[string]struct {
+		input string
+		// times is how much memory may be allocated, as a multiple of what the list needs.
+		times float64
+	}{
+		"all of the input":       {"[" + repeated(`{"n":1}`, 100) + "]", 1.5},
+		"before other input":     {"[" + repeated(`{"n":1}`, 9) + "]" + strings.Repeat(" ", 1<<20), 4},
+		"large elements first":   {"[" + repeated(`{"n":1`+strings.Repeat(" ", 1000)+"}", 8) + "," + repeated(`{}`, 292) + "]", 5},
+		"small elements first":   {"[" + repeated(`{}`, 8) + "," + repeated(`{"n":1`+strings.Repeat(" ", 1000)+"}", 92) + "]", 8},
+		"just before more input": {"[" + repeated(`{}`, 9) + "]" + strings.Repeat(" ", 350), 17},
+	} {
+		var d wire.Decoder
+		var list []wide
+		d.Reset([]byte(c.input), 8)
+		allocated := allocatedBy(func() { wire.DecodeSlice(&d, &list, decodeWide) })
+		needed := len(list) * int(unsafe.Sizeof(wide{}))
+		if err := d.Err(); err != nil || len(list) != strings.Count(c.input, "{") || float64(allocated) > c.times*float64(needed) {
+			t.Errorf("%s: %d elements need %d bytes, and took %d: %v", name, len(list), needed, allocated, err)
+		}
+	}
 }
 
 func TestChecksAndLookaheadTakeLittleMemory(t *testing.T) {

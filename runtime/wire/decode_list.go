@@ -86,9 +86,25 @@ func (d *Decoder) nextCapacity(n, size, maxItems int) (capacity int, ok bool) {
 		before := d.in.Mark
 		more = d.skipItems()
 		d.in.Rewind(before)
+	} else if guess, ok := d.guessItemsLeft(n); ok {
+		more = guess
 	}
 	more = min(more, maxItems-n)
 	return n + more, d.spendEach(more, size)
+}
+
+// guessItemsLeft returns how many more elements the input has room for, if they are
+// like the n that have been read. A long list is usually most of the input, so
+// this saves it from doubling several times. A guess that is far above n is not
+// ok, because the rest of the input may well be something other than this list.
+func (d *Decoder) guessItemsLeft(n int) (guess int, ok bool) {
+	const fewest, mostGrowth = 8, 16
+	if n < fewest {
+		return 0, false
+	}
+	itemBytes := (d.in.Offset() - d.top().start) / n
+	guess = len(d.in.Rest())/itemBytes + n/2
+	return guess, guess <= mostGrowth*n
 }
 
 // listOfOne is what MinItems, MaxItems and UniqueItems see when a single value was sent for a list.
