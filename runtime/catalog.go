@@ -99,6 +99,7 @@ func (c *catalog) with(routers []Router, opts *Options) (*catalog, error) {
 	next := c.without(0, nil)
 	var problems []error
 	var withheld []*entry
+	var check fieldChecker
 	for i := range routers {
 		router := &routers[i]
 		for _, profile := range allProfiles() {
@@ -107,7 +108,7 @@ func (c *catalog) with(routers []Router, opts *Options) (*catalog, error) {
 			}
 		}
 		for _, e := range newEntries(router) {
-			if err := e.prepare(); err != nil {
+			if err := e.prepare(&check); err != nil {
 				problems = append(problems, fmt.Errorf("%s %q of %s: %w", e.Kind, e.Name, e.router, err))
 			}
 			problems = append(problems, next.index(e))

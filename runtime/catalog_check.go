@@ -15,36 +15,32 @@ import (
 )
 
 // prepare checks an entry, and parses what requests will need of it.
-func (e *entry) prepare() (err error) {
+func (e *entry) prepare(check *fieldChecker) (err error) {
 	switch {
 	case e.Name == "":
 		return errors.New("it has no name")
 	case e.handler == nil:
 		return errors.New("it has no handler")
 	case e.Tool != nil:
-		return prepareTool(e.Tool)
+		return prepareTool(e.Tool, check)
 	case e.Prompt != nil:
-		return checkMetaAndIcons(e.Prompt.Meta, e.Prompt.Icons)
+		return check.metaAndIcons(e.Prompt.Meta, e.Prompt.Icons)
 	case strings.Contains(e.Name, "{"):
 		e.template, err = uritemplate.Parse(e.Name)
 	}
-	return cmp.Or(err, checkMetaAndIcons(e.Resource.Meta, e.Resource.Icons))
-}
-
-func checkMetaAndIcons(meta, icons string) error {
-	return cmp.Or(checkObject("Meta", meta), checkArray("Icons", icons))
+	return cmp.Or(err, check.metaAndIcons(e.Resource.Meta, e.Resource.Icons))
 }
 
 // prepareTool checks the tool's JSON, which lists copy as it is. One broken
 // schema would make the whole list unreadable.
-func prepareTool(tool *Tool) error {
+func prepareTool(tool *Tool, check *fieldChecker) error {
 	err := cmp.Or(
-		checkSchema("InputSchema", tool.InputSchema), checkSchema("OutputSchema", tool.OutputSchema),
-		checkMetaAndIcons(tool.Meta, tool.Icons),
+		check.schema("InputSchema", tool.InputSchema), check.schema("OutputSchema", tool.OutputSchema),
+		check.metaAndIcons(tool.Meta, tool.Icons),
 	)
 	for _, p := range tool.Projections {
 		err = cmp.Or(err,
-			checkSchema("projected InputSchema", p.InputSchema), checkSchema("projected OutputSchema", p.OutputSchema))
+			check.schema("projected InputSchema", p.InputSchema), check.schema("projected OutputSchema", p.OutputSchema))
 	}
 	if err == nil && tool.Headers == nil && strings.Contains(tool.InputSchema, mcpheader.Keyword) {
 		tool.Headers, err = findHeaders(tool.InputSchema)
@@ -52,30 +48,32 @@ func prepareTool(tool *Tool) error {
 	return err
 }
 
-func checkSchema(field, text string) error {
-	return checkJSON(field, text, `have "type":"object"`, func(v rawjson.Value) bool {
+// fieldChecker checks the fields of tools, prompts and resources that hold JSON.
+type fieldChecker struct{ syntax rawjson.Checker }
+
+func (c *fieldChecker) schema(field, text string) error {
+	return c.json(field, text, `have "type":"object"`, func(v rawjson.Value) bool {
 		return string(v.Get("type").Text()) == "object"
 	})
 }
 
-func checkObject(field, text string) error {
-	return checkJSON(field, text, "be a JSON object", rawjson.Value.IsObject)
+func (c *fieldChecker) metaAndIcons(meta, icons string) error {
+	return cmp.Or(
+		c.json("Meta", meta, "be a JSON object", rawjson.Value.IsObject),
+		c.json("Icons", icons, "be a JSON array", rawjson.Value.IsArray),
+	)
 }
 
-func checkArray(field, text string) error {
-	return checkJSON(field, text, "be a JSON array", rawjson.Value.IsArray)
-}
-
-// checkJSON checks an optional field that holds JSON. must describes what suits tests.
-func checkJSON(field, text, must string, suits func(rawjson.Value) bool) error {
+// json checks an optional field. must describes what suits tests.
+func (c *fieldChecker) json(field, text, must string, suits func(rawjson.Value) bool) error {
 	if text == "" {
 		return nil
 	}
-	value := []byte(text)
-	if err := rawjson.Check(value); err != nil {
+	value, err := c.syntax.Check(text)
+	if err != nil {
 		return fmt.Errorf("its %s is not valid JSON: %w", field, err)
 	}
-	if !suits(bytes.TrimSpace(value)) {
+	if !suits(value) {
 		return fmt.Errorf("its %s must %s", field, must)
 	}
 	return nil

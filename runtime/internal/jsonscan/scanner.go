@@ -392,7 +392,13 @@ func skipDigits(text []byte, start int) int {
 
 // Check returns an error unless data is one JSON value with no duplicate key.
 func Check(data []byte, maxDepth int) error {
-	s := Scanner{Mark: Mark{data: data}, maxDepth: maxDepth}
+	var s Scanner
+	return s.Check(data, maxDepth)
+}
+
+// Check is the function Check, for a caller that has many texts and so reuses the scanner's memory.
+func (s *Scanner) Check(data []byte, maxDepth int) error {
+	s.Reset(data, maxDepth)
 	s.skipUnique()
 	return s.End()
 }

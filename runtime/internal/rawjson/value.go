@@ -30,6 +30,19 @@ func Compact(text string) (Value, error) {
 // Check returns an error unless text is valid JSON with no repeated keys.
 func Check(text []byte) error { return jsonscan.Check(text, trustedDepth) }
 
+// Checker checks many texts in the same memory. A server checks all its schemas as it
+// starts, and touching new memory for each would take longer than checking it.
+type Checker struct {
+	scanner jsonscan.Scanner
+	text    []byte
+}
+
+// Check is like the function Check, and also returns the value, which is valid until the next call.
+func (c *Checker) Check(text string) (Value, error) {
+	c.text = append(c.text[:0], text...)
+	return bytes.TrimSpace(c.text), c.scanner.Check(c.text, trustedDepth)
+}
+
 // Quote returns text as a JSON string.
 func Quote[T string | []byte](text T) Value { return jsonscan.AppendString(nil, text) }
 
