@@ -173,17 +173,22 @@ func TestAQuietCallIsKeptAlive(t *testing.T) {
 				{time.Minute, both, 65, 1},
 				{-1, both, 65, 0},
 			} {
-				call := c.toolCall("nap", fmt.Sprintf(`{"seconds":%d}`, test.seconds))
-				if revision == "2025-03-26" {
-					call = "[" + call + "]"
+				// A call that follows another at once must count its time from its own start.
+				recorders := []*httptest.ResponseRecorder{httptest.NewRecorder(), httptest.NewRecorder()}
+				for _, recorder := range recorders {
+					call := c.toolCall("nap", fmt.Sprintf(`{"seconds":%d}`, test.seconds))
+					if revision == "2025-03-26" {
+						call = "[" + call + "]"
+					}
+					handlers[test.interval].ServeHTTP(recorder,
+						c.httpRequest(http.MethodPost, call, "Host", "localhost", "Accept", test.accept))
 				}
-				recorder := httptest.NewRecorder()
-				handlers[test.interval].ServeHTTP(recorder,
-					c.httpRequest(http.MethodPost, call, "Host", "localhost", "Accept", test.accept))
-				time.Sleep(time.Hour) // Nothing may follow the reply.
-				body, isJSON := recorder.Body.String(), recorder.Header().Get("Content-Type") == "application/json"
-				if strings.Count(body, ":\n\n") != test.comments || isJSON != (test.comments == 0) || !strings.Contains(body, `"ok"`) {
-					t.Errorf("%s, %+v: got %s", revision, test, body)
+				time.Sleep(time.Hour) // Nothing may follow a reply.
+				for _, recorder := range recorders {
+					body, isJSON := recorder.Body.String(), recorder.Header().Get("Content-Type") == "application/json"
+					if strings.Count(body, ":\n\n") != test.comments || isJSON != (test.comments == 0) || !strings.Contains(body, `"ok"`) {
+						t.Errorf("%s, %+v: got %s", revision, test, body)
+					}
 				}
 			}
 		})

@@ -9,12 +9,18 @@ import (
 )
 
 // keepAlive sends comments on one response, so that a proxy does not close it
-// while a call is quiet. Values are pooled, so that a short call allocates no timer.
+// while a call is quiet. Values are pooled, and their timer is left running from
+// one call to the next, so that a short call neither allocates a timer nor sets one.
 type keepAlive struct {
-	mu    sync.Mutex
-	timer *time.Timer
-	// target is nil once the keep-alive has been stopped.
+	interval time.Duration
+
+	mu sync.Mutex
+	// target is nil between calls.
 	target *httpTransport
+	// started is when the target's call began.
+	started time.Time
+	// ticking is true while a call of tick is to come.
+	ticking bool
 }
 
 func (t *httpTransport) startKeepAlive() {
@@ -24,15 +30,14 @@ func (t *httpTransport) startKeepAlive() {
 	}
 	k, reused := s.keepAlives.Get().(*keepAlive)
 	if !reused {
-		k = new(keepAlive)
+		k = &keepAlive{interval: s.opts.KeepAlive}
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.target, t.keepAlive = t, k
-	if reused {
-		k.timer.Reset(s.opts.KeepAlive)
-	} else {
-		k.timer = time.AfterFunc(s.opts.KeepAlive, k.tick)
+	k.target, k.started, t.keepAlive = t, time.Now(), k
+	if !k.ticking {
+		k.ticking = true
+		time.AfterFunc(k.interval, k.tick)
 	}
 }
 
@@ -44,21 +49,24 @@ func (t *httpTransport) stopKeepAlive() {
 	}
 	k.mu.Lock()
 	k.target, t.keepAlive = nil, nil
-	// If the timer has just fired, its tick is still to come, and must not find another target.
-	reusable := k.timer.Stop()
 	k.mu.Unlock()
-	if reusable {
-		t.endpoint.server.keepAlives.Put(k)
-	}
+	t.endpoint.server.keepAlives.Put(k)
 }
 
 func (k *keepAlive) tick() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.target != nil {
-		k.target.sendComment()
-		k.timer.Reset(k.target.endpoint.server.opts.KeepAlive)
+	if k.target == nil {
+		k.ticking = false
+		return
 	}
+	// The timer may have been set for an earlier call.
+	wait := k.interval - time.Since(k.started)
+	if wait <= 0 {
+		k.target.sendComment()
+		wait = k.interval
+	}
+	time.AfterFunc(wait, k.tick)
 }
 
 // sendComment starts an event stream only for a client that names that type.
