@@ -30,6 +30,14 @@ func Compact(text string) (Value, error) {
 // Check returns an error unless text is valid JSON with no repeated keys.
 func Check(text []byte) error { return jsonscan.Check(text, trustedDepth) }
 
+// CheckSyntax is Check for text that may repeat a key, as a client's message may.
+func CheckSyntax(text []byte) error {
+	var s jsonscan.Scanner
+	s.Reset(text, trustedDepth)
+	s.Raw()
+	return s.End()
+}
+
 // Checker checks many texts in the same memory. A server checks all its schemas as it
 // starts, and touching new memory for each would take longer than checking it.
 type Checker struct {

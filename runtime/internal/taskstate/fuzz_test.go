@@ -26,6 +26,9 @@ func FuzzStored(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		state, stateErr := taskstate.Decode(data)
 		request, requestErr := taskstate.DecodeRequest(data)
+		if !json.Valid(data) && (stateErr == nil || requestErr == nil) {
+			t.Fatalf("damaged JSON gives %v and %v", stateErr, requestErr)
+		}
 		var reference map[string]json.RawMessage
 		if rawjson.Check(data) != nil || json.Unmarshal(data, &reference) != nil || data[0] != '{' {
 			return // Encode never writes it.

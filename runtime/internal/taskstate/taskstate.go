@@ -168,6 +168,10 @@ func DecodeRequest(data []byte) (*Request, error) {
 }
 
 func read(data []byte) (map[string]rawjson.Value, error) {
+	// A document that was cut short would read as one with no owner, which anyone may fetch.
+	if err := rawjson.CheckSyntax(data); err != nil {
+		return nil, fmt.Errorf("the stored task is damaged: %w", err)
+	}
 	doc := members(data)
 	if format := integer(doc["format"]); format != Format {
 		return nil, fmt.Errorf("the stored task has format %d, and this server reads format %d; "+
