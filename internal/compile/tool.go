@@ -59,8 +59,9 @@ func (c *compiler) project(tool *Tool) {
 		}
 		return projected
 	}
+	projector := projection.NewProjector(tool.Input.JSON, tool.Output.JSON)
 	for _, profile := range c.profiles {
-		projected, err := projection.Project(profile, tool.Input.JSON, tool.Output.JSON)
+		projected, err := projector.Project(profile)
 		if err != nil {
 			c.Diagnostics.Errorf(tool.Pos, "%v", err)
 			continue

@@ -38,9 +38,12 @@ type Node = schemadoc.Node
 // A rule rewrites a document in place.
 type rule func(*document)
 
+// base holds the first rules of a profile. Most profiles have the same base.
+type base struct{ input, output []rule }
+
 type profile struct {
-	name          string
-	input, output []rule
+	name string
+	base *base
 	// subset rules run on the result of the input rules. If they cannot express the schema, that
 	// result is served instead.
 	subset []rule
@@ -59,10 +62,12 @@ var (
 		everywhere(dropDialect), modernTuples, everywhere(modernBounds), everywhere(objectProperty), tupleRule,
 	}
 
+	portableBase = &base{portableInput, portableOutput}
+
 	profiles = []profile{
-		{name: Exact},
-		{name: Draft07, input: []rule{tupleRule}, output: []rule{tupleRule}},
-		{name: Portable, input: portableInput, output: portableOutput},
+		{name: Exact, base: &base{}},
+		{name: Draft07, base: &base{input: []rule{tupleRule}, output: []rule{tupleRule}}},
+		{name: Portable, base: portableBase},
 		subsetProfile(Basic, refuse(references), each(basicSubset.restrict)),
 		subsetProfile(Gemini, refuse(references), refuse(anyValues), each(dropHeader), each(modernNulls), bareAnyOf,
 			each(inclusiveBounds), each(geminiSubset.restrict), each(annotateNonNullBranch)),
@@ -80,7 +85,7 @@ var (
 func subsetProfile(name string, rules ...rule) profile {
 	simplify := []rule{each(absorbAllOf), each(dropOtherTypesKeywords), each(tuplesToLists)}
 	all := slices.Concat([]rule{each(dropConditions)}, portableInput, simplify, rules)
-	return profile{name, portableInput, portableOutput, all}
+	return profile{name, portableBase, all}
 }
 
 // Profiles returns the names of the profiles.
@@ -103,18 +108,38 @@ func CheckProfile(name string) error {
 // Project returns a tool's schemas under a profile. It does not change its arguments, and either may
 // be nil. The only error is an unknown profile.
 func Project(name string, input, output *jsontree.Value) (Result, error) {
+	return NewProjector(input, output).Project(name)
+}
+
+// Projector projects one tool's schemas under several profiles, and does the work that they share
+// only once. Its results may share their schemas, so they must not be changed.
+type Projector struct {
+	input, output *jsontree.Value
+	done          map[*base]Result
+}
+
+// NewProjector returns a Projector for a tool's schemas.
+func NewProjector(input, output *jsontree.Value) *Projector {
+	return &Projector{input, output, map[*base]Result{}}
+}
+
+// Project is like the function Project.
+func (t *Projector) Project(name string) (Result, error) {
 	if err := CheckProfile(name); err != nil {
 		return Result{}, err
 	}
 	p := profiles[slices.Index(Profiles(), name)]
-	var result Result
-	result.Input, _ = apply(p.input, input)
+	result, ok := t.done[p.base]
+	if !ok {
+		result.Input, _ = apply(p.base.input, t.input)
+		result.Output, _ = apply(p.base.output, t.output)
+		t.done[p.base] = result
+	}
 	if restricted, fallback := apply(p.subset, result.Input); fallback != "" {
 		result.Fallback = fallback
 	} else {
 		result.Input = restricted
 	}
-	result.Output, _ = apply(p.output, output)
 	return result, nil
 }
 
