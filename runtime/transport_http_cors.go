@@ -16,7 +16,7 @@ import (
 func checkHostAndOrigin(w http.ResponseWriter, req *http.Request, opts *Options) *ProtocolError {
 	if !opts.allowsHost(req.Host) {
 		return refuse(http.StatusForbidden, CodeDenied,
-			"the host %s is not allowed; the server lists its names with --allowed-hosts", quote(req.Host))
+			"the host %s is not allowed; the server lists its names with --allowed-hosts or Options.AllowedHosts", quote(req.Host))
 	}
 	origin := httpheader.Get(req.Header, "Origin")
 	switch {
@@ -28,7 +28,7 @@ func checkHostAndOrigin(w http.ResponseWriter, req *http.Request, opts *Options)
 		header.Add("Vary", "Origin")
 	case !isOwnOrigin(origin, req.Host):
 		return refuse(http.StatusForbidden, CodeDenied,
-			"the origin %s is not allowed; the server lists origins with --allowed-origins", quote(origin))
+			"the origin %s is not allowed; the server lists origins with --allowed-origins or Options.AllowedOrigins", quote(origin))
 	}
 	return nil
 }
