@@ -21,6 +21,8 @@ type operation struct {
 	tracked bool
 	// exited is true if the handler ended its goroutine, as t.Fatal does.
 	exited bool
+	// next is the operation behind this one in a callQueue.
+	next *operation
 }
 
 func newOperation(from *origin) *operation {

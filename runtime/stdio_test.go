@@ -153,6 +153,34 @@ func TestAToolThatTurnsSlowHoldsUpNoOther(t *testing.T) {
 	})
 }
 
+// The calls arrive in one read, so they wait in the queue together. The last ones leave no call behind them.
+func TestNoReplyWaitsForACallThatBlocks(t *testing.T) {
+	for _, names := range []string{"echo nap", "nap echo", "exit nap", "nap exit", "nap nap echo exit echo nap nap", "exit exit"} {
+		synctest.Test(t, func(t *testing.T) {
+			nap := func(context.Context, *runtime.Call) error { time.Sleep(time.Second); return nil }
+			c := connectPipe(t, newServer(t, runtime.Options{}, tools(tool("nap", nap))), modern)
+			for range 3 { // Later rounds find idle workers.
+				var lines []string
+				due := map[string]time.Duration{}
+				for name := range strings.FieldsSeq(names) {
+					lines = append(lines, c.toolCall(name, "{}"))
+					if name == "nap" {
+						due[strconv.Itoa(c.lastID)] = time.Second
+					}
+				}
+				start := time.Now()
+				c.write(strings.Join(lines, "\n"))
+				for range lines {
+					id := c.next().at("id")
+					if got := time.Since(start); got != due[id] {
+						t.Errorf("%s: reply %s came after %s on the test's clock, want %s", names, id, got, due[id])
+					}
+				}
+			}
+		})
+	}
+}
+
 func TestEndOfInput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow := func(ctx context.Context, _ *runtime.Call) error { time.Sleep(time.Second); return ctx.Err() }

@@ -5,18 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	goruntime "runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/lines"
 	"github.com/mcpgen/mcpgen/runtime/internal/protocol"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 	"github.com/mcpgen/mcpgen/runtime/internal/stdio"
 )
-
-// maxIdleWorkers is how many goroutines wait for more calls, so that their grown stacks are reused.
-const maxIdleWorkers = 64
 
 // ServeStdio serves one client on standard input and output, as [Server.Serve]
 // does. It takes both permanently: from then on the program and its child
@@ -36,7 +31,9 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 func (s *Server) Serve(ctx context.Context, r io.Reader, w io.Writer) error {
 	base, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelCalls()
-	c := &stream{in: lines.NewReader(r, s.opts.MaxRequestBytes), work: make(chan *operation)}
+	c := &stream{in: lines.NewReader(r, s.opts.MaxRequestBytes)}
+	c.calls = newCallQueue(c.runCall, c.flush)
+	defer c.calls.close()
 	c.stopped = make(chan struct{})
 	c.out = lines.NewWriter(w, func() { c.stop(nil); cancelCalls() })
 	c.origin = origin{server: s, transport: &c.lineTransport, base: base, profile: s.opts.Profile, session: newSession()}
@@ -83,10 +80,7 @@ type stream struct {
 	// forwarding is true once change notifications are being sent. Only the reading goroutine uses it.
 	forwarding bool
 
-	work        chan *operation
-	idleWorkers atomic.Int64
-	// unstarted counts the requests that were handed to a goroutine that has not run yet.
-	unstarted atomic.Int64
+	calls *callQueue
 
 	// mu makes sure that no work is added to active after stop.
 	mu        sync.Mutex
@@ -157,7 +151,7 @@ func (c *stream) receive(line lines.Line) {
 		c.startForwarding()
 		c.active.Done()
 	default:
-		c.handOff(op)
+		c.calls.add(op)
 	}
 }
 
@@ -219,44 +213,8 @@ func (c *stream) reply(op *operation) {
 	})
 }
 
-// handOff gives a request to an idle worker, or starts a new one.
-func (c *stream) handOff(op *operation) {
-	c.unstarted.Add(1)
-	select {
-	case c.work <- op:
-	default:
-		go c.workLoop(op)
-	}
-}
-
-func (c *stream) workLoop(op *operation) {
-	for op != nil {
-		c.replyAndFlush(op)
-		op = c.nextWork()
-	}
-}
-
-func (c *stream) replyAndFlush(op *operation) {
+// runCall is what a worker does with a request. It undoes begin.
+func (c *stream) runCall(op *operation) {
 	defer c.active.Done()
-	defer c.flush()
-	c.unstarted.Add(-1)
 	c.reply(op)
-	if c.unstarted.Load() > 0 {
-		// Let the calls that are ready run first, so that their replies can share this write.
-		goruntime.Gosched()
-	}
-}
-
-// nextWork waits for another request. It returns nil if the worker should exit.
-func (c *stream) nextWork() *operation {
-	if !tryIncrement(&c.idleWorkers, maxIdleWorkers) {
-		return nil
-	}
-	defer c.idleWorkers.Add(-1)
-	select {
-	case op := <-c.work:
-		return op
-	case <-c.stopped:
-		return nil
-	}
 }
