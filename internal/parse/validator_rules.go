@@ -189,7 +189,11 @@ func containing(before, after string) validatorRule {
 // For types other than scalars, it is enough that the property is present.
 func notZero(t *model.Type) []constraint {
 	minimum := t.Keywords.Minimum
+	others := slices.DeleteFunc(slices.Clone(t.Keywords.Enum), isZeroValue)
 	switch {
+	case t.Is(model.Scalar) && len(others) > 0 && len(others) < len(t.Keywords.Enum):
+		// An enum must not list a value that another keyword refuses, so required,oneof=0 1 lists only 1.
+		return []constraint{{"enum", jsontree.NewArray(others...), true}}
 	case t.Kind == model.String:
 		return atLeast(t, "1")
 	case t.Kind == model.Bool:

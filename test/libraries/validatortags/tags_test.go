@@ -23,9 +23,10 @@ var subjects = []struct {
 	{"int", []string{
 		"required", "min=1", "min=0", "required,min=0", "required,max=5", "max=-1", "gt=0", "gte=2,lte=5", "lt=0", "lt=5",
 		"len=2", "eq=5", "ne=0", "ne=2", "oneof=0 2", "oneof=1 2", "omitnil,min=1", "min=1,omitempty",
+		"required,oneof=0 1", "oneof=0 1 2,required",
 	}, []string{"-1", "0", "1", "2", "5", "6"}},
-	{"*int", []string{"required", "min=0", "omitempty,min=1", "omitnil,max=1"}, []string{"-1", "0", "1", "2"}},
-	{"uint8", []string{"required", "max=1", "max=300"}, []string{"0", "1", "2"}},
+	{"*int", []string{"required", "min=0", "omitempty,min=1", "omitnil,max=1", "required,oneof=0 1"}, []string{"-1", "0", "1", "2"}},
+	{"uint8", []string{"required", "max=1", "max=300", "required,oneof=0 1"}, []string{"0", "1", "2"}},
 	{"int8", []string{"gt=-200"}, []string{"-128", "0"}},
 	{"float64", []string{"required", "required,min=0", "gt=0.5", "lte=0.5"}, []string{"-0.5", "0", "0.5", "0.75"}},
 	{"bool", []string{"required", "eq=false"}, []string{"true", "false"}},
@@ -34,6 +35,7 @@ var subjects = []struct {
 		"alpha", "alphanum", "number", "numeric", "hexadecimal", "hexcolor", "e164", "printascii",
 		"startswith=a.", "endswith=b", "contains=0x2C", "email", "uuid", "uuid4", "uuid_rfc4122", "ipv4", "ipv6",
 		"http_url", "url", "datetime=2006-01-02", "datetime=2006-01-02T15:04:05Z07:00", "hostname_rfc1123",
+		"required,oneof='' a",
 	}, []string{
 		`""`, `"a"`, `"ab"`, `"éé"`, `"a b"`, `"a.b"`, `"a,b"`, `"12"`, `"-1.5"`, `"0xF"`, `"#fff"`, `"+441632960000"`,
 		`"a@example.com"`, `"f47ac10b-58cc-4372-a567-0e02b2c3d479"`, `"f47ac10b-58cc-1372-a567-0e02b2c3d479"`,
