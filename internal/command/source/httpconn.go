@@ -29,7 +29,11 @@ const (
 	headerRevision  = "Mcp-Protocol-Version"
 )
 
-var errNoReply = errors.New("the server ended its response without a reply")
+var (
+	errNoReply = errors.New("the server ended its response without a reply")
+	// errNotFound is a 404 with no JSON-RPC error in it.
+	errNotFound = errors.New(http.StatusText(http.StatusNotFound))
+)
 
 // httpConn is a connection over Streamable HTTP, or over the older HTTP+SSE.
 type httpConn struct {
@@ -228,11 +232,15 @@ func refusalOf(response *http.Response) error {
 		reply.Error.Message = text.Printable(reply.Error.Message)
 		return fmt.Errorf("%s: %w", status, reply.Error)
 	}
+	refusal := errors.New(status)
+	if response.StatusCode == http.StatusNotFound {
+		refusal = errNotFound
+	}
 	line, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")
 	if line == "" || line == status || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
-		return errors.New(status)
+		return refusal
 	}
-	return fmt.Errorf("%s: %.1000s", status, text.Printable(strings.TrimSpace(line)))
+	return fmt.Errorf("%w: %.1000s", refusal, text.Printable(strings.TrimSpace(line)))
 }
 
 // Close ends the server's session, but does not wait long for a server that hangs.

@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -79,6 +80,19 @@ func TestNearlyJSON(t *testing.T) {
 	} {
 		_, err := source.ParseJSON("f.json", []byte(text))
 		wantError(t, err, want)
+	}
+}
+
+func TestAProgramInPlaceOfJSON(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	testenv.Write(t, dir, map[string]string{"start": "#!/bin/sh\n"})
+	for arg, command := range map[string]string{self: self, "start": "./start"} {
+		_, err := source.Read(t.Context(), source.Spec{Args: []string{arg}, Dir: dir})
+		wantError(t, err, arg+" is a program", "write -- "+command)
 	}
 }
 

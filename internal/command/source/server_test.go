@@ -291,6 +291,17 @@ func TestURLWithoutScheme(t *testing.T) {
 	wantError(t, err, "write a server's URL as http://localhost:8080/mcp")
 }
 
+func TestURLWithTheWrongPath(t *testing.T) {
+	server := listen(t, http.NotFoundHandler())
+	for path, advised := range map[string]bool{"": true, "/api": true, "/mcp": false, "/sse": false} {
+		_, err := source.Read(t.Context(), source.Spec{Args: []string{server + path}})
+		wantError(t, err, server+path, "Not Found")
+		if err != nil && strings.Contains(err.Error(), "ends in /mcp") != advised {
+			t.Errorf("%q: got %v; want advice: %t", path, err, advised)
+		}
+	}
+}
+
 func TestHeadersStayWithTheirOrigin(t *testing.T) {
 	other := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Key") != "" {

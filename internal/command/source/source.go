@@ -3,6 +3,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -167,6 +168,12 @@ func (s Spec) readJSON(arg, name string, r io.Reader) (*contract.Contract, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if arg != "-" && isProgram(data) {
+		if filepath.Base(arg) == arg {
+			arg = "./" + arg // A bare name would be looked for in PATH.
+		}
+		return nil, fmt.Errorf("%s is a program, not JSON; to start it as a stdio server, write -- %s", name, arg)
+	}
 	c, more, err := parsePage(name, data)
 	// Only the last argument gets the warning: any later one is assumed to be the next page.
 	if more && s.Warn != nil && arg == s.Args[len(s.Args)-1] {
@@ -174,4 +181,10 @@ func (s Spec) readJSON(arg, name string, r io.Reader) (*contract.Contract, error
 			"save the other pages too, or give the server's URL or command")
 	}
 	return c, err
+}
+
+// isProgram recognizes the first bytes of a script, and of an executable for Linux, Windows or macOS.
+func isProgram(data []byte) bool {
+	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	return starts("#!") || starts("\x7fELF") || starts("MZ") || starts("\xcf\xfa\xed\xfe")
 }

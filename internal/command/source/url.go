@@ -37,11 +37,14 @@ func (s Spec) ConnectURL(ctx context.Context, address string) (*Session, error) 
 			conn.listen(ctx)
 		}
 		return session, nil
-	case session.answered || ctx.Err() != nil || !strings.HasSuffix(endpoint.Path, "/sse"):
-		return nil, session.Fail(err)
+	case session.answered || ctx.Err() != nil:
+	case strings.HasSuffix(endpoint.Path, "/sse"):
+		session.Close()
+		return s.connectSSE(ctx, endpoint)
+	case errors.Is(err, errNotFound) && !strings.HasSuffix(endpoint.Path, "/mcp"):
+		err = fmt.Errorf("%w; check the URL's path, which for most servers ends in /mcp", err)
 	}
-	session.Close()
-	return s.connectSSE(ctx, endpoint)
+	return nil, session.Fail(err)
 }
 
 // connectSSE uses the HTTP+SSE transport of 2024-11-05, whose servers refuse a POST to their URL.
