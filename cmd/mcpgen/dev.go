@@ -36,16 +36,18 @@ server's own arguments.`,
 				return errors.New("expected one package; put the server's own arguments after --")
 			}
 			opts.Package = orCurrentFolder(args)[0]
-			if kind := (source.Spec{}).KindOf(opts.Package); kind != source.Packages {
-				return fmt.Errorf("%s is not a Go package; name the folder of the server's main function, "+
-					"or serve a TOML config with mcpserve", opts.Package)
-			}
 
 			// By default, writing to a host that has gone would end mcpgen before it has stopped its servers.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			ctx, stop := untilSignal(cmd.Context())
 			defer stop()
-			return dev.Run(ctx, opts)
+			err := dev.Run(ctx, opts)
+			// The go command is asked first, because a module such as hello has the name of its built program.
+			if kind := (source.Spec{}).KindOf(opts.Package); err != nil && kind != source.Packages {
+				return fmt.Errorf("%s is not a Go package; name the folder of the server's main function, "+
+					"or serve a TOML config with mcpserve", opts.Package)
+			}
+			return err
 		},
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/internal/command/importer"
 	"github.com/mcpgen/mcpgen/internal/command/importer/folder"
+	"github.com/mcpgen/mcpgen/internal/command/source"
 	"github.com/mcpgen/mcpgen/internal/contract"
 	"github.com/mcpgen/mcpgen/internal/diag"
 )
@@ -35,7 +36,7 @@ plain Go is reported. For an OpenAPI document or a database, use mcpserve import
 	cmd.Flags().StringVar(&pkg, "package", "", "the package's `NAME` (default: that of the package in DIR, or of DIR itself)")
 	cmd.Flags().StringSliceVar(&only, "only", nil, "import only the entries with these `NAMES`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 1 && (args[0] == "openapi" || args[0] == "database") {
+		if meansMCPServe(args) {
 			return fmt.Errorf("this command reads MCP tools; you may want 'mcpserve import %s'", args[0])
 		}
 		if out == "" {
@@ -67,6 +68,11 @@ plain Go is reported. For an OpenAPI document or a database, use mcpserve import
 		return err
 	}
 	return cmd
+}
+
+// meansMCPServe reports whether args start with a subcommand of mcpserve import, and not with a file of that name.
+func meansMCPServe(args []string) bool {
+	return len(args) > 1 && (args[0] == "openapi" || args[0] == "database") && source.Spec{}.KindOf(args[0]) != source.JSON
 }
 
 // keepOnly cuts a contract down to the named entries, if any are named.

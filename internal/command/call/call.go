@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -118,7 +120,12 @@ func (o Options) toolIsSource() bool {
 		return false
 	}
 	kind := o.Source.KindOf(o.Tool)
-	return kind == source.URL || kind == source.Config || strings.HasPrefix(o.Tool, ".")
+	if kind == source.Config {
+		_, err := os.Stat(filepath.Join(o.Source.Dir, o.Tool)) // A tool's own name may end in .toml.
+		return err == nil || strings.Contains(o.Tool, "/")
+	}
+	first, _, _ := strings.Cut(filepath.ToSlash(o.Tool), "/")
+	return kind == source.URL || first == "." || first == ".."
 }
 
 func findTool(tools []contract.Entry, opts Options) (*jsontree.Value, error) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/command/process"
 	"github.com/mcpgen/mcpgen/internal/diag"
 	"github.com/mcpgen/mcpgen/internal/genfile"
 	"github.com/mcpgen/mcpgen/internal/parse/directive"
@@ -90,9 +91,12 @@ func checkRoot(listed []listedPackage, pkg string) error {
 	case len(roots) != 1:
 		return fmt.Errorf("%s matches %d packages; name exactly one main package", pkg, len(roots))
 	case roots[0].Module == nil && roots[0].Error != nil:
+		if strings.HasPrefix(roots[0].Error.Err, "no Go files in ") {
+			return fmt.Errorf("%s is %w, as in 'mcpgen dev ./cmd/server'", pkg, process.ErrNotMain)
+		}
 		return errors.New(roots[0].Error.Err)
 	case roots[0].Name != "main" && roots[0].Error == nil:
-		return fmt.Errorf("%s is not a main package; name the package that has the server's main function", pkg)
+		return fmt.Errorf("%s is %w", pkg, process.ErrNotMain)
 	}
 	return nil
 }
