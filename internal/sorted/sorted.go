@@ -21,6 +21,7 @@ func Copy[T any](list []T, compare func(a, b T) int) []T {
 }
 
 // Distinct returns a sorted copy of texts, without repeats. It returns nil for an empty list.
+// If it were inlined, each caller's package would compile the generic sort again.
 //
 //go:noinline
 func Distinct(texts []string) []string {
