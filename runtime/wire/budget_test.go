@@ -142,6 +142,27 @@ func TestAListGrowsToAboutItsSize(t *testing.T) {
 	}
 }
 
+// For each row, the rest of the input looks like more of that row.
+func TestTheRowsOfAMatrixTakeAboutTheirSize(t *testing.T) {
+	const rows, columns = 12, 1000
+	row := "[" + strings.Repeat("1,", columns-1) + "1]"
+	input := []byte("[" + strings.Repeat(row+",", rows-1) + row + "]")
+	needed := len(input) + rows*columns*8
+	for _, limit := range []int{needed * 5 / 4, needed * 100} {
+		var d wire.Decoder
+		var matrix [][]int64
+		d.Reset(input, 8)
+		listOf(listOf(wire.DecodeInt[int64]))(d.MaxBytes(limit), &matrix)
+		capacity := 0
+		for _, row := range matrix {
+			capacity += cap(row)
+		}
+		if err := d.Err(); err != nil || capacity > 3*rows*columns {
+			t.Errorf("with a limit of %d, %d numbers have a capacity of %d: %v", limit, rows*columns, capacity, err)
+		}
+	}
+}
+
 func TestChecksAndLookaheadTakeLittleMemory(t *testing.T) {
 	const size, depth = 1 << 20, 200
 	repeated := func(item string) string { return "[" + strings.Repeat(item+",", size/len(item)) + item + "]" }

@@ -86,7 +86,7 @@ func (d *Decoder) nextCapacity(n, size, maxItems int) (capacity int, ok bool) {
 		before := d.in.Mark
 		more = d.skipItems()
 		d.in.Rewind(before)
-	} else if guess, ok := d.guessItemsLeft(n); ok {
+	} else if guess, ok := d.guessItemsLeft(n, size); ok {
 		more = guess
 	}
 	more = min(more, maxItems-n)
@@ -95,16 +95,23 @@ func (d *Decoder) nextCapacity(n, size, maxItems int) (capacity int, ok bool) {
 
 // guessItemsLeft returns how many more elements the input has room for, if they are
 // like the n that have been read. A long list is usually most of the input, so
-// this saves it from doubling several times. A guess that is far above n is not
-// ok, because the rest of the input may well be something other than this list.
-func (d *Decoder) guessItemsLeft(n int) (guess int, ok bool) {
-	const fewest, mostGrowth = 8, 16
-	if n < fewest {
+// this saves it from doubling several times.
+//
+// The rest of the input may be something else, such as the other rows of a matrix, and
+// unused capacity counts against the memory limit. So only one list may more than
+// double, by a limited factor, and by a small share of the memory that is left.
+func (d *Decoder) guessItemsLeft(n, size int) (guess int, ok bool) {
+	const fewest, mostGrowth, shares = 8, 16, 16
+	if n < fewest || d.grewByGuess {
 		return 0, false
 	}
 	itemBytes := (d.in.Offset() - d.top().start) / n
 	guess = len(d.in.Rest())/itemBytes + n/2
-	return guess, guess <= mostGrowth*n
+	if guess <= n {
+		return guess, true
+	}
+	d.grewByGuess = guess <= mostGrowth*n && guess*size <= d.bytesLeft/shares
+	return guess, d.grewByGuess
 }
 
 // listOfOne is what MinItems, MaxItems and UniqueItems see when a single value was sent for a list.

@@ -26,6 +26,8 @@ type Decoder struct {
 	maxBytes, bytesLeft int
 	// counted is set when the memory of the next struct has been counted exactly, so that no guess is added.
 	counted bool
+	// grewByGuess is set once guessItemsLeft has made a list more than double.
+	grewByGuess bool
 
 	// strings stores the short decoded strings, so that many share one allocation.
 	strings   strings.Builder
@@ -51,7 +53,7 @@ func (d *Decoder) Reset(data []byte, maxDepth int) {
 	d.in.Reset(data, maxDepth)
 	d.strict, d.inputSize, d.discriminator, d.sizes = false, len(data), "", nil
 	d.presence, d.nearMisses, d.defaults = d.presence[:0], nil, d.defaults[:0]
-	d.inInjectedKey, d.counted = false, false
+	d.inInjectedKey, d.counted, d.grewByGuess = false, false, false
 	d.MaxBytes(cmp.Or(d.maxBytes, math.MaxInt))
 	// One caller's strings must not keep another's alive.
 	d.strings.Reset()
