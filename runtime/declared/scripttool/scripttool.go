@@ -33,6 +33,7 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 	if err := backend.Open(config, opts, set); err != nil {
 		return err
 	}
+	worker.LimitRegexps(opts.ScriptTimeout)
 	setup := worker.Setup{Scripts: map[string]string{}, MaxBytes: opts.MaxScriptBytes}
 	workers := newPool(setup, opts.MaxScriptWorkers)
 	for _, declaration := range config.Tools {

@@ -30,6 +30,8 @@ type usage struct {
 	live      uint64 // found by the last garbage collection
 	allocated uint64 // live or not
 	fromOS    uint64
+	// everAllocated includes what has been freed.
+	everAllocated uint64
 }
 
 func readUsage() usage {
@@ -38,10 +40,11 @@ func readUsage() usage {
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples[:])
 	value := func(i int) uint64 { return samples[i].Value.Uint64() }
-	return usage{live: value(0), allocated: value(1), fromOS: value(2) - value(3)}
+	return usage{live: value(0), allocated: value(1), fromOS: value(2) - value(3), everAllocated: value(4)}
 }
 
 func limitMemory(maxBytes int) *memoryLimit {

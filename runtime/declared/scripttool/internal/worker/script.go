@@ -29,6 +29,8 @@ type script struct {
 	program          *goja.Program
 	fetch            Fetch
 	parse, stringify goja.Callable
+	// guards is nil in a worker.
+	guards *guards
 	// unhandled tells, for each rejected promise, whether it still has no handler.
 	unhandled map[*goja.Promise]bool
 }
@@ -84,6 +86,11 @@ func (s *script) evaluate(args string) (goja.Value, error) {
 	s.stringify, _ = goja.AssertFunction(builtIn.Get("stringify"))
 	if _, err := s.invoke(prelude()); err != nil {
 		return nil, err
+	}
+	if s.guards != nil {
+		if err := s.guards.install(s); err != nil {
+			return nil, err
+		}
 	}
 	arguments, err := s.parse(nil, s.vm.ToValue(args))
 	if err != nil {
