@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/declared/scripttool/internal/worker"
@@ -23,9 +24,14 @@ const noWorker = "where a faulty one can end it, because a copy of this program 
 // pool lends worker processes to calls, one call at a time each.
 type pool struct {
 	setup worker.Setup
-	// opened is closed once the first worker is ready or has failed, and usable then says which.
+	// opened is closed once the first worker is ready or has failed.
 	opened chan struct{}
-	usable bool
+	// usable is true once any worker has been ready.
+	usable atomic.Bool
+	// opening is the goroutine that waits for the first worker, and tries others after retryPause.
+	opening     sync.WaitGroup
+	stopOpening context.CancelFunc
+	retryPause  time.Duration
 	// idleTimeout is how long a spare worker is kept. The last idle one is kept for good.
 	idleTimeout time.Duration
 	// slots has an element for each call that runs a script or is starting a worker.
@@ -44,7 +50,7 @@ type idleWorker struct {
 
 func newPool(setup worker.Setup, size int) *pool {
 	return &pool{
-		setup: setup, opened: make(chan struct{}), idleTimeout: time.Minute,
+		setup: setup, opened: make(chan struct{}), retryPause: time.Minute, idleTimeout: time.Minute,
 		slots: make(chan struct{}, size), all: map[*process]bool{},
 	}
 }
@@ -52,20 +58,50 @@ func newPool(setup worker.Setup, size int) *pool {
 // open starts the first worker, which shows whether this program can have any. It does not
 // wait, because one of the program's init functions may hang in the worker, on a lock for example.
 func (p *pool) open(ctx context.Context) {
-	ctx = context.WithoutCancel(ctx)
+	ctx, p.stopOpening = context.WithCancel(context.WithoutCancel(ctx))
 	first, err := p.start()
-	go func() {
-		defer close(p.opened)
+	p.opening.Go(func() {
 		if err == nil {
-			err = p.awaitReady(ctx, first)
+			err = p.adopt(ctx, first)
 		}
-		if err == nil {
-			p.usable = true
-			p.keep(first)
-		} else if !p.isClosed() {
+		if err != nil && !p.isClosed() {
 			slog.WarnContext(ctx, "all scripts run inside the server, "+noWorker, "cause", err)
 		}
-	}()
+		close(p.opened)
+		if err != nil {
+			p.retry(ctx)
+		}
+	})
+}
+
+// retry starts workers until one is ready, since the first may have failed only because the
+// machine was busy. The pause doubles, because each attempt runs the program's init functions.
+func (p *pool) retry(ctx context.Context) {
+	for pause := p.retryPause; ; pause *= 2 {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+		started, err := p.start()
+		if err == nil {
+			err = p.adopt(ctx, started)
+		}
+		if err == nil {
+			slog.InfoContext(ctx, "a worker process has started, so scripts run in workers")
+			return
+		}
+	}
+}
+
+// adopt waits for a worker that no call asked for. Once it is ready, calls use workers.
+func (p *pool) adopt(ctx context.Context, started *process) error {
+	if err := p.awaitReady(ctx, started); err != nil {
+		return err
+	}
+	p.keep(started)
+	p.usable.Store(true)
+	return nil
 }
 
 func (p *pool) start() (*process, error) {
@@ -114,7 +150,7 @@ func (p *pool) take(ctx context.Context, patience time.Duration) (*process, erro
 
 // find returns an idle worker or a new one. It returns nil if the program does not get as far as being one.
 func (p *pool) find(ctx context.Context) (*process, error) {
-	if !p.usable {
+	if !p.usable.Load() {
 		return nil, nil
 	}
 	for idle := p.popIdle(); idle != nil; idle = p.popIdle() {
@@ -229,6 +265,7 @@ func (p *pool) Close() error {
 	for _, running := range all {
 		p.discard(running)
 	}
-	<-p.opened
+	p.stopOpening()
+	p.opening.Wait()
 	return nil
 }

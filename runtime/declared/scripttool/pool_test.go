@@ -1,6 +1,8 @@
 package scripttool
 
 import (
+	"log"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -46,6 +48,39 @@ func TestSpareWorkersEndAndTheLastIsKept(t *testing.T) {
 	if report, err := last.exchange(worker.Job{Tool: "t", Args: "{}"}); err != nil || string(report.JSON) != "1" {
 		t.Errorf("the last worker answered %+v, %v", report, err)
 	}
+}
+
+func TestWorkersAreUsedOnceOneStarts(t *testing.T) {
+	withoutWorkers(t)
+	// The warning comes between the first attempt and the second, from the goroutine that makes both.
+	var warned atomic.Bool
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(onWrite(func() {
+		startTimeout = time.Minute
+		warned.Store(true)
+	}))
+	p := newPool(worker.Setup{MaxBytes: 16 << 20}, 1)
+	p.retryPause = time.Millisecond
+	p.open(t.Context())
+	defer p.Close()
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		taken, err := p.take(t.Context(), time.Minute)
+		if err != nil || !warned.Load() {
+			t.Fatalf("warned: %v, error: %v", warned.Load(), err)
+		}
+		p.release(taken, true)
+		if taken != nil {
+			return
+		}
+	}
+	t.Error("scripts still run inside the server")
+}
+
+type onWrite func()
+
+func (f onWrite) Write(data []byte) (int, error) {
+	f()
+	return len(data), nil
 }
 
 func TestVariablesThatAWorkerInherits(t *testing.T) {
