@@ -110,3 +110,12 @@ func TestARunawayRegexpEndsWithoutAWorker(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAScriptInAWorkerLeavesTheRegexpTimeoutAlone(t *testing.T) {
+	regexp2.DefaultMatchTimeout = math.MaxInt64
+	call, closer := openScript(t, `return /(?=a)a/.test("a")`, declared.Options{BaseURL: "http://backend.invalid"})
+	defer closer.Close()
+	if _, err := call(t.Context(), run.Input{}); err != nil || regexp2.DefaultMatchTimeout != math.MaxInt64 {
+		t.Errorf("the timeout is %v; error: %v", regexp2.DefaultMatchTimeout, err)
+	}
+}

@@ -33,22 +33,21 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 	if err := backend.Open(config, opts, set); err != nil {
 		return err
 	}
-	worker.LimitRegexps(opts.ScriptTimeout)
 	setup := worker.Setup{Scripts: map[string]string{}, MaxBytes: opts.MaxScriptBytes}
 	workers := newPool(setup, opts.MaxScriptWorkers)
 	for _, declaration := range config.Tools {
 		if declaration.Script == "" {
 			continue
 		}
-		program, err := worker.Compile(declaration.Script)
-		if err != nil {
+		if _, err := worker.Compile(declaration.Script); err != nil {
 			return fmt.Errorf("tool %q: %w", declaration.Name, err)
 		}
 		setup.Scripts[declaration.Name] = declaration.Script
-		t := &tool{
-			Tool: declaration, program: program, opts: opts,
-			config: &config.Backend, backend: set.Backend, workers: workers,
-		}
+		t := &tool{Tool: declaration, opts: opts, config: &config.Backend, backend: set.Backend, workers: workers}
+		t.program = sync.OnceValues(func() (*goja.Program, error) {
+			worker.LimitRegexps(opts.ScriptTimeout)
+			return worker.Compile(t.Script)
+		})
 		set.Funcs[t.Name] = t.call
 	}
 	if len(setup.Scripts) == 0 {
@@ -61,7 +60,9 @@ func Open(ctx context.Context, config *spec.Config, opts declared.Options, set *
 
 type tool struct {
 	spec.Tool
-	program *goja.Program // A worker compiles its own.
+	// program compiles the script to run inside the server. That changes a
+	// setting of the whole process, so it waits until a call has no worker.
+	program func() (*goja.Program, error)
 	opts    declared.Options
 	config  *spec.Backend
 	backend run.Backend
@@ -108,7 +109,7 @@ func (t *tool) execute(ctx context.Context, args string) (outcome worker.Report,
 	defer stop(nil)
 	fetch := t.limitedFetch(ctx, stop)
 	if process == nil {
-		outcome, err = worker.RunInProcess(ctx, t.program, args, t.opts.MaxScriptBytes, fetch)
+		outcome, err = t.runInProcess(ctx, args, fetch)
 	} else {
 		outcome, err = process.run(ctx, worker.Job{Tool: t.Name, Args: args}, t.opts.MaxScriptBytes, fetch)
 	}
@@ -116,6 +117,14 @@ func (t *tool) execute(ctx context.Context, args string) (outcome worker.Report,
 	err = cmp.Or(context.Cause(ctx), err)
 	reusable = err == nil
 	return outcome, err
+}
+
+func (t *tool) runInProcess(ctx context.Context, args string, fetch worker.Fetch) (worker.Report, error) {
+	program, err := t.program()
+	if err != nil {
+		return worker.Report{}, err
+	}
+	return worker.RunInProcess(ctx, program, args, t.opts.MaxScriptBytes, fetch)
 }
 
 // limitedFetch returns the function that makes the requests of one run. It calls stop if there are too many.
