@@ -143,7 +143,8 @@ func (c *checker) checkClass(class *ast.ClassLiteral) {
 
 func (c *checker) checkRegExp(literal *ast.RegExpLiteral) {
 	for _, flag := range literal.Flags {
-		if !strings.ContainsRune("gimsuy", flag) || strings.Count(literal.Flags, string(flag)) > 1 {
+		// goja runs a pattern whose u is repeated.
+		if !strings.ContainsRune("gimsuy", flag) || flag != 'u' && strings.Count(literal.Flags, string(flag)) > 1 {
 			c.fail(literal, "Invalid regular expression flags '"+literal.Flags+"'")
 		}
 	}

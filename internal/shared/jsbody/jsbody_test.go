@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 )
 
@@ -31,6 +32,7 @@ var (
 		"return {__proto__: 1, ['__proto__']: 2}", "let a; class A { static { var a } static constructor() {} constructor() {} }",
 		"if (1) function f() {}", "return [, 1n, 2.5, a?.b, new A, `a${1}`]", "const [, b] = [], {[b]: c} = {}",
 		`f(/(?<=a)\k<n>(?<n>[^\]-])\d{2,}\/[^]/gimsy)`, `f(/\p{L}/u)`, `f(/[😀-😎]\u{1F600}/u)`, "f(/{a}]/)",
+		"return /a/uu", `return /(?<n>[^\]-])\k<n>\p{L}{2,}?/gu`,
 	}
 )
 
@@ -63,6 +65,10 @@ func FuzzScript(f *testing.F) {
 		if parseErr != nil || !isOneFunction(tree) {
 			return
 		}
+		// goja does not check a regular expression whose value is not used, though JavaScript does.
+		if strings.HasPrefix(err.Message, "Invalid regular expression") && !returnsRegExpAt(tree, err.Offset) {
+			return
+		}
 		if _, theirs := goja.CompileAST(tree, false); theirs == nil {
 			t.Errorf("got %v, but goja compiles it", err)
 		}
@@ -91,4 +97,18 @@ func TestSourceMapsAreNotRead(t *testing.T) {
 	if _, err := Parse(script); err != nil {
 		t.Error(err)
 	}
+}
+
+// returnsRegExpAt reports whether the script starts by returning the regular expression at offset.
+func returnsRegExpAt(tree *ast.Program, offset int) bool {
+	body := tree.Body[0].(*ast.ExpressionStatement).Expression.(*ast.FunctionLiteral).Body.List
+	if len(body) == 0 {
+		return false
+	}
+	first, ok := body[0].(*ast.ReturnStatement)
+	if !ok {
+		return false
+	}
+	literal, ok := first.Argument.(*ast.RegExpLiteral)
+	return ok && int(literal.Idx)-1 == len(head)+offset
 }
