@@ -2,6 +2,7 @@ package config
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,6 +67,27 @@ func TestMessages(t *testing.T) {
 	} {
 		if _, problems := check(text); !strings.Contains(problems.String(), want) {
 			t.Errorf("%s\ngave %swant %s", text, problems, want)
+		}
+	}
+}
+
+func TestTheDefaultLengthLeavesRoomForAnEnum(t *testing.T) {
+	const tool = "server = {name = 'a', version = '1', validation.default_max_length = 2}\n" +
+		"backend.base_url = 'http://a.invalid'\n"
+	const get = "[[tools]]\nname = 'a'\ndescription = 'A.'\nmethod = 'GET'\npath = '/a'\n[[tools.parameters]]\nname = 'p'\n"
+	for keys, want := range map[string]int{
+		`enum = ['a']`:                               2,
+		`enum = ['a', 'äöü']`:                        3,
+		`schema = '{"enum":["a","äöü"]}'`:            3,
+		`schema = '{"anyOf":[{"const":"abcd"},{}]}'`: 4,
+	} {
+		config, problems := check(tool + get + keys)
+		if problems.HasErrors() {
+			t.Fatalf("%s: %s", keys, problems)
+		}
+		p := config.Spec.Tools[0].Params[0]
+		if typed := p.Type.MaxLength; (typed == nil || *typed != want) && !strings.Contains(p.Schema, fmt.Sprint(`"maxLength":`, want)) {
+			t.Errorf("%s: got %+v, want a maxLength of %d", keys, p, want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -86,16 +87,21 @@ func (l *loader) typedParameter(t *table, tool *spec.Tool, param *spec.Param, fa
 	checkKeys(t, listed)
 
 	if listed.Kind == model.String && keywords.MaxLength == nil {
-		keywords.MaxLength = l.defaultMaxLength(t, tool, param)
+		keywords.MaxLength = l.defaultMaxLength(t, tool, param, keywords.Enum)
 	}
 	param.Type = plainType(listed)
 	return listed
 }
 
 // defaultMaxLength returns the limit on a string parameter that has none of its own, or nil.
-func (l *loader) defaultMaxLength(t *table, tool *spec.Tool, param *spec.Param) *int {
+// It leaves room for every value of the parameter's enum.
+func (l *loader) defaultMaxLength(t *table, tool *spec.Tool, param *spec.Param, enum []*jsontree.Value) *int {
 	if safeurl.PlaceOf(tool, param) != spec.InBody && l.maxLength > 0 {
-		return new(l.maxLength)
+		limit := l.maxLength
+		for _, value := range enum {
+			limit = max(limit, utf8.RuneCountInString(value.Text()))
+		}
+		return &limit
 	}
 	if l.strict {
 		fix := "add max_length"

@@ -42,7 +42,7 @@ func (l *loader) schemaParameter(t *table, tool *spec.Tool, p *spec.Param, args 
 	refs := schemadoc.NewResolver(schema)
 	types := typesOf(refs, schema)
 	if slices.Contains(types, "string") && !limitsLength(refs, schema) {
-		if limit := l.defaultMaxLength(t, tool, p); limit != nil {
+		if limit := l.defaultMaxLength(t, tool, p, listedValues(refs, schema)); limit != nil {
 			schema.Set("maxLength", jsontree.NewInt(*limit))
 		}
 	}
@@ -166,6 +166,17 @@ func branches(refs *schemadoc.Resolver, schema *jsontree.Value) []*jsontree.Valu
 
 func limitsLength(refs *schemadoc.Resolver, schema *jsontree.Value) bool {
 	return slices.ContainsFunc(branches(refs, schema), func(s *jsontree.Value) bool { return s.Has("maxLength") })
+}
+
+// listedValues returns the values of enum and const in the schema's branches.
+func listedValues(refs *schemadoc.Resolver, schema *jsontree.Value) (values []*jsontree.Value) {
+	for _, s := range branches(refs, schema) {
+		values = append(values, s.Get("enum").Items()...)
+		if s.Has("const") {
+			values = append(values, s.Get("const"))
+		}
+	}
+	return values
 }
 
 // typesOf returns the types that a value of the schema may have. It may return too many, but never too few.

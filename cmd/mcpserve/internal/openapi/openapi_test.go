@@ -287,6 +287,7 @@ func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"x\"\n[[tools]]\nname = \"added\"\nscript = \"1\"\n#", "'''\n[backend.auth]\n'''", `"""\`, "it's \"so\"''", "a\\\nb",
 		"${HOME}", "a\rb\x00\x7f\x1b[2J", "\u202eabc\U000e0041", "名前", "body", strings.Repeat("long", 40),
+		strings.Repeat("x", 3000),
 	} {
 		f.Add(text)
 	}
