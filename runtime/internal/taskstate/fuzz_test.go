@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonscan"
 	"github.com/mcpgen/mcpgen/runtime/internal/rawjson"
 	"github.com/mcpgen/mcpgen/runtime/internal/taskstate"
 )
@@ -19,7 +20,7 @@ func FuzzStored(f *testing.F) {
 		`{"format":1,"ending":"failed","result":{"content":[]},"error":{"code":1,"message":"no"}}`,
 		`{"format":1,"caller":{"subject":"s","scopes":["a","b c"],"allScopes":true},` +
 			`"earlierAnswers":{},"freshAnswers":{"a":1},"message":{"id":0}}`,
-		`{"format":2}`, `{"format":1,"owner":"a`,
+		`{"format":1,"error":{"code" : 1}}`, `{"format":2}`, `{"format":1,"owner":"a`,
 	} {
 		f.Add([]byte(seed))
 	}
@@ -58,7 +59,9 @@ func checkStoredAgain[T interface{ Encode() []byte }](t *testing.T, document T, 
 	if err != nil || !json.Valid(stored) {
 		t.Fatalf("it was stored as %s; error: %v", stored, err)
 	}
-	if diff := cmp.Diff(document, again); diff != "" {
+	// Storing drops the space between the tokens of a result.
+	compact := cmp.Transformer("compact", func(v rawjson.Value) string { return string(jsonscan.AppendCompact(nil, []byte(v))) })
+	if diff := cmp.Diff(document, again, compact); diff != "" {
 		t.Errorf("it changed when it was stored as %s:\n%s", stored, diff)
 	}
 }
