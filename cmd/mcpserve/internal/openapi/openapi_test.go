@@ -287,12 +287,13 @@ func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"x\"\n[[tools]]\nname = \"added\"\nscript = \"1\"\n#", "'''\n[backend.auth]\n'''", `"""\`, "it's \"so\"''", "a\\\nb",
 		"${HOME}", "a\rb\x00\x7f\x1b[2J", "\u202eabc\U000e0041", "名前", "body", strings.Repeat("long", 40),
-		strings.Repeat("x", 3000),
+		strings.Repeat("x", 3000), "a\r\r\nb",
 	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		text = "a" + strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\r\n", "\n") + "z"
+		text = "a" + strings.ToValidUTF8(text, "") + "z"
+		prose := strings.ReplaceAll(text, "\r\n", "\n")
 		const template = `{"openapi":"3.1.0","info":{"title":@,"version":@},"servers":[{"url":"https://shop.example"}],
 			"paths":{"/a":{"trace":{"operationId":@},"post":{"operationId":@,"description":@,"tags":[@],
 			"parameters":[{"name":@,"in":"query","description":@,"schema":{"type":"string","enum":[@]}}],
@@ -306,7 +307,7 @@ func FuzzTextStaysText(f *testing.F) {
 			t.Fatalf("got\n%s", o.config)
 		}
 		got := []string{o.loaded.Version, o.loaded.Router.Tools[0].Description, tools[0].Params[0].Type.Enum[0]}
-		if !slices.Equal(got, []string{text, text, text}) || strings.ContainsAny(o.config+o.messages, "\x1b\r\u202e") {
+		if !slices.Equal(got, []string{prose, prose, text}) || strings.ContainsAny(o.config+o.messages, "\x1b\r\u202e") {
 			t.Errorf("got %q from\n%s", got, o.config)
 		}
 	})
