@@ -75,6 +75,8 @@ func FuzzPackage(f *testing.F) {
 	f.Add(uint8(0), "", mapping, "readonly select=parent.parent.number,labels.Name,by.number fields budget=1KiB")
 	f.Add(uint8(0), "oneof=ab 'a b'", `json={"type":"object"}`, "output=json")
 	f.Add(uint8(9), "", "encode=toList decode=fromList items.maximum=1 examples=[1e9999999]", "readonly")
+	f.Add(uint8(5), "dive,alpha,oneof=a 1", mapping, "readonly")
+	f.Add(uint8(5), "dive,min=3,max=1", mapping, "readonly")
 	packages := newPackagePool(f)
 	f.Fuzz(func(t *testing.T, fieldType uint8, tag, mapping, tool string) {
 		if strings.Contains(mapping+tool, "\n") || strings.Contains(tool, "doc=") {

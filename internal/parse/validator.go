@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -60,6 +61,7 @@ func validatorRulesOf(s *slot) (tags [][]string) {
 func (p *parser) validationOf(field *model.Field, s *slot) *validation {
 	v := &validation{skipsFields: slices.ContainsFunc(validatorTags, func(key string) bool { return s.tag.Get(key) == "-" })}
 	e := p.editField(field.Type, s.field().Name())
+	e.pos = field.Pos
 	for _, rules := range validatorRulesOf(s) {
 		for depth, level := range splitAtDive(rules) {
 			present := e.applyRules(v, level, depth, field.Quoted)
@@ -190,6 +192,7 @@ func (e *edit) constrain(depth int, translate func(*model.Type) []constraint) []
 	for _, c := range constraints {
 		if !holdsForEveryValue(c, t) {
 			t.Keywords.Add(model.KeywordNamed(c.keyword), c.value)
+			t.Keywords.Pos = cmp.Or(t.Keywords.Pos, e.pos)
 		}
 	}
 	return constraints
