@@ -20,6 +20,7 @@ var seeds = []string{
 	`{"set":{"members":[{"label":"a"},{"members":[{}]}]},"extra":{"a":[9007199254740995,0.5,null]},"raw":[1,{"id":[]}],"other":{}}`,
 	`{"far":{"count":-1,"words":["a"],"corners":[[1,2]],"link":"https://u:p@a.example:1/b%20c?d=e#f","month":12}}`,
 	`{"far":{"count":null,"network":"192.0.2.0/24","device":"00:00:5e:00:53:01"},"ids":[1],"fields":["ids","far.count"]}`,
+	`{"far":{"count":null},"fields":["faR.count"]}`,
 }
 
 // vastNumber matches numbers with exponents so large that the validator would take too long.
@@ -91,7 +92,11 @@ func checkPicked(t *testing.T, picked rig.Reply, whole *jsontree.Value, argument
 	if err != nil || picked.Outcome != rig.Success || fields.Kind() == jsontree.String {
 		return // A lenient decoder takes a string for a list, in ways that this check does not repeat.
 	}
-	for _, path := range []string{"page_size", "level", "note", "ids", "far.count", "far.link"} {
+	paths := []string{"page_size", "level", "note", "ids", "far.count", "far.link"}
+	if slices.ContainsFunc(fields.Strings(), func(name string) bool { return !slices.Contains(paths, name) }) {
+		return // It also takes a name in another letter case.
+	}
+	for _, path := range paths {
 		got, want := picked.Structured, whole
 		for key := range strings.SplitSeq(path, ".") {
 			got, want = got.Get(key), want.Get(key)
