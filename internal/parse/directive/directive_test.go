@@ -142,6 +142,7 @@ func FuzzParse(f *testing.F) {
 	for _, comment := range nearMisses {
 		f.Add(comment)
 	}
+	f.Add(Prefix + Type)
 	// The table gives a seed for every key, so one that is added later is fuzzed too.
 	values := map[valueKind]string{
 		text: "=a", optionalText: "=a", list: "=a.b,c", optionalList: "=a.b,c", number: "=-1.5", count: "=2", size: "=40KiB",

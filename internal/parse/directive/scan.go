@@ -40,6 +40,9 @@ func (s *scanner) subject() *Arg {
 	s.rest = strings.TrimLeftFunc(s.rest, unicode.IsSpace)
 	subject := &Arg{Pos: s.pos()}
 	subject.Raw = s.until(func(rune) bool { return false })
+	if subject.Raw == "" {
+		subject.Pos = s.start
+	}
 	if subject.Raw == "" || strings.ContainsAny(subject.Raw, `="`) {
 		s.diags.Errorf(subject.Pos, "%s%s must start with a type, without quotes; write %[1]s%[2]s example.com/money.Amount, "+
 			"then its keys", Prefix, Type)
