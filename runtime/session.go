@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/mcpgen/mcpgen/internal/shared/mcpapps"
 	"github.com/mcpgen/mcpgen/runtime/internal/changes"
@@ -20,7 +21,7 @@ type session struct {
 	subscriber *changes.Subscriber
 
 	mu       sync.Mutex
-	inFlight map[idKey]*Request
+	inFlight map[string]*Request
 	// questions holds the server's requests that the client has not answered yet, by id.
 	questions map[string]chan response
 }
@@ -70,7 +71,7 @@ func essentialCapabilities(declared rawjson.Value) rawjson.Value {
 func newSession() *session {
 	return &session{
 		subscriber: changes.NewSubscriber(),
-		inFlight:   map[idKey]*Request{},
+		inFlight:   map[string]*Request{},
 		questions:  map[string]chan response{},
 	}
 }
@@ -93,21 +94,13 @@ func (s *session) revision() protocol.Revision {
 	return protocol.Unknown
 }
 
-// idKey is a request id as a map key. Nearly all ids are short, and need no allocation.
-type idKey struct {
-	short [16]byte
-	long  string
-}
-
-func keyOf(id rawjson.Value) (key idKey) {
+// keyOf returns a request id as a map key. It shares the message's memory, which
+// never changes, because a copy would be one more allocation for every call.
+func keyOf(id rawjson.Value) string {
 	if bytes.IndexByte(id, '\\') >= 0 {
 		id = rawjson.Quote(id.Text())
 	}
-	copy(key.short[:], id)
-	if len(id) > len(key.short) {
-		key.long = string(id)
-	}
-	return key
+	return unsafe.String(unsafe.SliceData(id), len(id))
 }
 
 // track lets the client cancel r. It reports false if r's id is in use.

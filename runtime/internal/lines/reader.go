@@ -40,9 +40,9 @@ func (r *Reader) Next() (Line, error) {
 		chunk, err := r.r.ReadSlice('\n')
 		line.add(chunk, r.limit)
 		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
 		case err == nil, errors.Is(err, io.EOF) && len(line.Text) > 0:
 			return line, nil
+		case errors.Is(err, bufio.ErrBufferFull):
 		default:
 			return Line{}, err
 		}
